@@ -1,0 +1,33 @@
+"""Find the senses of words in a corpus and build a lexicon for machine translation."""
+
+from lexbuilder.errors import (
+    DatabaseError,
+    InputError,
+    LexbuilderError,
+    NotFoundError,
+    UnknownWordError,
+)
+from lexbuilder.lexicon import Lexicon
+from lexbuilder.progress import Progress
+from lexbuilder.records.results import Entry, Instance, Kind, Line, Sense, Tagged
+from lexbuilder.records.settings import Features, Method, Metric, Weighting
+
+__all__ = [
+    "DatabaseError",
+    "Entry",
+    "Features",
+    "InputError",
+    "Instance",
+    "Kind",
+    "LexbuilderError",
+    "Lexicon",
+    "Line",
+    "Method",
+    "Metric",
+    "NotFoundError",
+    "Progress",
+    "Sense",
+    "Tagged",
+    "UnknownWordError",
+    "Weighting",
+]

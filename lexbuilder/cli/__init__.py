@@ -1,0 +1,64 @@
+"""The command line. A command parses its options, calls one method of `Lexicon`, and prints."""
+
+import sys
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from lexbuilder.cli import building, evaluating, reading
+from lexbuilder.cli.options import Db
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexbuilder {metadata.version('lexbuilder')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    db: Db = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find the senses of words in a corpus and build a lexicon for machine translation.
+
+    Start with `lexbuilder demo`, or `lexbuilder build FILE --lang en`.
+    """
+    context.obj = db
+
+
+for _command in (building.demo, building.build, building.ingest, building.vectors, building.induce):
+    app.command()(_command)
+app.command("list")(reading.list_entries)
+for _reading in (
+    reading.show,
+    reading.status,
+    reading.associates,
+    reading.similar,
+    reading.descriptors,
+    reading.concordance,
+    reading.tag,
+    reading.sql,
+):
+    app.command()(_reading)
+app.add_typer(evaluating.app, name="evaluate")
+app.add_typer(building.corpus_app, name="corpus")
+app.add_typer(building.db_app, name="db")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    app(prog_name="lexbuilder")

@@ -1,0 +1,242 @@
+"""The commands that write to a lexicon."""
+
+import os
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+from lexbuilder.cli import options as o
+from lexbuilder.cli import views
+from lexbuilder.cli.output import counted, hint, print_json
+from lexbuilder.lexicon.base import DATABASE_VARIABLE
+from lexbuilder.records.results import Built, Induced, Ingested, Space
+from lexbuilder.records.settings import DEFAULT_SPACE, GRANULARITY, Features, Method, Weighting
+
+DEMO_DATABASE = "demo.db"
+DEMO_WORD = "plant"
+_FILES_HELP = "Plain text or WikiExtractor output, compressed or not; folders; - for stdin."
+_SKIPPED_SHOWN = 10
+
+corpus_app = Typer(help="List or remove corpora.", no_args_is_help=True)
+db_app = Typer(help="Look after the database.", no_args_is_help=True)
+
+
+def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
+    """Build the bundled sample and show an entry.
+
+    Unless a database is named, it goes in demo.db, away from your own lexicon.
+    """
+    named = db or context.obj or os.environ.get(DATABASE_VARIABLE)
+    with o.opened(context, named or DEMO_DATABASE) as lexicon:
+        hint("Building the sample. The first run also compiles the kernels, once.")
+        lexicon.build_demo()
+        entry = lexicon.entry(DEMO_WORD)
+    if json:
+        return print_json(entry)
+    views.print_entry(entry, examples=3)
+    where = "" if named else f" --db {DEMO_DATABASE}"
+    return hint(
+        f"\nTry `lexbuilder list --min-senses 2{where}` and `lexbuilder show bank{where}`.\n"
+        "For your own text: `lexbuilder build FILE --lang en`."
+    )
+
+
+def build(
+    context: Context,
+    files: Annotated[list[str] | None, Argument(help=_FILES_HELP)] = None,
+    lang: o.Lang = None,
+    name: o.Name = None,
+    encoding: o.Encoding = "utf-8",
+    granularity: Annotated[
+        float | None, Option(help=f"{o.GRANULARITY_HELP} Default: as before, else {GRANULARITY}.")
+    ] = None,
+    encoder: o.Encoder = None,
+    seed: Annotated[int | None, Option(help="Seed. Default: as before, else 0.")] = None,
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Go from text to senses: ingest, vectors and induce.
+
+    With no file, bring stale stages up to date.
+
+    Example: lexbuilder build news/ --lang en
+    """
+    with o.opened(context, db, workers) as lexicon:
+        built = lexicon.build(
+            files or [],
+            lang=lang,
+            name=name,
+            encoding=encoding,
+            granularity=granularity,
+            encoder=encoder,
+            seed=seed,
+        )
+    (print_json if json else _print_built)(built)
+
+
+def ingest(
+    context: Context,
+    files: Annotated[list[str], Argument(help=_FILES_HELP)],
+    lang: o.Lang = None,
+    name: o.Name = None,
+    encoding: o.Encoding = "utf-8",
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Add a corpus, and count its words and pairs.
+
+    Example: lexbuilder ingest wiki.txt.zst --lang en --name wiki
+    """
+    with o.opened(context, db, workers) as lexicon:
+        ingested = lexicon.ingest(files, lang=lang, name=name, encoding=encoding)
+    (print_json if json else _print_ingested)(ingested)
+    if ingested.corpus and not json:
+        hint("Next: `lexbuilder build` makes the vectors and senses.")
+
+
+def vectors(
+    context: Context,
+    weighting: Annotated[Weighting | None, Option(help="Default: ppmi.")] = None,
+    window: Annotated[
+        int | None, Option(help="Content words on each side. Default: ppmi 10, count 25, else 2.")
+    ] = None,
+    dimensions: Annotated[
+        int | None, Option(help="After SVD; 0 for no SVD. Default: up to 300, by corpus size.")
+    ] = None,
+    space: o.Space = DEFAULT_SPACE,
+    lang: o.Lang = None,
+    seed: o.Seed = 0,
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Make or replace a named space of word vectors.
+
+    Example: lexbuilder vectors --space narrow --weighting entropy --dimensions 0
+    """
+    with o.opened(context, db, workers) as lexicon:
+        made = lexicon.vectors(
+            lang=lang,
+            space=space,
+            weighting=weighting,
+            window=window,
+            dimensions=dimensions,
+            seed=seed,
+        )
+    (print_json if json else _print_space)(made)
+    if not json:
+        option = "" if space == DEFAULT_SPACE else f" --space {space}"
+        hint(f"Next: `lexbuilder induce{option}`, or `lexbuilder similar WORD{option}`.")
+
+
+def induce(
+    context: Context,
+    words: Annotated[
+        list[str] | None, Argument(help="Words, inflected forms or quoted phrases. Default: all.")
+    ] = None,
+    method: o.Method = Method.AUTO,
+    senses: Annotated[
+        int | None, Option(help="How many senses. Default: auto chooses, the others find 2.")
+    ] = None,
+    granularity: o.Granularity = GRANULARITY,
+    encoder: o.Encoder = None,
+    features: o.Features = Features.GLOBAL,
+    svd: o.Svd = True,
+    space: o.MethodSpace = None,
+    experiment: o.Experiment = None,
+    lang: o.Lang = None,
+    seed: o.Seed = 0,
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Find the senses of some words, or of all.
+
+    Example: lexbuilder induce axes "power plant" --granularity 0.6
+    """
+    with o.opened(context, db, workers) as lexicon:
+        induced = lexicon.induce(
+            words or [],
+            lang=lang,
+            method=method,
+            senses=senses,
+            granularity=granularity,
+            encoder=encoder,
+            space=space,
+            features=features,
+            svd=svd,
+            experiment=experiment,
+            seed=seed,
+        )
+    (print_json if json else _print_induced)(induced)
+    if not json:
+        option = f" --experiment {experiment}" if experiment else ""
+        hint(f"Next: `lexbuilder show WORD{option}`.")
+
+
+@corpus_app.command("list")
+def list_corpora(context: Context, db: o.Db = None, json: o.Json = False) -> None:
+    """List the corpora."""
+    with o.opened(context, db) as lexicon:
+        corpora = lexicon.corpora()
+    (print_json if json else views.print_corpora)(corpora)
+
+
+@corpus_app.command()
+def remove(context: Context, name: str, db: o.Db = None, json: o.Json = False) -> None:
+    """Remove a corpus, with its text and counts.
+
+    Example: lexbuilder corpus remove wiki
+    """
+    with o.opened(context, db) as lexicon:
+        removed = lexicon.remove_corpus(name)
+    if json:
+        return print_json(removed)
+    print(f"Removed corpus {removed.name!r} ({counted(removed.words, 'word')}).")
+    return hint("Next: `lexbuilder build` brings the vectors and senses up to date.")
+
+
+@db_app.command()
+def upgrade(context: Context, db: o.Db = None, json: o.Json = False) -> None:
+    """Create the database, or migrate it to this version of lexbuilder."""
+    with o.opened(context, db) as lexicon:
+        changed = lexicon.upgrade()
+    if json:
+        return print_json({"changed": changed})
+    return print(f"The database is {'now' if changed else 'already'} up to date.")
+
+
+def _print_built(built: Built) -> None:
+    if built.ingested:
+        _print_ingested(built.ingested)
+    for space in built.spaces:
+        _print_space(space)
+    for induced in built.induced:
+        _print_induced(induced)
+    if not (built.spaces or built.induced):
+        print("Everything is up to date.")
+    hint("Next: `lexbuilder list --min-senses 2`, or `lexbuilder show WORD`.")
+
+
+def _print_ingested(ingested: Ingested) -> None:
+    for file, reason in list(ingested.skipped.items())[:_SKIPPED_SHOWN]:
+        print(f"Skipped {file}: {reason}.")
+    if len(ingested.skipped) > _SKIPPED_SHOWN:
+        print(f"Skipped {len(ingested.skipped) - _SKIPPED_SHOWN:,} more; --json lists them all.")
+    if corpus := ingested.corpus:
+        sizes = f"{counted(corpus.words, 'word')} in {counted(corpus.documents, 'document')}"
+        print(f"Added corpus {corpus.name!r} ({corpus.language}): {sizes}.")
+    else:
+        print("Nothing was added, and the counts are unchanged.")
+
+
+def _print_space(space: Space) -> None:
+    print(f"Made space {space.name!r} ({space.language}): {views.describe_space(space)}.")
+
+
+def _print_induced(induced: Induced) -> None:
+    where = f", in experiment {induced.experiment!r}" if induced.experiment else ""
+    found = f"{counted(induced.senses, 'sense')} for {counted(induced.entries, 'entry', 'entries')}"
+    print(f"Found {found} ({induced.language}){where}.")

@@ -1,0 +1,58 @@
+"""Options that mean the same in every command, and the way a command opens its lexicon."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from lexbuilder.cli.progress import TerminalProgress
+from lexbuilder.errors import LexbuilderError
+from lexbuilder.lexicon import Lexicon
+from lexbuilder.records import settings
+from lexbuilder.records.printable import printable
+
+Db = Annotated[
+    str | None,
+    Option(
+        "--db",
+        metavar="PATH_OR_URL",
+        help="SQLite file or PostgreSQL URL. Default: $LEXBUILDER_DB, else lexicon.db.",
+    ),
+]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Lang = Annotated[
+    str | None, Option(help="Language code, such as en. Needless if the database has only one.")
+]
+Word = Annotated[str, Argument(help="An entry, or a form of its lemma.")]
+Limit = Annotated[int, Option("--limit", "-n", help="How many to print.")]
+Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The result is the same.")]
+Seed = Annotated[int, Option(help="Seed for sampling and clustering.")]
+Encoding = Annotated[str, Option(help="The files' encoding.")]
+Name = Annotated[str | None, Option(help="The corpus's name. Default: the file's or folder's.")]
+Space = Annotated[str, Option(help="A vector space's name.")]
+MethodSpace = Annotated[str | None, Option(help="A vector space, in place of the method's own.")]
+Metric = Annotated[settings.Metric, Option(help="How vectors are compared.")]
+Method = Annotated[settings.Method, Option(help="How senses are found.")]
+Experiment = Annotated[str | None, Option(help="An experiment kept beside the lexicon.")]
+Features = Annotated[settings.Features, Option(help="Schütze's choice of context words.")]
+Svd = Annotated[bool, Option("--svd/--no-svd", help="Whether Schütze's features are reduced.")]
+Encoder = Annotated[
+    str | None,
+    Option(metavar="MODEL", help="Join a sentence encoder's vectors: an ONNX hub name or folder."),
+]
+GRANULARITY_HELP = "From 0 (coarse senses) to 1 (fine)."
+Granularity = Annotated[float, Option(help=GRANULARITY_HELP)]
+
+
+@contextmanager
+def opened(context: typer.Context, db: str | None, workers: int | None = None) -> Iterator[Lexicon]:
+    """The lexicon named before or after the command. A user's mistake ends it with one line."""
+    try:
+        with Lexicon(db or context.obj, workers=workers, progress=TerminalProgress()) as lexicon:
+            yield lexicon
+    except LexbuilderError as error:
+        print(f"error: {printable(str(error))}", file=sys.stderr)
+        raise typer.Exit(1) from None

@@ -1,0 +1,237 @@
+"""The commands that read a lexicon."""
+
+from collections import Counter
+from itertools import chain, islice
+from typing import Annotated
+
+from typer import Argument, Context, Option
+
+from lexbuilder.cli import options as o
+from lexbuilder.cli import views
+from lexbuilder.cli.output import hint, print_json, print_json_array, print_table
+from lexbuilder.records.printable import printable
+from lexbuilder.records.results import Kind, Order, ReviewStatus
+from lexbuilder.records.settings import DEFAULT_SPACE, Metric
+
+_ENTRIES_SHOWN = 50
+
+
+def show(
+    context: Context,
+    word: o.Word,
+    examples: Annotated[int, Option(min=0, help="Examples a sense; 5 are stored.")] = 3,
+    experiment: o.Experiment = None,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Show a word's senses.
+
+    Example: lexbuilder show bank
+    """
+    with o.opened(context, db) as lexicon:
+        entry = lexicon.entry(word, lang=lang, experiment=experiment)
+    if json:
+        return print_json(entry)
+    views.print_entry(entry, examples)
+    if entry.word.casefold() != word.strip().casefold() and word.isalpha():
+        hint(f"\n{word!r} counts as {entry.word!r}. For its own entry: `lexbuilder induce {word}`.")
+    return None
+
+
+def list_entries(
+    context: Context,
+    prefix: Annotated[str, Option(help="Only words that begin so.")] = "",
+    min_frequency: Annotated[int, Option(help="Only words seen this often.")] = 0,
+    min_senses: Annotated[int, Option(help="Only words with this many senses.")] = 1,
+    kind: Annotated[Kind | None, Option(help="Count only senses of this kind.")] = None,
+    status: Annotated[ReviewStatus | None, Option(help="Count only senses of this status.")] = None,
+    order: Annotated[Order, Option("--sort", help="What comes first.")] = Order.FREQUENCY,
+    limit: Annotated[
+        int | None,
+        Option("--limit", "-n", help=f"0 for all. Default: {_ENTRIES_SHOWN}, or all with --json."),
+    ] = None,
+    experiment: o.Experiment = None,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """List entries by filter.
+
+    Example: lexbuilder list --kind word --min-senses 2 --sort confidence
+    """
+    cut_short = limit is None and not json
+    with o.opened(context, db) as lexicon:
+        entries = lexicon.entries(
+            lang=lang,
+            prefix=prefix,
+            min_frequency=min_frequency,
+            min_senses=min_senses,
+            kind=kind,
+            status=status,
+            order=order,
+            limit=_ENTRIES_SHOWN if cut_short else limit or None,
+            experiment=experiment,
+        )
+    if json:
+        return print_json_array(entries)
+    if not entries:
+        return hint("No entry matches. `lexbuilder status` tells what has been built.")
+    print_table(
+        ["word", "frequency", "senses", "confidence", "labels"],
+        [(e.word, e.frequency, e.senses, e.confidence, " | ".join(e.labels)) for e in entries],
+    )
+    if cut_short and len(entries) == _ENTRIES_SHOWN:
+        hint(f"These are the first {_ENTRIES_SHOWN}. For all: --limit 0.")
+    return None
+
+
+def status(context: Context, db: o.Db = None, json: o.Json = False) -> None:
+    """Show the corpora, spaces and runs, and what is stale."""
+    with o.opened(context, db) as lexicon:
+        found = lexicon.status()
+    (print_json if json else views.print_status)(found)
+
+
+def associates(
+    context: Context,
+    word: o.Word,
+    limit: o.Limit = 20,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """List the words that occur next to a word, by log-likelihood ratio.
+
+    Example: lexbuilder associates palm
+    """
+    with o.opened(context, db) as lexicon:
+        found = lexicon.associates(word, lang=lang, limit=limit)
+    if json:
+        return print_json(found)
+    return print_table(["word", "score", "count"], [(a.word, a.score, a.count) for a in found])
+
+
+def similar(
+    context: Context,
+    word: o.Word,
+    metric: o.Metric = Metric.COSINE,
+    space: o.Space = DEFAULT_SPACE,
+    limit: o.Limit = 20,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """List the words that occur in contexts like a word's.
+
+    Example: lexbuilder similar palm --space rapp --metric city-block
+    """
+    with o.opened(context, db) as lexicon:
+        found = lexicon.similar(word, lang=lang, space=space, metric=metric, limit=limit)
+    if json:
+        return print_json(found)
+    return print_table(["word", "similarity"], [(s.word, s.score) for s in found])
+
+
+def descriptors(
+    context: Context,
+    word: o.Word,
+    space: o.MethodSpace = None,
+    limit: o.Limit = 10,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Rank Rapp's descriptor pairs for a word's two main senses.
+
+    Example: lexbuilder descriptors bass
+    """
+    with o.opened(context, db) as lexicon:
+        pairs = lexicon.descriptors(word, lang=lang, space=space, limit=limit)
+    if json:
+        return print_json(pairs)
+    rows = [(rank, p.first_word, p.second_word, p.score) for rank, p in enumerate(pairs, 1)]
+    return print_table(["rank", "first", "second", "score"], rows)
+
+
+def concordance(
+    context: Context,
+    word: o.Word,
+    sense: Annotated[str | None, Option(metavar="ID", help="Only this sense's lines.")] = None,
+    like: Annotated[
+        str | None, Option(metavar="SENTENCE", help="Only lines in this sentence's sense.")
+    ] = None,
+    limit: Annotated[int, Option("--limit", "-n", help="How many to print; 0 for all.")] = 20,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Show a word's corpus lines, each with its source.
+
+    Example: lexbuilder concordance bank --like "They fished from the bank of the river."
+    """
+    with o.opened(context, db) as lexicon:
+        lines = lexicon.concordance(word, lang=lang, sense=sense, like=like, limit=limit or None)
+    (print_json_array if json else views.print_lines)(lines)
+
+
+def tag(
+    context: Context,
+    instances: Annotated[
+        str,
+        Option(metavar="FILE", help="A table of id, word, left, target and right; - for stdin."),
+    ],
+    experiment: o.Experiment = None,
+    encoding: o.Encoding = "utf-8",
+    lang: o.Lang = None,
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Put new sentences into the stored senses.
+
+    Prints a TSV row for each, with empty cells where nothing is known.
+
+    Example: lexbuilder tag --instances sentences.tsv
+    """
+    with o.opened(context, db, workers) as lexicon:
+        rest = lexicon.tag_instances(instances, lang=lang, experiment=experiment, encoding=encoding)
+        # Nothing is printed until the first rows have been read without error.
+        tagged = chain(list(islice(rest, 1)), rest)
+        if json:
+            return print_json_array(tagged)
+        print("id\tsense_id\ttranslation")
+        for row in tagged:
+            print(f"{printable(row.id)}\t{row.sense_id or ''}\t")
+    return None
+
+
+def sql(
+    context: Context,
+    query: Annotated[str, Argument(help="One SELECT statement.")],
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Run a read-only SQL query.
+
+    Views: word_counts, pair_counts, word_vectors, descriptor_pairs, sense_inventory,
+    sense_descriptors, sense_examples, context_clusters and runs.
+
+    Example: lexbuilder sql "SELECT label, share FROM sense_inventory WHERE word = 'bank'"
+    """
+    with o.opened(context, db) as lexicon, lexicon.stream_sql(query) as (columns, rows):
+        if json:
+            keys = _distinct(columns)
+            print_json_array(dict(zip(keys, row, strict=True)) for row in rows)
+        else:
+            print_table(columns, rows)
+
+
+def _distinct(columns: list[str]) -> list[str]:
+    """A join can repeat a name, and a JSON object cannot."""
+    seen: Counter[str] = Counter()
+    keys = []
+    for column in columns:
+        seen[column] += 1
+        keys.append(column if seen[column] == 1 else f"{column}:{seen[column]}")
+    return keys

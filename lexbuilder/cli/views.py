@@ -1,0 +1,116 @@
+"""How entries, concordances and the status look in a terminal."""
+
+import textwrap
+from pathlib import PurePath
+
+import typer
+from rich.cells import cell_len
+
+from lexbuilder.cli.output import bold, counted, dim, pad, print_table, screen_width
+from lexbuilder.records.results import Corpus, Entry, Kind, Line, Sense, Space, Status
+
+_BAR_CELLS = 10
+_INDENT = "    "
+_SOURCE_CELLS = 28
+_RUNS_SHOWN = 10
+
+
+def print_entry(entry: Entry, examples: int) -> None:
+    facts = [entry.language, counted(entry.frequency, "occurrence"), f"method {entry.method}"]
+    if entry.undivided:
+        facts.append("undivided: too little evidence to split")
+    typer.echo(f"{bold(entry.word)}  {dim(', '.join(facts))}")
+    for sense in entry.senses:
+        print()
+        _print_sense(sense, examples)
+
+
+def _print_sense(sense: Sense, examples: int) -> None:
+    if sense.kind == Kind.WORD:
+        filled = max(1, round(sense.share * _BAR_CELLS))
+        share = f"{'█' * filled}{'░' * (_BAR_CELLS - filled)} {sense.share:.0%}"
+    else:
+        share = f"{sense.kind}, {sense.share:.0%} of all uses"
+    facts = dim(f"{sense.status}, confidence {sense.confidence:.2f}")
+    typer.echo(f"{typer.style(sense.sense_id, fg='cyan')}  {bold(sense.label)}  {share}  {facts}")
+    for title, words in [
+        ("context", sense.descriptors),
+        ("as in", sense.collocations),
+        ("near", sense.nearest_words),
+    ]:
+        if words:
+            text = textwrap.shorten(", ".join(words), screen_width() - 13, placeholder=" …")
+            typer.echo(f"{_INDENT}{dim(pad(title, 8))} {text}")
+    print_lines(sense.examples[:examples], _INDENT)
+
+
+def print_lines(lines: list[Line], indent: str = "") -> None:
+    """Centred on the word, each with its document and line."""
+    sources = [_source(line) for line in lines]
+    source_cells = max(map(cell_len, sources), default=0)
+    form_cells = max((cell_len(line.form) for line in lines), default=0)
+    side = max((screen_width() - len(indent) - source_cells - form_cells - 2) // 2, 10)
+    for line, source in zip(lines, sources, strict=True):
+        left = pad(_cut(line.left_context[::-1], side)[::-1], side, right=True)
+        room = side + form_cells - cell_len(line.form)
+        right = pad(_cut(line.right_context, room), room)
+        typer.echo(f"{indent}{left}{bold(line.form)}{right}  {dim(source)}")
+
+
+def _source(line: Line) -> str:
+    number = f":{line.line}"
+    return _cut(line.document or PurePath(line.file).name, _SOURCE_CELLS - len(number)) + number
+
+
+def _cut(text: str, cells: int) -> str:
+    if cell_len(text) <= cells:
+        return text
+    text = text[: cells - 1]
+    while cell_len(text) >= cells:
+        text = text[:-1]
+    return text + "…"
+
+
+def print_corpora(corpora: list[Corpus]) -> None:
+    print_table(
+        ["corpus", "language", "files", "documents", "paragraphs", "words"],
+        [(c.name, c.language, c.files, c.documents, c.segments, c.words) for c in corpora],
+    )
+
+
+def describe_space(space: Space) -> str:
+    reduction = counted(space.dimensions, "dimension") if space.dimensions else "no SVD"
+    words = counted(space.words, "word")
+    return f"{words}, {space.weighting}, window ±{space.window}, {reduction}"
+
+
+def print_status(status: Status) -> None:
+    typer.echo(f"{bold('database')}  {status.database}\n")
+    print_corpora(status.corpora)
+    if status.spaces:
+        print()
+        print_table(
+            ["space", "language", "vectors", ""],
+            [(s.name, s.language, describe_space(s), "stale" * s.stale) for s in status.spaces],
+        )
+    if status.inventories:
+        print()
+        print_table(
+            ["language", "entries", "senses", "stale entries"],
+            [(i.language, i.entries, i.senses, i.stale) for i in status.inventories],
+        )
+    if runs := status.runs[-_RUNS_SHOWN:]:
+        print()
+        print_table(
+            ["run", "stage", "language", "method", "experiment", "finished (UTC)"],
+            [
+                (r.run_id, r.stage, r.language, r.method, r.experiment, f"{r.finished_at:%F %R}")
+                for r in runs
+            ],
+        )
+    if not status.corpora:
+        print("\nNo text yet. Run `lexbuilder build FILE --lang LANG`.")
+    elif status.stale:
+        print(f"\nStale: {', '.join(status.stale)}. Run `lexbuilder build`.")
+    else:
+        print("\nEverything is up to date.")

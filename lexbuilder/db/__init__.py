@@ -1,0 +1,1 @@
+"""All SQL, and all that tells SQLite from PostgreSQL."""

@@ -1,0 +1,171 @@
+"""Open a database, check that it is ours, and hand out transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Connection as Connection
+
+from lexbuilder.db import schema
+from lexbuilder.errors import DatabaseError
+
+_BUSY_SECONDS = 60
+_BUILD_LOCK = 0x6C6578  # Any fixed number names PostgreSQL's advisory lock.
+
+
+class Database:
+    """Nothing is opened or created until a transaction is asked for."""
+
+    def __init__(self, location: str) -> None:
+        self.url = _parse(location)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._checked = False
+
+    def __str__(self) -> str:
+        """The location, without any password."""
+        if self.is_sqlite:
+            return str(self.url.database)
+        return self.url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+    @cached_property
+    def engine(self) -> sa.Engine:
+        if not self.is_sqlite:
+            return sa.create_engine(self.url, pool_pre_ping=True)
+        engine = sa.create_engine(self.url, connect_args={"timeout": _BUSY_SECONDS})
+        sa.event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+
+    def close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.dispose()
+
+    def exists(self) -> bool:
+        """Whether a lexicon is there. Raises if something else is."""
+        return self.revision() is not None
+
+    def revision(self) -> str | None:
+        """The schema's revision, or None where there is no database or an empty one."""
+        if self.is_sqlite and not Path(str(self)).exists():
+            return None
+        with self.connect() as connection:
+            tables = sa.inspect(connection).get_table_names()
+            if not tables:
+                return None
+            found = ""
+            if "alembic_version" in tables:
+                found = connection.scalar(sa.text("SELECT version_num FROM alembic_version")) or ""
+        if not found.startswith("lexbuilder_"):
+            raise DatabaseError(
+                f"{self} holds tables that are not lexbuilder's, and was left alone. "
+                "Give --db a new file or an empty database."
+            )
+        if found != schema.REVISION and found not in schema.OLDER_REVISIONS:
+            raise DatabaseError(f"{self} was written by a newer lexbuilder. Upgrade lexbuilder.")
+        return found
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """A connection whose failures become one-line errors."""
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (sa.exc.DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
+            cause = " ".join(str(getattr(error, "orig", error)).split())
+            remedy = (
+                "Check --db, and that the disk has room."
+                if self.is_sqlite
+                else "Check --db, and that the server is running."
+            )
+            raise DatabaseError(f"{self}: {cause}. {remedy}") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """A snapshot: a run published meanwhile is seen whole or not at all."""
+        self.check()
+        with self.connect() as connection:
+            connection.exec_driver_sql(
+                "BEGIN"
+                if self.is_sqlite
+                else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+            )
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        self.check()
+        with self.connect() as connection, connection.begin():
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep other builds out. Readers go on, and the lock dies with its process."""
+        busy = DatabaseError(f"Another command is building in {self}. Try again when it ends.")
+        if self.is_sqlite:
+            from filelock import FileLock, Timeout
+
+            if not Path(str(self)).parent.is_dir():
+                raise DatabaseError(f"{self}: its folder does not exist. Create it, or check --db.")
+            lock = FileLock(f"{Path(str(self)).resolve()}.lock", timeout=0)
+            try:
+                lock.acquire()
+            except Timeout:
+                raise busy from None
+            except OSError as error:
+                raise DatabaseError(f"{self}: {error.strerror}. Check --db.") from None
+            try:
+                yield
+            finally:
+                lock.release()
+        else:
+            with self.connect() as connection:
+                key = (_BUILD_LOCK, sa.func.hashtext(sa.func.current_schema()))
+                if not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(*key))):
+                    raise busy
+                connection.commit()
+                connection.detach()  # Closing it then ends the session, and so the lock.
+                yield
+
+    def check(self) -> None:
+        """Raise unless this is a lexicon that this version can use."""
+        if self._checked:
+            return
+        found = self.revision()
+        if found is None:
+            raise DatabaseError(
+                f"There is no lexicon in {self}. "
+                "Make one with `lexbuilder build FILE --lang LANG`, or name another with --db."
+            )
+        if found != schema.REVISION:
+            raise DatabaseError(f"{self} has an older layout. Run `lexbuilder db upgrade`.")
+        self._checked = True
+
+
+def _parse(location: str) -> sa.URL:
+    if "://" not in location:
+        return sa.URL.create("sqlite", database=str(Path(location).expanduser()))
+    try:
+        url = sa.make_url(location)
+    except (sa.exc.ArgumentError, ValueError):
+        url = sa.URL.create("unreadable")
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return sa.URL.create("sqlite", database=url.database)
+    # The location is not repeated, since it may hold a password.
+    raise DatabaseError(
+        "--db is neither a file nor a PostgreSQL URL. "
+        "Write it like lexicon.db or postgresql://user@host:5432/name."
+    )
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.isolation_level = None  # Transactions are begun by `reading` and `writing`.
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA cache_size = -65536")

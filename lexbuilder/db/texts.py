@@ -1,0 +1,152 @@
+"""Store and load tokenised text, in compressed blocks of whole segments."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import sqlalchemy as sa
+
+from lexbuilder.db import blobs, bulk, corpora, schema
+from lexbuilder.db.connection import Connection, Database
+from lexbuilder.records.arrays import Ints
+from lexbuilder.records.text import OFFSET_BITS, Document, Text
+from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.workers import Workers
+
+_BLOCK_TOKENS = 1 << 18
+
+
+def write(
+    database: Database,
+    language: str,
+    text: Text,
+    function_words: Iterable[str],
+    inflections: Mapping[str, str],
+    digests: Mapping[str, str],
+    workers: Workers,
+) -> int:
+    """Store an unpublished text and return its id. `digests` has one for each of its files."""
+    vocabulary = text.vocabulary
+    file_numbers = {file: number for number, file in enumerate(digests)}
+    with database.writing() as connection:
+        text_id = bulk.reserve_ids(connection, schema.corpus_text)[0]
+        connection.execute(
+            schema.corpus_text.insert().values(
+                id=text_id,
+                language=language,
+                function_words=" ".join(sorted(function_words)),
+                documents=len(text.documents),
+                segments=len(text.lines),
+                running_words=vocabulary.running_words,
+                distinct_words=vocabulary.word_count,
+            )
+        )
+        files = ((text_id, file_numbers[file], file, digests[file]) for file in digests)
+        bulk.insert(connection, schema.source_file, files)
+        documents = (
+            (text_id, number, file_numbers[document.file], document.title)
+            for number, document in enumerate(text.documents)
+        )
+        bulk.insert(connection, schema.document, documents)
+        forms = ((text_id, *pair) for pair in sorted(inflections.items()))
+        bulk.insert(connection, schema.inflection, forms)
+        arrays = {
+            "spellings": blobs.pack_strings(vocabulary.spellings),
+            "term": blobs.pack(vocabulary.term, "<i4"),
+            "shape": blobs.pack(vocabulary.shape, "u1"),
+            "terms": blobs.pack_strings(vocabulary.terms),
+            "frequency": blobs.pack(vocabulary.frequency, "<i8"),
+        }
+        bulk.insert(connection, schema.text_array, blobs.named_rows(text_id, arrays))
+
+    def block_row(bounds: tuple[int, int]) -> bulk.Row:
+        first, last = bounds
+        starts = text.starts[first : last + 1]
+        segments = [np.diff(starts), text.lines[first:last], text.document[first:last]]
+        tokens = text.tokens[starts[0] : starts[-1]]
+        return text_id, int(starts[0]), blobs.pack(tokens, "<i4"), blobs.pack(segments, "<i8")
+
+    cuts = np.searchsorted(text.starts, np.arange(0, len(text.tokens), _BLOCK_TOKENS))
+    for row in workers.map(block_row, pairwise(np.union1d(cuts, [len(text.lines)]).tolist())):
+        with database.writing() as connection:
+            bulk.insert(connection, schema.text_block, [row])
+    return text_id
+
+
+def load(connection: Connection, language: str, workers: Workers) -> Text:
+    """All of a language's text as one."""
+    texts = []
+    for text_id in corpora.text_ids(connection, language):
+        parts = list(blocks(connection, text_id, workers))
+        lengths = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
+        whole = replace(
+            parts[0],
+            tokens=np.concatenate([part.tokens for part in parts]),
+            starts=np.cumsum(lengths),
+            lines=np.concatenate([part.lines for part in parts]),
+            document=np.concatenate([part.document for part in parts]),
+            addresses=np.concatenate([part.addresses for part in parts]),
+        )
+        texts.append(whole)
+        del parts
+    return Text.join(texts)
+
+
+def blocks(
+    connection: Connection, text_id: int, workers: Workers, holding: Ints | None = None
+) -> Iterator[Text]:
+    """One text a block at a time: all blocks, or those `holding` any of these addresses."""
+    table = schema.text_block
+    vocabulary = read_vocabulary(connection, text_id)
+    documents = _read_documents(connection, text_id)
+    of_text = table.c.text_id == text_id
+    firsts: Sequence[int] = sorted(
+        connection.scalars(sa.select(table.c.first_token).where(of_text))
+    )
+    if holding is not None:
+        offsets = holding[holding >> OFFSET_BITS == text_id] - (text_id << OFFSET_BITS)
+        firsts = np.unique(np.take(firsts, np.searchsorted(firsts, offsets, "right") - 1)).tolist()
+
+    def fetch(first: int) -> tuple[int, bytes, bytes]:
+        query = sa.select(table.c.tokens, table.c.segments)
+        row = connection.execute(query.where(of_text, table.c.first_token == first)).one()
+        return first, row.tokens, row.segments
+
+    def decode(row: tuple[int, bytes, bytes]) -> Text:
+        first, tokens, segments = row
+        lengths, lines, document = blobs.unpack(segments, "<i8").reshape(3, -1)
+        starts = np.concatenate([[0], np.cumsum(lengths)])
+        addresses = starts[:-1] + first + (text_id << OFFSET_BITS)
+        decoded = blobs.unpack(tokens, "<i4")
+        return Text(vocabulary, decoded, starts, lines, document, addresses, documents)
+
+    return workers.map(decode, map(fetch, firsts))
+
+
+def read_vocabulary(connection: Connection, text_id: int) -> Vocabulary:
+    spellings, term, shape, terms, frequency = blobs.read_named(
+        connection, schema.text_array, text_id, "spellings", "term", "shape", "terms", "frequency"
+    )
+    text = schema.corpus_text
+    return Vocabulary(
+        blobs.unpack_strings(spellings),
+        blobs.unpack(term, "<i4").copy(),
+        blobs.unpack(shape, "u1").copy(),
+        blobs.unpack_strings(terms),
+        blobs.unpack(frequency, "<i8").copy(),
+        connection.scalars(sa.select(text.c.distinct_words).where(text.c.id == text_id)).one(),
+    )
+
+
+def _read_documents(connection: Connection, text_id: int) -> list[Document]:
+    document, file = schema.document, schema.source_file
+    rows = connection.execute(
+        sa.select(schema.corpus.c.name, file.c.name, document.c.title)
+        .select_from(corpora.PUBLISHED)
+        .join(document, document.c.text_id == schema.corpus_text.c.id)
+        .join(file, (file.c.text_id == text_id) & (file.c.number == document.c.file_number))
+        .where(document.c.text_id == text_id)
+        .order_by(document.c.number)
+    )
+    return [Document(*row) for row in rows]

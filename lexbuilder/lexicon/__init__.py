@@ -1,0 +1,16 @@
+"""The Python API: one class, whose methods are the commands of the CLI.
+
+Each method imports what it needs when it is called, so that reading stays quick.
+"""
+
+from lexbuilder.lexicon.building import Building
+from lexbuilder.lexicon.evaluating import Evaluating
+from lexbuilder.lexicon.reading import Reading
+
+
+class Lexicon(Building, Reading, Evaluating):
+    """A lexicon in a SQLite file or a PostgreSQL database.
+
+    `db` is a path or URL; without it, LEXBUILDER_DB or else lexicon.db. `lang` may be left out
+    of any method while the database holds one language.
+    """

@@ -1,0 +1,142 @@
+"""The methods that write to a lexicon."""
+
+from collections.abc import Iterable
+from importlib import resources
+
+from lexbuilder.db import corpora
+from lexbuilder.errors import InputError
+from lexbuilder.lexicon.base import Base, FilePath, as_list
+from lexbuilder.records.results import Built, Corpus, Induced, Ingested, Space
+from lexbuilder.records.settings import (
+    DEFAULT_SPACE,
+    GRANULARITY,
+    Features,
+    InduceSettings,
+    Method,
+    Weighting,
+    space_settings,
+)
+from lexbuilder.stages.building import building, check_name
+
+DEMO_CORPUS = "demo"
+
+
+class Building(Base):
+    def build(
+        self,
+        files: FilePath | Iterable[FilePath] = (),
+        *,
+        lang: str | None = None,
+        name: str | None = None,
+        encoding: str = "utf-8",
+        granularity: float | None = None,
+        encoder: str | None = None,
+        seed: int | None = None,
+    ) -> Built:
+        """Ingest any files, then bring the vectors and senses up to date.
+
+        `granularity`, `encoder` and `seed` stay as they were in the last build unless given.
+        """
+        from lexbuilder.stages.refresh import checked_changes, refresh
+
+        changes = checked_changes(granularity=granularity, encoder=encoder, seed=seed)
+        workspace = self._workspace()
+        if not (paths := as_list(files)):
+            with building(self._database):
+                return Built(None, *refresh(workspace, lang, changes))
+        from lexbuilder.stages.ingest import ingesting
+
+        with ingesting(workspace, paths, lang, name, encoding) as ingested:
+            return Built(ingested, *refresh(workspace, lang, changes))
+
+    def build_demo(self) -> Built:
+        """Build the bundled sample, as any corpus is built. It is never mixed with other text."""
+        if self._database.exists():
+            with self._database.reading() as connection:
+                if any(corpus.name != DEMO_CORPUS for corpus in corpora.catalogue(connection)):
+                    raise InputError(
+                        f"{self._database} holds other text, which the sample would mix with. "
+                        "Run `lexbuilder demo --db demo.db`."
+                    )
+        with resources.as_file(resources.files("lexbuilder.sample") / "sample.en.txt") as sample:
+            return self.build(sample, lang="en", name=DEMO_CORPUS)
+
+    def ingest(
+        self,
+        files: FilePath | Iterable[FilePath],
+        *,
+        lang: str | None = None,
+        name: str | None = None,
+        encoding: str = "utf-8",
+    ) -> Ingested:
+        """Add files, folders or "-" (standard input) as one corpus. Text read before is skipped."""
+        from lexbuilder.stages.ingest import ingesting
+
+        with ingesting(self._workspace(), as_list(files), lang, name, encoding) as ingested:
+            return ingested
+
+    def vectors(
+        self,
+        *,
+        lang: str | None = None,
+        space: str = DEFAULT_SPACE,
+        weighting: Weighting | str | None = None,
+        window: int | None = None,
+        dimensions: int | None = None,
+        seed: int = 0,
+    ) -> Space:
+        """Make or replace a named space. `dimensions=0` keeps the weighted vectors, with no SVD."""
+        from lexbuilder.stages import vectors
+
+        check_name("--space", space)
+        settings = space_settings(space, weighting, window, dimensions, seed)
+        workspace = self._workspace()
+        with building(self._database):
+            return vectors.run(workspace, workspace.language(lang), space, settings).summary
+
+    def induce(
+        self,
+        words: str | Iterable[str] = (),
+        *,
+        lang: str | None = None,
+        method: Method | str = Method.AUTO,
+        senses: int | None = None,
+        granularity: float = GRANULARITY,
+        encoder: str | None = None,
+        space: str | None = None,
+        features: Features | str = Features.GLOBAL,
+        svd: bool = True,
+        experiment: str | None = None,
+        seed: int = 0,
+    ) -> Induced:
+        """Find the senses of these words, forms or phrases, or of all words.
+
+        Vectors that are missing or stale are made first. An experiment replaces nothing.
+        """
+        from lexbuilder.stages import induce
+
+        check_name("--experiment", experiment)
+        settings = InduceSettings.of(
+            method, senses, space, granularity, encoder, features, svd, seed
+        )
+        workspace = self._workspace()
+        with building(self._database):
+            language = workspace.language(lang)
+            if typed := as_list(words):
+                return induce.some_words(workspace, language, typed, settings, experiment)
+            return induce.all_words(workspace, language, settings, experiment)
+
+    def remove_corpus(self, name: str) -> Corpus:
+        """Remove a corpus with its text and counts. `build` then brings the senses up to date."""
+        from lexbuilder.stages.remove import remove_corpus
+
+        with building(self._database):
+            return remove_corpus(self._database, name)
+
+    def upgrade(self) -> bool:
+        """Create the database or migrate it to this version. Return whether it changed."""
+        from lexbuilder.db import migrate
+
+        self._database.exists()  # Refuses one that is not ours before a lock is put beside it.
+        with self._database.exclusive():
+            return migrate.upgrade(self._database)

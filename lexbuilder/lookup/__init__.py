@@ -1,0 +1,1 @@
+"""Questions put to a lexicon. Nothing here writes, and heavy libraries load only on need."""

@@ -1,0 +1,117 @@
+"""From what a user types to an entry or a headword."""
+
+from lexbuilder.db import corpora, entries, words
+from lexbuilder.db.connection import Connection
+from lexbuilder.errors import InputError, LexbuilderError, NotFoundError, UnknownWordError
+from lexbuilder.records.headword import Headword
+from lexbuilder.records.results import Basis
+from lexbuilder.text.language import Language
+
+_SPELLINGS_SEARCHED = 100_000
+MAX_HEADWORD_CHARACTERS = 200
+
+
+def find_entry(
+    connection: Connection, language: Language, typed: str, experiment: str | None = None
+) -> entries.Current | None:
+    """An entry under this very form comes first, then one under its lemma."""
+    for form in _forms(language, typed):
+        if found := entries.find(connection, language.code, form, experiment):
+            return found
+        lemma = words.lemma_of(connection, language.code, form)
+        if lemma and (found := entries.find(connection, language.code, lemma, experiment)):
+            return found
+    return None
+
+
+def require_entry(
+    connection: Connection, language: Language, typed: str, experiment: str | None = None
+) -> entries.Current:
+    if found := find_entry(connection, language, typed, experiment):
+        return found
+    check_experiment(connection, language, experiment)
+    headword = to_look_up(connection, language, typed)
+    seen = words.frequency(connection, language.code, headword.word)
+    cause = f" (seen {seen:,} time{'s' * (seen != 1)})" if seen else ""
+    option = f" --experiment {experiment}" if experiment else ""
+    raise NotFoundError(
+        f"{headword.word!r} has no entry{cause}. "
+        f'Make one with `lexbuilder induce "{headword.word}"{option}`.'
+    )
+
+
+def check_experiment(connection: Connection, language: Language, experiment: str | None) -> None:
+    if experiment is not None:
+        known = entries.experiments(connection, language.code)
+        if experiment not in known:
+            remedy = f"Experiments: {', '.join(known)}." if known else "There are none yet."
+            raise NotFoundError(f"No experiment {experiment!r}. {remedy}")
+
+
+def to_look_up(connection: Connection, language: Language, typed: str) -> Headword:
+    """An inflected form stands for its lemma, unless it has an entry of its own."""
+    found = find_entry(connection, language, typed)
+    headword = as_typed(connection, language, found.word if found else typed)
+    if headword.basis == Basis.FORM and not found:
+        return Headword(headword.terms[0], Basis.LEMMA, headword.terms)
+    return headword
+
+
+def as_typed(connection: Connection, language: Language, typed: str) -> Headword:
+    """An inflected form is a headword of its own. A phrase may prove not to occur."""
+    forms = _forms(language, typed)
+    for form in forms:
+        if words.frequency(connection, language.code, form):
+            return Headword(form, Basis.LEMMA, (form,))
+        if lemma := words.lemma_of(connection, language.code, form):
+            return Headword(form, Basis.FORM, (lemma,))
+    function_words = corpora.function_words(connection, language.code) or frozenset()
+    if language.lower(typed) in function_words:
+        raise InputError(f"{typed!r} is a function word, and those are set aside.")
+    if not typed.isalpha() and (phrase := _phrase(language, forms[0], function_words)):
+        return phrase
+    raise unknown(connection, language, typed)
+
+
+def _phrase(language: Language, form: str, function_words: frozenset[str]) -> Headword | None:
+    from lexbuilder.text.terms import Terms
+    from lexbuilder.text.tokens import Tokeniser
+
+    tokens = Tokeniser(language).split(form)
+    if len(tokens) < 2:
+        return None
+    terms = Terms(language, function_words)
+    classified = [terms.term(language.form(token)) for token in tokens]
+    if not any(is_word for _, is_word in classified):
+        raise InputError(f"{form!r} has no content word, and a headword needs one.")
+    return Headword(form, Basis.PHRASE, tuple(term for term, _ in classified))
+
+
+def unknown(connection: Connection, language: Language, typed: str) -> LexbuilderError:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    # Equally near spellings keep their order, which is by frequency.
+    near = process.extract(
+        typed,
+        words.commonest(connection, language.code, _SPELLINGS_SEARCHED),
+        scorer=OSA.distance,
+        processor=language.lower,
+        score_cutoff=1 + len(typed) // 4,
+        limit=5,
+    )
+    return UnknownWordError(typed, [word for word, _, _ in near])
+
+
+def _forms(language: Language, typed: str) -> list[str]:
+    """Where case tells words apart, the case as typed comes first."""
+    form = " ".join(language.form(typed).split())
+    if not form or len(form) > MAX_HEADWORD_CHARACTERS or not _is_text(form):
+        raise InputError(f"A word or phrase has 1 to {MAX_HEADWORD_CHARACTERS} characters of text.")
+    if language.capitalises_nouns:
+        return list(dict.fromkeys([form, form.capitalize(), form.lower()]))
+    return [form]
+
+
+def _is_text(form: str) -> bool:
+    return not any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in form)

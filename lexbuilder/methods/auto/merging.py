@@ -1,0 +1,152 @@
+"""Merge small clusters into senses, by a learned estimate that two of them are one sense.
+
+The estimate is a small neural network over how alike two clusters are, and how tight each is, in
+each view. It never sees a word, so it serves any language. benchmarks/fit_merging.py fits it.
+"""
+
+import json
+import math
+from functools import cache
+from importlib import resources
+from typing import NamedTuple
+
+import numpy as np
+
+from lexbuilder.methods.auto.views import VIEWS
+from lexbuilder.methods.kernel import kernel
+from lexbuilder.methods.thresholds import FULL_SIZE
+from lexbuilder.records.analysis import Merge
+from lexbuilder.records.arrays import Floats, Ints
+
+FEATURES = 4 * len(VIEWS) + 4
+_SMALLEST_CORPUS = 10_000
+
+
+class Network(NamedTuple):
+    """One hidden layer of rectified units. The last weight of each unit is its bias."""
+
+    hidden: Floats
+    output: Floats
+
+
+@cache
+def fitted_network() -> Network:
+    file = resources.files("lexbuilder.methods.auto") / "merging.json"
+    weights = json.loads(file.read_text())
+    return Network(np.array(weights["hidden"]), np.array(weights["output"]))
+
+
+def corpus_feature(running_words: int) -> float:
+    return math.log(min(max(running_words, _SMALLEST_CORPUS), FULL_SIZE))
+
+
+def merge_all(products: Floats, sizes: Ints, corpus: float, network: Network) -> list[Merge]:
+    """Merge the likeliest pair until one cluster is left. Time is O(k³) for k clusters."""
+    nodes, scores = np.zeros((len(sizes) - 1, 2), np.int64), np.zeros(len(sizes) - 1)
+    _merge_all(products.copy(), sizes.astype(np.float64), corpus, *network, nodes, scores)
+    return list(zip(*nodes.T.tolist(), scores.round(3).tolist(), strict=True))
+
+
+def groups_after(tree: list[Merge], merges: int) -> Ints:
+    """Each cluster's group once the first `merges` are made.
+
+    >>> groups_after([(0, 2, 0.9), (1, 3, 0.2)], 1).tolist()
+    [1, 0, 1]
+    """
+    clusters = len(tree) + 1
+    top = list(range(clusters + merges))
+    for step in reversed(range(merges)):
+        first, second, _ = tree[step]
+        top[first] = top[second] = top[clusters + step]
+    return np.unique(top[:clusters], return_inverse=True)[1]
+
+
+def merges_above(tree: list[Merge], threshold: float) -> int:
+    return next((step for step, merge in enumerate(tree) if merge[2] < threshold), len(tree))
+
+
+def cohesion(tree: list[Merge], sizes: Ints, merges: int) -> Floats:
+    """For each group of `groups_after`: the chance that two of its contexts share a sense."""
+    size = sizes.astype(float).tolist()
+    alike = [count**2 for count in size]
+    merged = set()
+    for first, second, score in tree[:merges]:
+        alike.append(alike[first] + alike[second] + 2 * score * size[first] * size[second])
+        size.append(size[first] + size[second])
+        merged |= {first, second}
+    return np.array([alike[n] / size[n] ** 2 for n in range(len(size)) if n not in merged])
+
+
+def carry_over(tree: list[Merge], new_number: list[int], next_node: int) -> list[Merge]:
+    """The tree over renumbered clusters, less those numbered -1. Nodes start at `next_node`.
+
+    >>> carry_over([(0, 2, 0.9), (1, 3, 0.2)], [5, 6, -1], 10)
+    [(6, 5, 0.2)]
+    """
+    number, kept = list(new_number), list[Merge]()
+    for first, second, score in tree:
+        if min(number[first], number[second]) < 0:
+            number.append(max(number[first], number[second]))
+        else:
+            number.append(next_node + len(kept))
+            kept.append((number[first], number[second], score))
+    return kept
+
+
+@kernel
+def pair_features(
+    products: Floats, sizes: Floats, a: int, b: int, total: float, corpus: float, features: Floats
+) -> None:
+    """Fill `features` for clusters a and b of a word with `total` contexts."""
+    large, small = (a, b) if sizes[a] >= sizes[b] else (b, a)
+    for view in range(len(products)):
+        across = products[view, a, b] / (sizes[a] * sizes[b])
+        for side, one in enumerate((large, small)):
+            within = products[view, one, one] / max(sizes[one] * (sizes[one] - 1), 1)
+            features[4 * view + side] = np.sqrt(max(within, 0.002))
+        cosine = across / (features[4 * view] * features[4 * view + 1])
+        features[4 * view + 2] = min(max(cosine, -1), 1.5)
+        features[4 * view + 3] = np.sign(across) * np.sqrt(abs(across))
+    features[-4], features[-3] = np.log(sizes[large]), np.log(sizes[small])
+    features[-2], features[-1] = np.log(total), corpus
+
+
+@kernel
+def _merge_all(
+    products: Floats,
+    sizes: Floats,
+    corpus: float,
+    hidden: Floats,
+    output: Floats,
+    nodes: Ints,
+    scores: Floats,
+) -> None:
+    count, total = len(sizes), sizes.sum()
+    node, features = np.arange(count), np.zeros(FEATURES)
+    odds = np.zeros((count, count))
+    changed = -1
+    for step in range(count - 1):
+        best, first, second = -np.inf, 0, 0
+        for a in range(count):
+            for b in range(a + 1, count):
+                if sizes[a] == 0 or sizes[b] == 0:
+                    continue
+                if step == 0 or changed in (a, b):
+                    pair_features(products, sizes, a, b, total, corpus, features)
+                    odds[a, b] = output[-1]
+                    for unit in range(len(hidden)):
+                        level = hidden[unit, FEATURES]
+                        for k in range(FEATURES):
+                            level += hidden[unit, k] * features[k]
+                        odds[a, b] += output[unit] * max(level, 0)
+                if odds[a, b] > best:
+                    best, first, second = odds[a, b], a, b
+        nodes[step, 0], nodes[step, 1] = node[first], node[second]
+        scores[step] = 1 / (1 + np.exp(-best))
+        for view in range(len(products)):
+            for other in range(count):
+                products[view, first, other] += products[view, second, other]
+            for other in range(count):
+                products[view, other, first] += products[view, other, second]
+        sizes[first] += sizes[second]
+        sizes[second], node[first], changed = 0, count + step, first

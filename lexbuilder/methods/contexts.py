@@ -1,0 +1,179 @@
+"""Sample a headword's occurrences, and gather what stands around each."""
+
+import os
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from lexbuilder.methods.kernel import kernel
+from lexbuilder.methods.stream import BOUNDARY, Stream
+from lexbuilder.records.arrays import Flags, Floats, Ints
+from lexbuilder.records.text import Text
+from lexbuilder.records.vocabulary import Shape
+
+SAMPLE_SIZE = 2000
+WINDOW = 25
+NEAR = 3
+NONE = -1
+ENDINGS = 997
+_HASHED_WORDS = 4
+# Anything longer is a collection with no marked documents, and is cut into sources of this size.
+_LONGEST_DOCUMENT = 200_000
+_SOURCE_TOKENS = 5000
+
+# Gives a vector for the sentence around each token position.
+Encode = Callable[[Text, Ints], Floats]
+
+
+class Occurrences(NamedTuple):
+    """Where a headword stands in a stream.
+
+    Each anchor is its first content word, which has `lead` tokens of the headword before it.
+    It covers `length` tokens, `span` of them content words.
+    """
+
+    anchors: Ints
+    lead: int = 0
+    length: int = 1
+    span: int = 1
+
+    def positions(self, stream: Stream) -> Ints:
+        return stream.position[self.anchors].astype(np.int64) - self.lead
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """A row for each of n occurrences, with NONE beyond the ends of its segment.
+
+    window   (n, 2 × WINDOW) content words: the left ones nearest first, then the right ones
+    near     (n, 2 × NEAR + 1) terms of the adjacent tokens in order, the headword in the middle
+    shapes   the same tokens' shapes
+    cased    (n,) whether capital letters mean anything in the segment
+    ending   (n,) a number for the headword's inflection, equal across words
+    source   (n,) a number for the document
+    encoded  (n, d) a sentence encoder's vectors; d is 0 without one
+    """
+
+    window: Ints
+    near: Ints
+    shapes: Ints
+    cased: Flags
+    ending: Ints
+    source: Ints
+    encoded: Floats
+
+    def __len__(self) -> int:
+        return len(self.window)
+
+    def __getitem__(self, rows: Ints | Flags | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        names = [field.name for field in fields(cls)]
+        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+
+
+class Sampler:
+    """Chooses by a seeded hash of the content, so the order of the corpora plays no part."""
+
+    def __init__(self, stream: Stream, seed: int) -> None:
+        self._stream = stream
+        self._seed = seed
+        words = stream.text.vocabulary.terms[: stream.word_count]
+        hashes = map(zlib.crc32, map(str.encode, words))
+        self._hashes = np.fromiter(hashes, np.uint32, len(words))
+
+    def sample(self, occurrences: Occurrences, size: int) -> Occurrences:
+        """At most `size`, in random order, no two with the same words around them or overlapping.
+
+        Repeated lines and boilerplate thus count once.
+        """
+        anchors = occurrences.anchors
+        keys, kept = np.empty(len(anchors), np.uint64), np.empty(len(anchors), np.uint32)
+        count = _hash_contexts(self._stream.words, self._hashes, anchors, self._seed, keys, kept)
+        keys, kept = keys[:count], kept[:count]
+        if count > 8 * size:  # Sort only the lowest keys, unless too many of them are repeats.
+            low = keys <= np.partition(keys, 4 * size)[4 * size]
+            if len(np.unique(keys[low])) >= size:
+                keys, kept = keys[low], kept[low]
+        return occurrences._replace(anchors=kept[np.unique(keys, return_index=True)[1][:size]])
+
+
+def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = None) -> Contexts:
+    text, vocabulary = stream.text, stream.text.vocabulary
+    count = len(occurrences.anchors)
+    positions = occurrences.positions(stream)
+    segments = text.segment_of(positions)
+    window = np.full((count, 2 * WINDOW), NONE, np.int32)
+    _fill_window(stream.words, occurrences.anchors, occurrences.span, window)
+
+    steps = np.arange(-NEAR, NEAR + 1)
+    places = positions[:, None] + np.where(steps > 0, steps + occurrences.length - 1, steps)
+    inside = (places >= text.starts[segments, None]) & (places < text.starts[segments + 1, None])
+    tokens = text.tokens.take(places, mode="clip")
+    near = np.where(inside, vocabulary.term[tokens], NONE)
+    shapes = np.where(inside, vocabulary.shape[tokens], np.uint8(Shape.OPENER))
+
+    spellings, spelling_of = np.unique(tokens[:, NEAR], return_inverse=True)
+    endings = [
+        _ending(vocabulary.spellings[token], vocabulary.terms[vocabulary.term[token]])
+        for token in spellings.tolist()
+    ]
+    document = text.document[segments]
+    piece = np.where(text.document_sizes[document] > _LONGEST_DOCUMENT, positions, 0)
+    source = (document << 32) + piece // _SOURCE_TOKENS
+    ending = np.array(endings, np.int32)[spelling_of]
+    encoded = encode(text, positions) if encode else np.empty((count, 0), np.float32)
+    return Contexts(window, near, shapes, stream.cased[segments], ending, source, encoded)
+
+
+@lru_cache(maxsize=4096)
+def _ending(spelling: str, lemma: str) -> int:
+    """0 for the lemma itself."""
+    form = spelling.strip().lower()
+    stem = os.path.commonprefix([form, lemma.lower()])  # noqa: RUF071  (letters, not paths)
+    return zlib.crc32(form[len(stem) :][-3:].encode()) % ENDINGS
+
+
+@kernel
+def _hash_contexts(
+    words: Ints, hashes: Ints, anchors: Ints, seed: int, keys: Ints, kept: Ints
+) -> int:
+    count, previous = 0, np.int64(-2 * WINDOW)
+    for unsigned in anchors:
+        anchor = np.int64(unsigned)
+        overlaps = anchor - previous <= WINDOW
+        if overlaps:
+            for place in range(previous, anchor):
+                overlaps &= words[place] != BOUNDARY
+        if overlaps:
+            continue
+        key = np.uint64(seed) << np.uint64(32) | np.uint64(hashes[words[anchor]])
+        for step in (-1, 1):
+            for distance in range(1, _HASHED_WORDS + 1):
+                word = words[anchor + step * distance]
+                key *= np.uint64(0x9E3779B97F4A7C15)
+                key ^= key >> np.uint64(29)
+                if word == BOUNDARY:
+                    break
+                key += np.uint64(hashes[word])
+        keys[count], kept[count] = key * np.uint64(0xBF58476D1CE4E5B9), anchor
+        count, previous = count + 1, anchor
+    return count
+
+
+@kernel
+def _fill_window(words: Ints, anchors: Ints, span: int, window: Ints) -> None:
+    for row in range(len(anchors)):
+        for step in (-1, 1):
+            place = np.int64(anchors[row]) + (span if step > 0 else -1)
+            for distance in range(WINDOW):
+                if words[place] == BOUNDARY:
+                    break
+                window[row, distance + (WINDOW if step > 0 else 0)] = words[place]
+                place += step

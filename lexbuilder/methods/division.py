@@ -1,0 +1,102 @@
+"""What every method of finding senses takes and gives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from lexbuilder.methods import clustering
+from lexbuilder.methods.contexts import Contexts
+from lexbuilder.records.analysis import Merge
+from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.results import Kind
+
+# With fewer distinct contexts a word keeps one sense, unless a number of senses is asked for.
+FEWEST_TO_DIVIDE = 16
+FEWEST_A_SENSE = 2
+
+
+class FoundSense(NamedTuple):
+    """`weight` is how many sampled contexts the sense stands for, which may be more than it holds.
+
+    `frame` is a phrase's extent in tokens before and after the headword.
+    """
+
+    kind: Kind
+    weight: float
+    confidence: float
+    is_verb: bool = False
+    frame: tuple[int, int] = (0, 0)
+    descriptor: int | None = None
+
+
+@dataclass
+class Division:
+    """The contexts `rows` fall into small clusters, and those into senses.
+
+    `cluster` and `vectors` have a row for each of `rows`, and `sense` one for each cluster.
+    """
+
+    rows: Ints
+    vectors: Floats
+    cluster: Ints
+    sense: Ints
+    senses: list[FoundSense]
+    tree: list[Merge] = field(default_factory=list)
+    undivided: bool = False
+
+    def shares(self) -> Floats:
+        """Senses of kind `word` share the uses as a word; names and phrases share all uses."""
+        weights = np.array([sense.weight for sense in self.senses], float)
+        is_word = np.array([sense.kind == Kind.WORD for sense in self.senses])
+        return weights / np.where(is_word, weights[is_word].sum(), weights.sum())
+
+    @classmethod
+    def flat(cls, vectors: Floats, labels: Ints, undivided: bool = False) -> "Division":
+        """A sense of kind `word` for each label, as sure as its contexts are near its centre."""
+        sums = clustering.group_sums(vectors, labels, int(labels.max()) + 1)
+        sizes = np.bincount(labels)
+        tightness = np.linalg.norm(sums, axis=1) / sizes * evidence(sizes)
+        senses = [
+            FoundSense(Kind.WORD, size, sure)
+            for size, sure in zip(sizes.tolist(), tightness.tolist(), strict=True)
+        ]
+        rows = np.arange(len(labels))
+        return cls(rows, vectors, labels, np.arange(len(sizes)), senses, undivided=undivided)
+
+
+class KnownSenses(NamedTuple):
+    """Stored senses: their contexts, each context's cluster and each cluster's sense."""
+
+    contexts: Contexts
+    cluster: Ints
+    sense: Ints
+    kinds: Sequence[Kind]
+    shares: Floats
+
+
+class Inducer(Protocol):
+    # A row for each of the most frequent words, comparable with context vectors.
+    word_vectors: Floats | None
+
+    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
+        """`descriptors` is Rapp's best pair for the headword, if it has one."""
+
+    def place(self, known: KnownSenses, new: Contexts) -> Floats:
+        """Shape (new contexts, senses): the probability of each sense."""
+
+
+def can_divide(contexts: int, senses: int | None) -> bool:
+    return contexts >= (2 * FEWEST_A_SENSE if senses else FEWEST_TO_DIVIDE)
+
+
+def evidence(sizes: Ints) -> Floats:
+    """From 0 to 1: how far a sense of this many contexts can be trusted at all."""
+    return sizes / (sizes + 5)
+
+
+def place_by_centroid(known: KnownSenses, known_vectors: Floats, new_vectors: Floats) -> Floats:
+    """All of the probability goes to the sense with the nearest centroid, ties to the first."""
+    centres = clustering.centroids(known_vectors, known.sense[known.cluster])
+    return np.eye(len(known.kinds))[clustering.nearest(new_vectors, centres)]

@@ -1,0 +1,107 @@
+"""The content words of a text in order, indexed by word. All context windows run over this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lexbuilder.methods.kernel import kernel
+from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.text import Text
+from lexbuilder.records.vocabulary import Shape
+
+BOUNDARY = -1
+_SCANS_AN_INDEX = 30
+
+
+@dataclass(frozen=True)
+class Stream:
+    """`words` has a BOUNDARY on each side of every segment. An index into it is an anchor.
+
+    `position[anchor]` is the place of that word among the text's tokens. A segment is
+    `cased` if it has both capitals and words without, as headings and lower-cased text do not.
+    """
+
+    text: Text
+    words: Ints
+    position: Ints
+    cased: Flags
+
+    @classmethod
+    def of(cls, text: Text) -> "Stream":
+        vocabulary = text.vocabulary
+        size = int(vocabulary.frequency[: vocabulary.word_count].sum()) + len(text.starts)
+        words, position = np.empty(size + 1, np.int32), np.empty(size + 1, np.uint32)
+        tokens = np.require(text.tokens, np.int32, "W")
+        _keep_words(tokens, text.starts, vocabulary.term, vocabulary.word_count, words, position)
+        small = (vocabulary.shape == Shape.LOWER) & (vocabulary.term < vocabulary.word_count)
+        capital = np.isin(vocabulary.shape, [Shape.CAPITALISED, Shape.UPPER])
+        cased = np.zeros(len(text.lines), bool)
+        _find_both(tokens, text.starts, small, capital, cased)
+        return cls(text, words[:size], position[:size], cased)
+
+    @property
+    def word_count(self) -> int:
+        return self.text.vocabulary.word_count
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Word w has the anchors `index[bounds[w]:bounds[w + 1]]`."""
+        return np.concatenate([[0], np.cumsum(self.text.vocabulary.frequency[: self.word_count])])
+
+    @cached_property
+    def index(self) -> Ints:
+        index = np.empty(self.bounds[-1], np.uint32)
+        _sort_by_word(self.words, self.bounds.copy(), index)
+        return index
+
+    def anchors(self, word: int) -> Ints:
+        """Until something has needed the index, a scan is quicker than making it."""
+        if "index" not in vars(self):
+            return np.flatnonzero(self.words == word).astype(np.uint32)
+        return self.index[self.bounds[word] : self.bounds[word + 1]]
+
+    def expect_searches(self, count: int) -> None:
+        """Make the index now, if this many calls of `anchors` will repay it."""
+        if count > _SCANS_AN_INDEX:
+            _ = self.index
+
+    def anchor_at(self, positions: Ints) -> Ints:
+        """The anchor of the word at each token position."""
+        found = np.searchsorted(self.position, positions.astype(np.uint32), side="right") - 1
+        return found.astype(np.uint32)
+
+
+@kernel
+def _keep_words(
+    tokens: Ints, starts: Ints, term: Ints, word_count: int, words: Ints, position: Ints
+) -> None:
+    size = 0
+    for segment in range(len(starts)):
+        words[size], position[size] = BOUNDARY, starts[segment]
+        size += 1
+        for place in range(starts[segment], starts[min(segment + 1, len(starts) - 1)]):
+            # Written always and kept only for a word, which spares an unpredictable branch.
+            words[size], position[size] = term[tokens[place]], place
+            size += words[size] < word_count
+
+
+@kernel
+def _find_both(tokens: Ints, starts: Ints, first: Flags, second: Flags, found: Flags) -> None:
+    for segment in range(len(found)):
+        has_first = has_second = False
+        for token in tokens[starts[segment] : starts[segment + 1]]:
+            has_first |= first[token]
+            has_second |= second[token]
+            if has_first and has_second:
+                found[segment] = True
+                break
+
+
+@kernel
+def _sort_by_word(words: Ints, free: Ints, index: Ints) -> None:
+    for anchor in range(len(words)):
+        word = words[anchor]
+        if word != BOUNDARY:
+            index[free[word]] = anchor
+            free[word] += 1

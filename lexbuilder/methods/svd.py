@@ -1,0 +1,92 @@
+"""Truncated SVD of a sparse matrix by randomised subspace iteration.
+
+Halko, Martinsson and Tropp (2011). Time is O(entries × dimensions × rounds); memory is a second
+copy of the matrix and a few dense arrays of shape (rows, dimensions).
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy import linalg
+
+from lexbuilder.methods.kernel import kernel
+from lexbuilder.progress import Advance
+from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.vectors import Matrix
+from lexbuilder.workers import Workers
+
+ROUNDS = 3
+_OVERSAMPLING = 20
+_ENTRIES_A_BLOCK = 500_000
+_NEGLIGIBLE = 1e-4
+
+
+def truncated_svd(
+    matrix: Matrix,
+    dimensions: int,
+    seed: int,
+    workers: Workers,
+    advance: Advance = lambda amount: None,
+) -> tuple[Floats, Floats, Floats]:
+    """U·Σ, the singular values and V, with fewer dimensions where the rank is lower.
+
+    Advances ROUNDS + 1 times.
+
+    >>> from scipy.sparse import csr_array
+    >>> matrix = csr_array(np.diag([3, 0, 4]).astype(np.float32))
+    >>> truncated_svd(matrix, 5, 0, Workers(1))[1].round(3).tolist()
+    [4.0, 3.0]
+    """
+    width = min(dimensions + _OVERSAMPLING, *matrix.shape)
+    transposed = matrix.T.tocsr()
+    basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], width), np.float32)
+    for remaining in reversed(range(ROUNDS)):
+        basis = multiply(transposed, multiply(matrix, basis, workers), workers)
+        if remaining:  # LU keeps the columns apart at a third of QR's cost.
+            basis = linalg.lu(basis, permute_l=True, overwrite_a=True, check_finite=False)[0]
+        else:
+            basis = linalg.qr(basis, mode="economic", overwrite_a=True, check_finite=False)[0]
+        advance(1)
+    del transposed
+    projected = multiply(matrix, basis, workers)
+    precise = projected.astype(np.float64)
+    squares, turn = np.linalg.eigh(precise.T @ precise)
+    values = np.sqrt(np.maximum(squares[::-1][:dimensions], 0))
+    values = values[values > _NEGLIGIBLE * values[0]]
+    turn = turn[:, ::-1][:, : len(values)].astype(np.float32)
+    advance(1)
+    return projected @ turn, values.astype(np.float32), basis @ turn
+
+
+def multiply(matrix: Matrix, dense: Floats, workers: Workers) -> Floats:
+    """A CSR matrix times a dense one, in blocks of rows."""
+    dense = np.ascontiguousarray(dense, np.float32)
+    product = np.zeros((matrix.shape[0], dense.shape[1]), np.float32)
+    bounds, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
+    cuts = np.searchsorted(bounds, np.arange(0, bounds[-1], _ENTRIES_A_BLOCK))
+
+    def multiply_rows(rows: tuple[int, int]) -> None:
+        first, last = rows
+        add_rows(bounds[first : last + 1], columns, matrix.data, dense, product[first:last])
+
+    list(workers.map(multiply_rows, pairwise(np.union1d(cuts, [len(product)]).tolist())))
+    return product
+
+
+@kernel
+def add_rows(bounds: Ints, columns: Ints, weights: Floats, dense: Floats, sums: Floats) -> None:
+    """Add to each row of `sums` its weighted rows of `dense`, four at a time for speed."""
+    for row in range(len(sums)):
+        total = sums[row]
+        at, end = bounds[row], bounds[row + 1]
+        while at + 4 <= end:
+            a, b = dense[columns[at]], dense[columns[at + 1]]
+            c, d = dense[columns[at + 2]], dense[columns[at + 3]]
+            p, q, r, s = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
+            for k in range(len(total)):
+                total[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
+            at += 4
+        for rest in range(at, end):
+            a, p = dense[columns[rest]], weights[rest]
+            for k in range(len(total)):
+                total[k] += p * a[k]

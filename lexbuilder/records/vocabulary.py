@@ -1,0 +1,106 @@
+"""The mapping from what is written to what is counted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import count
+from typing import Self
+
+import numpy as np
+
+from lexbuilder.records.arrays import Ints
+
+
+class Shape(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    UPPER = 2
+    NUMBER = 3
+    # Punctuation after which a capital letter says nothing about the word.
+    OPENER = 4
+    MARK = 5
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A token is an index into `spellings`, each of which keeps the white space before it.
+
+    `term` maps a token to an index into `terms`. The first `word_count` terms are the words
+    (content lemmas), most frequent first. Function words and punctuation follow.
+    """
+
+    spellings: list[str]
+    term: Ints
+    shape: Ints
+    terms: list[str]
+    frequency: Ints
+    word_count: int
+
+    @classmethod
+    def collect(
+        cls,
+        spellings: list[str],
+        term: Ints,
+        shape: Ints,
+        terms: Sequence[str],
+        frequency: Ints,
+        is_word: Sequence[bool],
+    ) -> Self:
+        """Merge repeated `terms`, and number them so that the order of the text plays no part."""
+        distinct = sorted(set(terms))
+        number = {text: index for index, text in enumerate(distinct)}
+        merged = np.fromiter(map(number.__getitem__, terms), np.int32, len(terms))
+        totals = np.bincount(merged, frequency, len(distinct)).astype(np.int64)
+        words = np.zeros(len(distinct), bool)
+        words[merged] = is_word
+        order = np.lexsort((-totals, ~words))
+        rank = np.argsort(order).astype(np.int32)
+        return cls(
+            spellings,
+            rank[merged][term],
+            shape,
+            [distinct[index] for index in order.tolist()],
+            totals[order],
+            int(words.sum()),
+        )
+
+    @classmethod
+    def join(cls, parts: Sequence[Self]) -> Self:
+        """One vocabulary whose spellings are those of `parts`, end to end."""
+        if len(parts) == 1:
+            return parts[0]
+        firsts = np.cumsum([0] + [len(part.terms) for part in parts])
+        return cls.collect(
+            [spelling for part in parts for spelling in part.spellings],
+            np.concatenate([part.term + firsts[index] for index, part in enumerate(parts)]),
+            np.concatenate([part.shape for part in parts]),
+            [term for part in parts for term in part.terms],
+            np.concatenate([part.frequency for part in parts]),
+            [index < part.word_count for part in parts for index in range(len(part.terms))],
+        )
+
+    def find(self, term: str) -> int:
+        """The term's index, or -1."""
+        found = self._common.get(term)
+        return self._all.get(term, -1) if found is None else found
+
+    # Most searches are for common words, and need not wait for a table of all terms.
+    @cached_property
+    def _common(self) -> dict[str, int]:
+        return dict(zip(self.terms[:60_000], count()))
+
+    @cached_property
+    def _all(self) -> dict[str, int]:
+        return dict(zip(self.terms, count()))
+
+    @cached_property
+    def running_words(self) -> int:
+        """The size of the text in words, function words and numbers included."""
+        counted = np.zeros(len(self.terms), bool)
+        counted[self.term[self.shape <= Shape.NUMBER]] = True
+        return int(self.frequency[counted].sum())
+
+    def words_seen(self, times: int) -> int:
+        """How many words occur at least this often. They are the first terms."""
+        return int(np.count_nonzero(self.frequency[: self.word_count] >= times))

@@ -1,0 +1,1 @@
+"""The stages of a build. Each loads, computes and stores one run."""

@@ -1,0 +1,90 @@
+"""What lexbuilder knows of a language before it reads any text."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+from lexbuilder.errors import InputError
+
+_CODE = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
+_CAPITALISED_NOUNS = {"de", "lb"}
+_DOTTED_I = {"tr", "az"}
+# Soft hyphens, zero-width spaces and direction marks are dropped. Joiners are spelling, and stay.
+_TYPOGRAPHY = str.maketrans("’", "'", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
+
+
+@dataclass(frozen=True)
+class FunctionWords:
+    """All function words, and those that tell the grammar of the word after them."""
+
+    forms: frozenset[str] = frozenset()
+    before_noun: frozenset[str] = frozenset()
+    before_verb: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+
+    @classmethod
+    def parse(cls, code: str) -> "Language":
+        """Accept a language tag in any letter case.
+
+        >>> Language.parse("PT_br").code
+        'pt-BR'
+        """
+        match = _CODE.fullmatch(code.strip().lower().replace("_", "-"))
+        if not match:
+            raise InputError(f"{code!r} is not a language code. Use one like en, fr or pt-BR.")
+        subtags = [tag.upper() if len(tag) == 2 else tag.title() for tag in match[2].split("-")]
+        return cls(match[1] + "-".join(subtags))
+
+    @property
+    def base(self) -> str:
+        return self.code.partition("-")[0]
+
+    @property
+    def capitalises_nouns(self) -> bool:
+        return self.base in _CAPITALISED_NOUNS
+
+    @property
+    def listed_function_words(self) -> FunctionWords:
+        """Empty for a language with no bundled list."""
+        return _read_function_words(self.base)
+
+    def lower(self, written: str) -> str:
+        """Lower case, with typographic variants levelled.
+
+        >>> Language("tr").lower(" DİYARBAKIR")
+        'diyarbakır'
+        """
+        form = _level(written)
+        if self.base in _DOTTED_I:
+            form = form.replace("I", "ı")
+        return form.replace("İ", "i").lower()
+
+    def form(self, written: str) -> str:
+        """The form that is lemmatised. German keeps its case, which tells Arme from arme."""
+        return _level(written) if self.capitalises_nouns else self.lower(written)
+
+
+def _level(written: str) -> str:
+    if not written.isascii():
+        written = unicodedata.normalize("NFC", written.translate(_TYPOGRAPHY))
+    return written.strip()
+
+
+@cache
+def _read_function_words(base: str) -> FunctionWords:
+    file = resources.files("lexbuilder.text") / "function_words" / f"{base}.toml"
+    if not file.is_file():
+        return FunctionWords()
+    lists = {key: text.split() for key, text in tomllib.loads(file.read_text("utf-8")).items()}
+    return FunctionWords(
+        frozenset(form for forms in lists.values() for form in forms),
+        frozenset(lists["before_noun"]),
+        frozenset(lists["before_verb"]),
+    )

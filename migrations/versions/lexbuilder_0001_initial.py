@@ -1,0 +1,291 @@
+"""The first layout: corpora, counts, vectors, runs and the sense inventory."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "lexbuilder_0001"
+down_revision = None
+
+WORD = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+
+# A packed neighbour is its number + (count - 1) * the text's distinct words.
+# CROSS JOIN makes SQLite keep this order, which starts from the word.
+PAIR_COUNTS = """
+    SELECT t.language, w.word, n.word AS neighbour,
+           CAST(SUM(CAST(p.value AS BIGINT) / t.distinct_words + 1) AS BIGINT) AS count
+    FROM word w
+    CROSS JOIN corpus_text t
+    CROSS JOIN word_neighbours l
+    CROSS JOIN {elements} p
+    CROSS JOIN word n
+    WHERE t.id = w.text_id AND t.corpus_id IS NOT NULL
+      AND l.text_id = w.text_id AND l.number = w.number
+      AND n.text_id = w.text_id AND n.number = CAST(p.value AS BIGINT) % t.distinct_words
+    GROUP BY t.language, w.word, n.word
+"""
+ELEMENTS = {
+    "sqlite": "json_each(l.packed)",
+    "postgresql": "LATERAL json_array_elements_text(CAST(l.packed AS json))",
+}
+
+CURRENT = """entry e
+    JOIN analysis a ON a.entry_id = e.id AND a.is_current
+    JOIN run r ON r.id = a.run_id"""
+LEXICON = f"{CURRENT} AND r.experiment IS NULL"
+
+VIEWS = {
+    "word_counts": """
+        SELECT t.language, w.word, CAST(SUM(w.frequency) AS BIGINT) AS frequency
+        FROM word w JOIN corpus_text t ON t.id = w.text_id AND t.corpus_id IS NOT NULL
+        GROUP BY t.language, w.word""",
+    "word_vectors": """
+        SELECT s.language, s.name AS space, v.number, v.word, s.dimensions, v.vector
+        FROM word_vector v JOIN space s ON s.id = v.space_id AND s.name IS NOT NULL""",
+    "descriptor_pairs": f"""
+        SELECT e.language, e.word, d.rank, d.first_word, d.second_word, d.score
+        FROM {LEXICON} JOIN descriptor_pair d ON d.analysis_id = a.id""",
+    "sense_inventory": f"""
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, p.kind, p.label, p.descriptors,
+               p.share, s.status, p.rank, p.confidence, p.collocations,
+               p.nearest_words, p.occurrences, a.frequency,
+               CAST(a.undivided AS INTEGER) AS undivided, a.run_id
+        FROM {LEXICON}
+        JOIN proposal p ON p.analysis_id = a.id
+        JOIN sense s ON s.id = p.sense_id""",
+    "sense_descriptors": f"""
+        SELECT 's' || p.sense_id AS sense_id, d.rank, d.word AS descriptor, d.score,
+               e.language, e.word
+        FROM {LEXICON}
+        JOIN proposal p ON p.analysis_id = a.id
+        JOIN descriptor d ON d.analysis_id = p.analysis_id AND d.sense_id = p.sense_id""",
+    "context_clusters": f"""
+        SELECT c.id AS cluster_id, 's' || c.sense_id AS sense_id, a.run_id, e.language, e.word,
+               c.size, c.descriptors, r.experiment, c.occurrences
+        FROM {CURRENT} JOIN cluster c ON c.analysis_id = a.id""",
+    "runs": """
+        SELECT id AS run_id, stage, experiment, method, CAST(settings AS TEXT) AS settings,
+               finished_at, language, CAST(inputs AS TEXT) AS inputs, started_at
+        FROM run WHERE finished_at IS NOT NULL""",
+    "sense_examples": f"""
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, x.left_context, x.form,
+               x.right_context, x.corpus, x.document, x.line, x.file, x.rank
+        FROM {LEXICON}
+        JOIN proposal p ON p.analysis_id = a.id
+        JOIN example x ON x.analysis_id = p.analysis_id AND x.sense_id = p.sense_id""",
+}
+
+# PostgreSQL would spend longer trying to compress these than it takes to load them.
+UNCOMPRESSED = {
+    "text_block": ["tokens", "segments"],
+    "text_array": ["data"],
+    "word_neighbours": ["packed"],
+    "word_vector": ["vector"],
+    "space_array": ["data"],
+    "cluster": ["occurrences"],
+}
+
+
+def upgrade() -> None:
+    _create_tables()
+    dialect = op.get_bind().dialect.name
+    views = {**VIEWS, "pair_counts": PAIR_COUNTS.format(elements=ELEMENTS[dialect])}
+    for name, query in views.items():
+        op.execute(f"CREATE VIEW {name} AS {query}")
+    # The views show sense ids as text, and are searched and joined by them.
+    op.execute("CREATE INDEX proposal_by_public_id ON proposal (('s' || sense_id))")
+    if dialect == "postgresql":
+        for table, columns in UNCOMPRESSED.items():
+            for column in columns:
+                op.execute(f"ALTER TABLE {table} ALTER COLUMN {column} SET STORAGE EXTERNAL")
+
+
+def _key(name: str, kind: Any = sa.Integer) -> sa.Column[Any]:
+    return sa.Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _value(name: str, *details: Any) -> sa.Column[Any]:
+    return sa.Column(name, *details, nullable=False)
+
+
+def _create_tables() -> None:
+    op.create_table("counter", _key("name", sa.Text), _value("last_id", sa.BigInteger))
+    op.create_table(
+        "run",
+        _key("id"),
+        _value("stage", sa.Text),
+        _value("language", WORD),
+        sa.Column("experiment", sa.Text),
+        sa.Column("method", sa.Text),
+        _value("settings", sa.JSON),
+        _value("inputs", sa.JSON),
+        _value("started_at", sa.DateTime(timezone=True)),
+        sa.Column("finished_at", sa.DateTime(timezone=True)),
+    )
+    op.create_table(
+        "corpus",
+        _key("id"),
+        _value("name", WORD),
+        _value("run_id", sa.Integer, sa.ForeignKey("run.id")),
+        sa.UniqueConstraint("name", name="corpus_name"),
+    )
+    op.create_table(
+        "corpus_text",
+        _key("id"),
+        sa.Column("corpus_id", sa.Integer, sa.ForeignKey("corpus.id")),
+        _value("language", WORD),
+        _value("function_words", sa.Text),
+        _value("documents", sa.Integer),
+        _value("segments", sa.BigInteger),
+        _value("running_words", sa.BigInteger),
+        _value("distinct_words", sa.Integer),
+    )
+    op.create_table(
+        "source_file",
+        _key("text_id"),
+        _key("number"),
+        _value("name", sa.Text),
+        _value("digest", sa.Text),
+    )
+    op.create_table(
+        "document",
+        _key("text_id"),
+        _key("number"),
+        _value("file_number", sa.Integer),
+        _value("title", sa.Text),
+    )
+    op.create_table(
+        "text_block",
+        _key("text_id"),
+        _key("first_token", sa.BigInteger),
+        _value("tokens", sa.LargeBinary),
+        _value("segments", sa.LargeBinary),
+    )
+    op.create_table(
+        "text_array",
+        _key("text_id"),
+        _key("name", sa.Text),
+        _key("part"),
+        _value("data", sa.LargeBinary),
+    )
+    op.create_table(
+        "word",
+        _key("text_id"),
+        _key("number"),
+        _value("word", WORD),
+        _value("frequency", sa.BigInteger),
+        _value("pairs", sa.BigInteger),
+        sa.Index("word_by_text", "word"),
+        sqlite_with_rowid=False,
+    )
+    op.create_table("word_neighbours", _key("text_id"), _key("number"), _value("packed", sa.Text))
+    op.create_table(
+        "inflection",
+        _key("text_id"),
+        _key("form", WORD),
+        _value("word", WORD),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "space",
+        _key("id"),
+        _value("language", WORD),
+        sa.Column("name", WORD),
+        _value("run_id", sa.Integer, sa.ForeignKey("run.id")),
+        _value("dimensions", sa.Integer),
+        _value("words", sa.Integer),
+        sa.UniqueConstraint("language", "name", name="space_name"),
+    )
+    op.create_table(
+        "word_vector",
+        _key("space_id"),
+        _key("number"),
+        _value("word", WORD),
+        _value("vector", sa.LargeBinary),
+    )
+    op.create_table(
+        "space_array",
+        _key("space_id"),
+        _key("name", sa.Text),
+        _key("part"),
+        _value("data", sa.LargeBinary),
+    )
+    op.create_table(
+        "entry",
+        _key("id"),
+        _value("language", WORD),
+        _value("word", WORD),
+        sa.UniqueConstraint("word", "language", name="entry_word"),
+    )
+    op.create_table("sense", _key("id"), _value("entry_id", sa.Integer), _value("status", sa.Text))
+    op.create_table(
+        "analysis",
+        _key("id"),
+        _value("entry_id", sa.Integer),
+        _value("run_id", sa.Integer),
+        _value("is_current", sa.Boolean),
+        _value("basis", sa.Text),
+        _value("requested", sa.Boolean),
+        _value("frequency", sa.BigInteger),
+        _value("undivided", sa.Boolean),
+        _value("tree", sa.JSON),
+        sa.Index("analysis_by_entry", "entry_id"),
+    )
+    op.create_table(
+        "proposal",
+        _key("analysis_id"),
+        _key("sense_id"),
+        _value("rank", sa.Integer),
+        _value("kind", sa.Text),
+        _value("label", sa.Text),
+        _value("descriptors", sa.Text),
+        _value("share", sa.Double),
+        _value("confidence", sa.Double),
+        _value("collocations", sa.Text),
+        _value("nearest_words", sa.Text),
+        _value("occurrences", sa.Integer),
+        sa.Index("proposal_by_sense", "sense_id"),
+    )
+    op.create_table(
+        "descriptor",
+        _key("analysis_id"),
+        _key("sense_id"),
+        _key("rank"),
+        _value("word", WORD),
+        _value("score", sa.Double),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "cluster",
+        _key("analysis_id"),
+        _key("number"),
+        _value("id", sa.BigInteger),
+        _value("sense_id", sa.Integer),
+        _value("size", sa.Integer),
+        _value("descriptors", sa.Text),
+        _value("occurrences", sa.LargeBinary),
+    )
+    op.create_table(
+        "example",
+        _key("analysis_id"),
+        _key("sense_id"),
+        _key("rank"),
+        _value("address", sa.BigInteger),
+        _value("left_context", sa.Text),
+        _value("form", sa.Text),
+        _value("right_context", sa.Text),
+        _value("corpus", sa.Text),
+        _value("file", sa.Text),
+        _value("document", sa.Text),
+        _value("line", sa.BigInteger),
+    )
+    op.create_table(
+        "descriptor_pair",
+        _key("analysis_id"),
+        _key("rank"),
+        _value("first_word", WORD),
+        _value("second_word", WORD),
+        _value("score", sa.Double),
+        sqlite_with_rowid=False,
+    )
