@@ -161,6 +161,7 @@ word_vector = Table(
     _key("number"),
     _value("word", WORD),
     _value("vector", LargeBinary),
+    Index("word_vector_by_word", "word"),
 )
 
 space_array = Table(

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from lexbuilder.db import corpora, runs
+from lexbuilder.db import bulk, corpora, runs
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.schema import run, space
+from lexbuilder.db.schema import run, space, word_vector
 from lexbuilder.records.results import Space
 from lexbuilder.records.settings import SpaceSettings
 
@@ -47,4 +47,5 @@ def publish(connection: Connection, language: str, name: str, run_id: int) -> No
     named = (space.c.language == language) & (space.c.name == name)
     connection.execute(space.update().where(named).values(name=None))
     connection.execute(space.update().where(space.c.run_id == run_id).values(name=name))
+    bulk.analyse(connection, [space, word_vector])
     runs.finish(connection, run_id)

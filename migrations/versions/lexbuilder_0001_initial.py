@@ -61,9 +61,11 @@ VIEWS = {
         JOIN proposal p ON p.analysis_id = a.id
         JOIN descriptor d ON d.analysis_id = p.analysis_id AND d.sense_id = p.sense_id""",
     "context_clusters": f"""
-        SELECT c.id AS cluster_id, 's' || c.sense_id AS sense_id, a.run_id, e.language, e.word,
+        SELECT c.id AS cluster_id, 's' || p.sense_id AS sense_id, a.run_id, e.language, e.word,
                c.size, c.descriptors, r.experiment, c.occurrences
-        FROM {CURRENT} JOIN cluster c ON c.analysis_id = a.id""",
+        FROM {CURRENT}
+        JOIN proposal p ON p.analysis_id = a.id
+        JOIN cluster c ON c.analysis_id = p.analysis_id AND c.sense_id = p.sense_id""",
     "runs": """
         SELECT id AS run_id, stage, experiment, method, CAST(settings AS TEXT) AS settings,
                finished_at, language, CAST(inputs AS TEXT) AS inputs, started_at
@@ -203,6 +205,7 @@ def _create_tables() -> None:
         _key("number"),
         _value("word", WORD),
         _value("vector", sa.LargeBinary),
+        sa.Index("word_vector_by_word", "word"),
     )
     op.create_table(
         "space_array",
