@@ -1,5 +1,6 @@
 """Open a database, check that it is ours, and hand out transactions."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from lexbuilder.errors import DatabaseError
 
 _BUSY_SECONDS = 60
 _BUILD_LOCK = 0x6C6578  # Any fixed number names PostgreSQL's advisory lock.
+# Taken for a file's name, a mistyped URL would be printed with its password.
+_MEANT_AS_URL = re.compile(r"://|^postgres(ql)?(\+\w+)?:|\bpassword\s*=")
 
 
 class Database:
@@ -42,6 +45,11 @@ class Database:
     def close(self) -> None:
         if "engine" in vars(self):
             self.engine.dispose()
+
+    def files(self) -> set[Path]:
+        """The resolved paths that a SQLite database may take up."""
+        endings = ["", "-wal", "-shm", ".lock"] if self.is_sqlite else []
+        return {Path(f"{Path(str(self)).resolve()}{ending}") for ending in endings}
 
     def exists(self) -> bool:
         """Whether a lexicon is there. Raises if something else is."""
@@ -147,13 +155,15 @@ class Database:
 
 
 def _parse(location: str) -> sa.URL:
-    if "://" not in location:
+    if not _MEANT_AS_URL.search(location):
         return sa.URL.create("sqlite", database=str(Path(location).expanduser()))
     try:
         url = sa.make_url(location)
     except (sa.exc.ArgumentError, ValueError):
         url = sa.URL.create("unreadable")
     if url.get_backend_name() in ("postgresql", "postgres"):
+        if location.count("@") > 1:
+            raise DatabaseError("--db has more than one @. In a name or password, write it as %40.")
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return sa.URL.create("sqlite", database=url.database)

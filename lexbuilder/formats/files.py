@@ -2,8 +2,9 @@
 
 import io
 import os
+import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -18,24 +19,35 @@ MAX_LINE_CHARACTERS = 50_000_000
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 
 
-def find_files(paths: Iterable[str]) -> list[str]:
-    """The named files, with each folder replaced by the visible files below it, in order."""
+def find_files(paths: Iterable[str], ignored: Container[Path] = ()) -> list[str]:
+    """The named files in order, each once. A folder stands for the visible files below it.
+
+    Files whose resolved paths are `ignored` are left out of folders.
+    """
     files = []
     for name in paths:
-        path = Path(name)
-        if name != STDIN and path.is_dir():
-            below = [
-                str(file)
-                for file in sorted(path.rglob("*"))
-                if file.is_file() and not any(p[0] == "." for p in file.relative_to(path).parts)
-            ]
-            if not below:
-                raise InputError(f"{name}: the folder holds no files. Name one with text in it.")
-            files += below
-        elif name == STDIN or path.exists():
-            files.append(name)
-        else:
-            raise InputError(f"{name}: no such file or folder. Check the path.")
+        try:
+            if name != STDIN and stat.S_ISDIR(Path(name).stat().st_mode):
+                files += _files_below(Path(name), ignored)
+            else:
+                files.append(name)
+        except FileNotFoundError:
+            raise InputError(f"{name}: no such file or folder. Check the path.") from None
+        except OSError as error:
+            raise InputError(f"{name}: {error.strerror}. Check the path.") from None
+    return list(dict.fromkeys(files))
+
+
+def _files_below(folder: Path, ignored: Container[Path]) -> list[str]:
+    files = [
+        str(file)
+        for file in sorted(folder.rglob("*"))
+        if not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        and file.is_file()
+        and file.resolve() not in ignored
+    ]
+    if not files:
+        raise InputError(f"{folder}: the folder holds no files. Name one with text in it.")
     return files
 
 

@@ -53,12 +53,15 @@ def read_pairs(file: str, encoding: str) -> list[ScoredPair]:
 
 
 def read_questions(file: str, encoding: str) -> list[Question]:
-    """Every column but `id`, `word` and `answer` holds a choice, which may repeat the answer."""
+    """The choices, which may repeat the answer, are in the columns named choice, option or
+    distractor, numbered or not. Without any such, every column but id, word and answer holds one.
+    """
     found = []
     for row in read_table(file, ["word", "answer"], encoding):
         answer = _filled(file, row, "answer")
-        others = (cell for key, cell in row.cells.items() if key not in ("id", "word", "answer"))
-        choices = [cell.strip() for cell in others if cell.strip()]
+        others = [key for key in row.cells if key not in ("id", "word", "answer")]
+        named = [key for key in others if key.startswith(("choice", "option", "distractor"))]
+        choices = [cell for key in named or others if (cell := row.cells[key].strip())]
         if len(answer) == 1 and answer not in choices:
             raise _error(file, row, f"the answer is {answer!r}. Write out the word itself")
         distractors = [choice for choice in choices if choice.lower() != answer.lower()]

@@ -28,6 +28,8 @@ def read_table(file: str, columns: Sequence[str], encoding: str) -> Iterator[Row
     lines = read_lines(file, encoding)
     head = list(islice(lines, _LINES_SEARCHED))
     start, separator, header = _find_header(head, columns, name)
+    # An empty or repeated name gets its place added, so that no cell hides another.
+    keys = [key if header.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(header)]
     needed = 1 + max(map(header.index, columns))
     for number, cells in _split(chain(head[start + 1 :], lines), separator, start + 1, name):
         filled = max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
@@ -37,10 +39,11 @@ def read_table(file: str, columns: Sequence[str], encoding: str) -> Iterator[Row
         if filled > len(header) or len(cells) < needed - 1:
             raise InputError(
                 f"{name}, line {number}: {len(cells)} cells under a header of {len(header)}. "
-                "Give each row one cell for each column."
+                "Give each row one cell for each column. If a cell holds a tab or a line break, "
+                "save the table as CSV."
             )
         padded = chain(cells, [""] * len(header))
-        yield Row(number, dict(zip(header, padded, strict=False)))
+        yield Row(number, dict(zip(keys, padded, strict=False)))
 
 
 def _find_header(head: list[str], columns: Sequence[str], name: str) -> tuple[int, str, list[str]]:
@@ -50,7 +53,7 @@ def _find_header(head: list[str], columns: Sequence[str], name: str) -> tuple[in
             if set(columns) <= set(header):
                 if twice := [column for column in columns if header.count(column) > 1]:
                     raise InputError(f"{name}: two columns are named {twice[0]!r}. Rename one.")
-                return start, separator, [key or f"#{place}" for place, key in enumerate(header)]
+                return start, separator, header
     raise InputError(
         f"{name}: no header names the columns {', '.join(columns)}. Put one above the rows, "
         "with tabs or commas between the names."

@@ -59,6 +59,8 @@ class Reading(Base):
         check_range("--limit", limit, 1, _MAX_LIMIT)
         check_range("--min-frequency", min_frequency, 0, _MAX_LIMIT)
         check_range("--min-senses", min_senses, 0, _MAX_LIMIT)
+        if not headwords.is_text(prefix):
+            raise InputError(f"--prefix {prefix!r} is not text. Give the first letters of a word.")
         language = self._workspace().language(lang)
         wanted = entries.EntryFilter(
             language.form(prefix),

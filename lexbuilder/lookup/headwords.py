@@ -27,9 +27,9 @@ def find_entry(
 def require_entry(
     connection: Connection, language: Language, typed: str, experiment: str | None = None
 ) -> entries.Current:
+    check_experiment(connection, language, experiment)
     if found := find_entry(connection, language, typed, experiment):
         return found
-    check_experiment(connection, language, experiment)
     headword = to_look_up(connection, language, typed)
     seen = words.frequency(connection, language.code, headword.word)
     cause = f" (seen {seen:,} time{'s' * (seen != 1)})" if seen else ""
@@ -106,12 +106,13 @@ def unknown(connection: Connection, language: Language, typed: str) -> Lexbuilde
 def _forms(language: Language, typed: str) -> list[str]:
     """Where case tells words apart, the case as typed comes first."""
     form = " ".join(language.form(typed).split())
-    if not form or len(form) > MAX_HEADWORD_CHARACTERS or not _is_text(form):
+    if not form or len(form) > MAX_HEADWORD_CHARACTERS or not is_text(form):
         raise InputError(f"A word or phrase has 1 to {MAX_HEADWORD_CHARACTERS} characters of text.")
     if language.capitalises_nouns:
         return list(dict.fromkeys([form, form.capitalize(), form.lower()]))
     return [form]
 
 
-def _is_text(form: str) -> bool:
+def is_text(form: str) -> bool:
+    """False for control characters and undecodable bytes, which a database may refuse."""
     return not any(letter < " " or "\ud800" <= letter <= "\udfff" for letter in form)

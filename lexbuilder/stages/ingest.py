@@ -36,8 +36,8 @@ def ingesting(
     check_name("--name", name)
     if not paths:
         raise InputError("No file was named. Give files or folders, or - for standard input.")
-    found = files.find_files(paths)
     database = workspace.database
+    found = files.find_files(paths, ignored=database.files())
     language = _language(workspace, lang)
     before = known, function_words = _read_so_far(workspace, language)
     if function_words is None:

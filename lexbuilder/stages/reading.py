@@ -88,7 +88,7 @@ def read_files(
             else:
                 seen[digest] = f"the same text as {names[file]}"
                 reading.digests[names[file]] = digest
-    empty = [name for name in names if name not in reading.digests | reading.skipped]
+    empty = [name for name in names if name not in reading.digests and name not in reading.skipped]
     if len(empty) == len(names):
         raise InputError(f"{_some(names)}: there is no text in it. Check the file.")
     reading.skipped |= dict.fromkeys(empty, "no text in it")
