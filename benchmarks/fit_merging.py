@@ -11,7 +11,8 @@ There are two kinds of example, and no word of a gold file is in either:
 - Pseudowords with uneven shares, made of one to three words that have a single sense in WordNet
   and stand in like slots. They come from corpora of five sizes and two kinds.
 - Real words. labelled_groups.tsv has groups of their Wikipedia contexts, each given by its
-  descriptors, with a model-labelled sense ("-" where it was unclear).
+  descriptors, with a model-labelled sense ("-" where it was unclear). A word with one row was
+  labelled as having one sense throughout.
 """
 
 import csv
@@ -118,6 +119,8 @@ def labelled_cases(corpus, groups_by_word, sizes, random):
 
 def label_contexts(corpus, contexts, groups):
     """Contexts that hold a group's descriptors seed it, and the rest join the nearest group."""
+    if len(groups) == 1:
+        return np.zeros(len(contexts), int)
     votes = np.zeros((len(contexts), len(groups)))
     listed = Counter(word for group in groups for word in group["descriptors"].split())
     nearness = 1 / np.sqrt(np.tile(np.arange(1, contexts.window.shape[1] // 2 + 1), 2))
@@ -235,7 +238,7 @@ def collect(data, work, random):
     cases += labelled_cases(full, groups, [1000, 1000, 1000, 1000, 500, 250, 100, 40], random)
     topical = [word for word in full.vocabulary.terms[2000:12_000] if word in plain]
     for number, (words, lines) in enumerate([(25, 30), (25, 30), (40, 40), (150, 60)] * 2):
-        chosen = random.choice(topical, words, replace=False).tolist()
+        chosen = np.random.default_rng(number).choice(topical, words, replace=False).tolist()
         text = themed_text(full, chosen, lines, work / f"themed-{number}.txt")
         themed = Corpus(built(work / f"fit-themed-{number}.db", text))
         cases += pseudoword_cases(themed, set(chosen), 200, random)

@@ -17,7 +17,7 @@ def load_encoder(model: str) -> Callable[[str], Floats]:
     """A function from a sentence to the mean of its token vectors. Threads may share it."""
     try:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         files = _find(model, ("tokenizer.json",)), _find(model, _MODEL_FILES)
     except ImportError:
@@ -27,17 +27,16 @@ def load_encoder(model: str) -> Callable[[str], Floats]:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     try:
-        tokeniser = Tokenizer.from_file(files[0])
+        tokeniser = Tokenizer.from_file(files[0]).compile()
         session = onnxruntime.InferenceSession(files[1], options, ["CPUExecutionProvider"])
     except Exception as error:  # Neither library has an error class of its own to catch.
         raise _unusable(model, error) from None
-    tokeniser.no_padding()
-    tokeniser.enable_truncation(_MAX_PIECES)
     names = [wanted.name for wanted in session.get_inputs()]
 
     def encode(sentence: str) -> Floats:
         # One at a time: a quantised model's output would depend on the rest of a batch.
-        pieces = np.array([tokeniser.encode(sentence).ids], np.int64)
+        encoded = tokeniser.encode(sentence, padding=None, truncation=Truncation(_MAX_PIECES))
+        pieces = np.array([encoded.ids], np.int64)
         inputs = {"input_ids": pieces, "attention_mask": np.ones_like(pieces)}
         feed = {name: inputs.get(name, np.zeros_like(pieces)) for name in names}
         output = session.run(None, feed)[0]

@@ -122,7 +122,7 @@ def _merge_all(
     scores: Floats,
 ) -> None:
     count, total = len(sizes), sizes.sum()
-    node, features = np.arange(count), np.zeros(FEATURES)
+    node, features = np.arange(count), np.zeros(hidden.shape[1] - 1)
     odds = np.zeros((count, count))
     changed = -1
     for step in range(count - 1):
@@ -135,8 +135,8 @@ def _merge_all(
                     pair_features(products, sizes, a, b, total, corpus, features)
                     odds[a, b] = output[-1]
                     for unit in range(len(hidden)):
-                        level = hidden[unit, FEATURES]
-                        for k in range(FEATURES):
+                        level = hidden[unit, -1]
+                        for k in range(len(features)):
                             level += hidden[unit, k] * features[k]
                         odds[a, b] += output[unit] * max(level, 0)
                 if odds[a, b] > best:
