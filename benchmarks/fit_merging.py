@@ -40,7 +40,7 @@ WEIGHTS = HERE.parent / "lexbuilder/methods/auto/merging.json"
 WORDNET = Path("/usr/share/wordnet")
 SIZES = [20, 40, 100, 250, 600, 1000, 1000]
 UNCLEAR = -1
-NETWORKS, UNITS = 4, 12
+NETWORKS, UNITS = 4, 16
 
 
 class Corpus:
@@ -111,7 +111,7 @@ def labelled_cases(corpus, groups_by_word, sizes, random):
         if contexts is None or len(contexts) < 16:
             continue
         labels = label_contexts(corpus, contexts, groups)
-        for size in sizes:
+        for size in sizes if len(groups) > 1 else sizes[::3]:
             order = random.permutation(len(labels))[:size]
             cases.append(corpus.case(contexts[order], labels[order]))
     return cases

@@ -28,10 +28,13 @@ class Bags(NamedTuple):
         return cls(words[:count], index)
 
     def counts(self, labels: Ints, groups: int) -> Floats:
-        """Shape (groups, words): how many of each group's contexts hold each word."""
-        return tally(
-            self.window, np.ones(self.window.shape[1], np.float32), labels, groups, self.words
-        )
+        """Shape (groups, words): how many of each group's contexts hold each word.
+
+        Only the first `len(labels)` contexts are counted.
+        """
+        counts = np.zeros((groups, len(self.words)), np.float32)
+        _tally(self.window, labels.astype(np.int64, copy=False), counts)
+        return counts
 
 
 def association(counts: Floats, shares: Floats) -> Floats:
@@ -46,19 +49,12 @@ def association(counts: Floats, shares: Floats) -> Floats:
     return np.maximum(np.log((counts + 1) / (expected + 1)), 0)
 
 
-def tally(index: Ints, by_place: Floats, labels: Ints, groups: int, words: Ints) -> Floats:
-    """Sum the weight of each place, by group and word, over the first `len(labels)` rows."""
-    sums = np.zeros((groups, len(words)), np.float32)
-    _tally(index, by_place, labels.astype(np.int64, copy=False), sums)
-    return sums
-
-
 @kernel
-def _tally(index: Ints, by_place: Floats, labels: Ints, sums: Floats) -> None:
+def _tally(index: Ints, labels: Ints, counts: Floats) -> None:
     for row in range(len(labels)):
-        for place in range(index.shape[1]):
-            if index[row, place] != NONE:
-                sums[labels[row], index[row, place]] += by_place[place]
+        for word in index[row]:
+            if word != NONE:
+                counts[labels[row], word] += 1
 
 
 @kernel

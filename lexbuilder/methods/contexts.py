@@ -3,14 +3,14 @@
 import os
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from lexbuilder.methods.kernel import kernel
-from lexbuilder.methods.stream import BOUNDARY, Stream
+from lexbuilder.methods.stream import BOUNDARY, STRIDE, Stream
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
@@ -18,7 +18,7 @@ from lexbuilder.records.vocabulary import Shape
 SAMPLE_SIZE = 2000
 WINDOW = 25
 NEAR = 3
-NONE = -1
+NONE = BOUNDARY
 ENDINGS = 997
 _HASHED_WORDS = 4
 # Anything longer is a collection with no marked documents, and is cut into sources of this size.
@@ -55,6 +55,7 @@ class Contexts:
     cased    (n,) whether capital letters mean anything in the segment
     ending   (n,) a number for the headword's inflection, equal across words
     source   (n,) a number for the document
+    address  (n,) where the occurrence stands, for good
     encoded  (n, d) a sentence encoder's vectors; d is 0 without one
     """
 
@@ -64,18 +65,18 @@ class Contexts:
     cased: Flags
     ending: Ints
     source: Ints
+    address: Ints
     encoded: Floats
 
     def __len__(self) -> int:
         return len(self.window)
 
     def __getitem__(self, rows: Ints | Flags | slice) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return type(self)(*(column[rows] for column in vars(self).values()))
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        names = [field.name for field in fields(cls)]
-        return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
 class Sampler:
@@ -106,30 +107,33 @@ class Sampler:
 
 def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = None) -> Contexts:
     text, vocabulary = stream.text, stream.text.vocabulary
-    count = len(occurrences.anchors)
+    anchors, count = occurrences.anchors, len(occurrences.anchors)
     positions = occurrences.positions(stream)
-    segments = text.segment_of(positions)
-    window = np.full((count, 2 * WINDOW), NONE, np.int32)
-    _fill_window(stream.words, occurrences.anchors, occurrences.span, window)
+    window, segments = np.empty((count, 2 * WINDOW), np.int32), np.empty(count, np.int64)
+    _fill_window(stream.words, stream.segments_before, anchors, occurrences.span, window, segments)
+    near = np.full((count, 2 * NEAR + 1), NONE, np.int32)
+    shapes = np.full(near.shape, Shape.OPENER, np.uint8)
+    tokens = (text.tokens, text.starts, vocabulary.term, vocabulary.shape)
+    _fill_near(*tokens, segments, positions, occurrences.length, near, shapes)
 
-    steps = np.arange(-NEAR, NEAR + 1)
-    places = positions[:, None] + np.where(steps > 0, steps + occurrences.length - 1, steps)
-    inside = (places >= text.starts[segments, None]) & (places < text.starts[segments + 1, None])
-    tokens = text.tokens.take(places, mode="clip")
-    near = np.where(inside, vocabulary.term[tokens], NONE)
-    shapes = np.where(inside, vocabulary.shape[tokens], np.uint8(Shape.OPENER))
-
-    spellings, spelling_of = np.unique(tokens[:, NEAR], return_inverse=True)
+    heads = text.tokens[positions]
+    spellings = np.unique(heads)
     endings = [
-        _ending(vocabulary.spellings[token], vocabulary.terms[vocabulary.term[token]])
-        for token in spellings.tolist()
+        _ending(vocabulary.spellings[token], vocabulary.terms[term])
+        for token, term in zip(spellings.tolist(), vocabulary.term[spellings].tolist(), strict=True)
     ]
     document = text.document[segments]
     piece = np.where(text.document_sizes[document] > _LONGEST_DOCUMENT, positions, 0)
-    source = (document << 32) + piece // _SOURCE_TOKENS
-    ending = np.array(endings, np.int32)[spelling_of]
-    encoded = encode(text, positions) if encode else np.empty((count, 0), np.float32)
-    return Contexts(window, near, shapes, stream.cased[segments], ending, source, encoded)
+    return Contexts(
+        window,
+        near,
+        shapes,
+        stream.cased[segments],
+        np.array(endings, np.int32)[np.searchsorted(spellings, heads)],
+        (document << 32) + piece // _SOURCE_TOKENS,
+        text.addresses[segments] + (positions - text.starts[segments]),
+        encode(text, positions) if encode else np.empty((count, 0), np.float32),
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -168,12 +172,37 @@ def _hash_contexts(
 
 
 @kernel
-def _fill_window(words: Ints, anchors: Ints, span: int, window: Ints) -> None:
+def _fill_window(
+    words: Ints, segments_before: Ints, anchors: Ints, span: int, window: Ints, segments: Ints
+) -> None:
     for row in range(len(anchors)):
-        for step in (-1, 1):
-            place = np.int64(anchors[row]) + (span if step > 0 else -1)
-            for distance in range(WINDOW):
-                if words[place] == BOUNDARY:
-                    break
-                window[row, distance + (WINDOW if step > 0 else 0)] = words[place]
-                place += step
+        anchor = np.int64(anchors[row])
+        segments[row] = segments_before[anchor // STRIDE] - 1
+        for place in range(anchor - anchor % STRIDE, anchor):
+            segments[row] += words[place] == BOUNDARY
+        left, right = anchor - 1, anchor + span
+        for distance in range(WINDOW):
+            # BOUNDARY is NONE, so each side stays on it once it is reached.
+            window[row, distance], window[row, WINDOW + distance] = words[left], words[right]
+            left -= words[left] != BOUNDARY
+            right += words[right] != BOUNDARY
+
+
+@kernel
+def _fill_near(
+    tokens: Ints,
+    starts: Ints,
+    term: Ints,
+    shape: Ints,
+    segments: Ints,
+    positions: Ints,
+    length: int,
+    near: Ints,
+    shapes: Ints,
+) -> None:
+    for row in range(len(positions)):
+        for step in range(-NEAR, NEAR + 1):
+            place = positions[row] + step + (length - 1 if step > 0 else 0)
+            if starts[segments[row]] <= place < starts[segments[row] + 1]:
+                near[row, NEAR + step] = term[tokens[place]]
+                shapes[row, NEAR + step] = shape[tokens[place]]

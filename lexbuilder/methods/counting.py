@@ -35,7 +35,9 @@ def count_blocks(
 
     def count(block: tuple[int, int]) -> CountBlock:
         first, last = block
-        counted = count_rows(stream, index, bounds[first : last + 1], window, columns)
+        counted = _count_rows(
+            stream, index, bounds[first : last + 1], window, 1, columns, stream.word_count
+        )
         advance(int(bounds[last] - bounds[first]))
         return counted._replace(first_row=first)
 
@@ -45,18 +47,25 @@ def count_blocks(
 def count_around(
     stream: Stream, anchors: Ints, window: int, columns: int, span: int = 1
 ) -> CountBlock:
-    """One row of counts, for a headword that covers `span` words from each anchor."""
-    return count_rows(stream, anchors, np.array([0, len(anchors)]), window, columns, span)
+    """One row of counts, for a headword that covers `span` words from each anchor.
+
+    Words past `columns` are counted together, in column `columns`, so the row keeps its sum.
+    """
+    bounds = np.array([0, len(anchors)])
+    return _count_rows(stream, anchors, bounds, window, span, columns + 1, columns + 1)
 
 
-def count_rows(
-    stream: Stream, anchors: Ints, bounds: Ints, window: int, columns: int, span: int = 1
+def _count_rows(
+    stream: Stream, anchors: Ints, bounds: Ints, window: int, span: int, columns: int, told: int
 ) -> CountBlock:
-    """Row i counts the neighbours of `anchors[bounds[i]:bounds[i + 1]]`."""
+    """Row i counts the neighbours of `anchors[bounds[i]:bounds[i + 1]]`.
+
+    The first `told` words are told apart, which the entropy needs, and `columns` are kept.
+    """
     room = int(np.minimum(np.diff(bounds) * 2 * window, columns).sum())
     found, counts = np.empty(room, np.int32), np.empty(room, np.int32)
     ends, entropy = np.zeros(len(bounds), np.int64), np.zeros(len(bounds) - 1)
-    scratch = np.zeros(stream.word_count, np.int32), np.empty(stream.word_count + 1, np.int32)
+    scratch = np.zeros(told, np.int32), np.empty(told + 1, np.int32)
     _count(
         stream.words, anchors, bounds, window, span, columns, *scratch, ends, found, counts, entropy
     )
@@ -92,7 +101,7 @@ def _count(
             for step in (-1, 1):
                 place = np.int64(anchor) + (span if step > 0 else -1)
                 for _ in range(window):
-                    word = words[place]
+                    word = min(words[place], len(tally) - 1)
                     if word == BOUNDARY:
                         break
                     touched[distinct] = word

@@ -1,10 +1,13 @@
 """Say what each sense is: descriptors, collocations, a label and examples."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from lexbuilder.methods import clustering, thresholds
 from lexbuilder.methods.bags import Bags
-from lexbuilder.methods.contexts import NEAR, NONE, Contexts, Occurrences
+from lexbuilder.methods.contexts import NEAR, NONE, WINDOW, Contexts, Occurrences
 from lexbuilder.methods.division import Division, FoundSense
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.stream import Stream
@@ -19,6 +22,7 @@ EXAMPLES = 5
 COLLOCATIONS = 5
 NEAREST_WORDS = 5
 _CLUSTER_DESCRIPTORS = 5
+_FORMS_COMPARED = 15
 _KIND_ORDER = {Kind.WORD: 0, Kind.PHRASE: 1, Kind.NAME: 2}
 # Where a collocate may stand. Only function words or hyphens come between it and the headword.
 _STEPS = np.array([-1, 1, -2, 2, -3, 3])
@@ -37,17 +41,17 @@ class Describer:
         self._lower_case = lower_case
 
     def describe(
-        self, word: str, occurrences: Occurrences, contexts: Contexts, division: Division
+        self, headword: str, occurrences: Occurrences, contexts: Contexts, division: Division
     ) -> tuple[list[Proposal], list[Cluster], Floats]:
         """The senses in order of kind and share, their clusters, and their centroids."""
         contexts = contexts[division.rows]
         positions = occurrences.positions(self._stream)[division.rows]
-        addresses = self._text.address_of(positions)
+        anchors, addresses = occurrences.anchors[division.rows], contexts.address
         found, sense_of = division.senses, division.sense[division.cluster]
         bags = Bags.of(contexts, self._limit)
         by_cluster = bags.counts(division.cluster, len(division.sense))
         by_sense = clustering.group_sums(by_cluster, division.sense, len(found))
-        descriptors = self._descriptors(by_sense, bags.words, DESCRIPTORS)
+        best, scores = self._descriptors(by_sense, bags.words, DESCRIPTORS)
         centres = clustering.centroids(division.vectors, sense_of)
         typical = (division.vectors @ centres.T)[np.arange(len(sense_of)), sense_of]
         collocates = self._collocates(contexts)
@@ -59,11 +63,10 @@ class Describer:
         proposals: list[Proposal] = []
         for number in order:
             sense, rows = found[number], np.flatnonzero(sense_of == number)
-            words = descriptors[number]
+            words = [word for word in best[number] if word != NONE]
             if sense.descriptor is not None:
-                first = self._terms[sense.descriptor]
-                best = max((score for _, score in words), default=1.0)
-                words = [(first, best), *(w for w in words if w[0] != first)][:DESCRIPTORS]
+                words = [sense.descriptor, *(w for w in words if w != sense.descriptor)]
+            written = partial(self._written, contexts.window[rows], anchors[rows], occurrences.span)
             spans = (positions[rows], occurrences.length)
             collocations = self._collocations(collocates[rows], *spans, sense.kind)
             name = self._name(sense, contexts.shapes[rows], *spans, collocations)
@@ -72,11 +75,13 @@ class Describer:
             proposals.append(
                 Proposal(
                     sense.kind,
-                    _label(word, sense, name, words, {other.label for other in proposals}),
+                    _label(
+                        headword, sense, name, words, written, {other.label for other in proposals}
+                    ),
                     shares[number],
                     round(sense.confidence, 3),
                     len(rows),
-                    words,
+                    list(zip(map(self._terms.__getitem__, words), scores[number], strict=False)),
                     [text for text, _ in collocations],
                     [],
                     list(zip(addresses[chosen].tolist(), lines, strict=True)),
@@ -86,10 +91,14 @@ class Describer:
         ends = np.cumsum(np.bincount(division.cluster)).tolist()
         addresses = addresses[in_order]
         clusters = [
-            Cluster(order.index(sense), [text for text, _ in words], addresses[start:end])
+            Cluster(
+                order.index(sense),
+                [self._terms[w] for w in words if w != NONE],
+                addresses[start:end],
+            )
             for sense, words, start, end in zip(
                 division.sense.tolist(),
-                self._descriptors(by_cluster, bags.words, _CLUSTER_DESCRIPTORS),
+                self._descriptors(by_cluster, bags.words, _CLUSTER_DESCRIPTORS)[0],
                 [0, *ends],
                 ends,
                 strict=False,
@@ -99,16 +108,19 @@ class Describer:
 
     def _descriptors(
         self, counts: Floats, words: Ints, wanted: int
-    ) -> list[list[tuple[str, float]]]:
+    ) -> tuple[list[list[int]], list[list[float]]]:
         """For each row: words that are frequent there, beyond chance, and less so elsewhere."""
         best, scores = np.full((len(counts), wanted), NONE), np.zeros((len(counts), wanted))
         _best_descriptors(counts, counts.sum(axis=0), self._shares[words], best, scores)
-        terms = self._terms
-        numbers = np.append(words, NONE)[best].tolist()
-        return [
-            [(terms[word], score) for word, score in zip(*row, strict=True) if word != NONE]
-            for row in zip(numbers, scores.round(3).tolist(), strict=True)
-        ]
+        return np.append(words, NONE)[best].tolist(), scores.round(3).tolist()
+
+    def _written(self, window: Ints, anchors: Ints, span: int, word: int) -> str:
+        """The word as these contexts mostly write it, which reads better than its lemma."""
+        rows, places = np.divmod(np.flatnonzero(window == word)[:_FORMS_COMPARED], 2 * WINDOW)
+        found = anchors[rows] + np.where(places < WINDOW, -1 - places, span + places - WINDOW)
+        tokens = self._text.tokens[self._stream.position[found]].tolist()
+        forms = [self._text.vocabulary.spellings[token].strip() for token in tokens]
+        return max(forms, key=forms.count, default=self._terms[word])
 
     def _collocates(self, contexts: Contexts) -> Ints:
         """Shape (n, places): the content word there, if it is the first on its side."""
@@ -173,19 +185,22 @@ def nearest_words(centres: Floats, word_vectors: Floats, own_words: Ints) -> Int
 
 
 def _label(
-    word: str,
+    headword: str,
     sense: FoundSense,
     name: str | None,
-    descriptors: list[tuple[str, float]],
+    descriptors: list[int],
+    written: Callable[[int], str],
     taken: set[str],
 ) -> str:
     """A phrase or name as written, or else two descriptors, and more only to be distinct."""
-    words = [text for text, _ in descriptors]
+    if name and name not in taken:
+        return name
     prefix = "verb: " if sense.is_verb else ""
-    shortest = 1 if sense.descriptor is not None else 2
-    choices = [prefix + (", ".join(words[:size]) or word) for size in (shortest, 3, 4)]
-    choices += [f"{choices[0]} ({number})" for number in range(2, len(taken) + 2)]
-    return next(label for label in [name, *choices] if label and label not in taken)
+    for size in (2 if sense.descriptor is None else 1, 3):
+        label = prefix + (", ".join(map(written, descriptors[:size])) or headword)
+        if label not in taken:
+            return label
+    return f"{label} ({len(taken) + 1})"
 
 
 def _examples(rows: Ints, typical: Floats, cluster: Ints, source: Ints) -> list[int]:
@@ -206,13 +221,17 @@ def _best_descriptors(
     counts: Floats, totals: Floats, shares: Floats, best: Ints, scores: Floats
 ) -> None:
     for row in range(len(counts)):
-        size = counts[row].sum()
+        size, fewest = counts[row].sum(), np.float32(1)
         for word in range(len(shares)):
             count = counts[row, word]
-            if count > 0:
+            if count >= fewest:
                 strength = np.log((count + 1) / (size * shares[word] + 1))
                 score = count * strength * np.sqrt(count / totals[word]) / np.sqrt(size)
-                _rank(word, score, best[row], scores[row])
+                if score > scores[row, -1]:
+                    _rank(word, score, best[row], scores[row])
+                    # No word can score more than its count allows, so most need no logarithm.
+                    while fewest * np.log(fewest + 1) < scores[row, -1] * np.sqrt(size):
+                        fewest += np.float32(1)
 
 
 @kernel

@@ -32,7 +32,7 @@ class PairFinder:
         """The words of each pair, and its complementarity. Only a lemma has a stored vector."""
         stream = self._stream
         row = counting.count_around(
-            stream, occurrences.anchors, PAIR_WINDOW, stream.word_count, occurrences.span
+            stream, occurrences.anchors, PAIR_WINDOW, self._frequent, occurrences.span
         )
         usable = (row.columns < self._frequent) & self._table.has(row.columns)
         for word in own_words:

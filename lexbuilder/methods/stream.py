@@ -11,6 +11,7 @@ from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
 
 BOUNDARY = -1
+STRIDE = 32
 _SCANS_AN_INDEX = 30
 
 
@@ -65,6 +66,12 @@ class Stream:
         """Make the index now, if this many calls of `anchors` will repay it."""
         if count > _SCANS_AN_INDEX:
             _ = self.index
+
+    @cached_property
+    def segments_before(self) -> Ints:
+        """How many segments begin before each multiple of STRIDE anchors."""
+        boundaries = np.flatnonzero(self.words == BOUNDARY)
+        return np.searchsorted(boundaries, np.arange(0, len(self.words), STRIDE))
 
     def anchor_at(self, positions: Ints) -> Ints:
         """The anchor of the word at each token position."""

@@ -32,7 +32,7 @@ def _context_shares(columns: Projection) -> Floats:
     The shares are scaled to sum to what the kept columns hold of the whole matrix.
     """
     smoothed = columns.totals**CONTEXT_SMOOTHING
-    return smoothed / smoothed.sum() * (columns.totals.sum() / columns.all_pairs)
+    return smoothed / max(smoothed.sum(), 1) * (columns.totals.sum() / columns.all_pairs)
 
 
 def log_likelihood(

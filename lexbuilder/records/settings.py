@@ -130,7 +130,7 @@ def check_range(option: str, value: float | None, low: float, high: float) -> No
 
 # Made on first need. `auto` and `similar` use the default; the others are as published.
 BUILT_IN_SPACES = {
-    DEFAULT_SPACE: SpaceSettings(Weighting.PPMI, window=10, columns=10_000),
+    DEFAULT_SPACE: SpaceSettings(Weighting.PPMI, window=10, columns=30_000),
     RAPP_SPACE: SpaceSettings(Weighting.ENTROPY, window=PAIR_WINDOW),
     SCHUTZE_SPACE: SpaceSettings(Weighting.COUNT, 25, dimensions=100, rows=20_000, columns=2000),
 }

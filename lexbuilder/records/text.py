@@ -71,10 +71,6 @@ class Text:
     def segment_of(self, positions: Ints) -> Ints:
         return np.searchsorted(self.starts, positions, side="right") - 1
 
-    def address_of(self, positions: Ints) -> Ints:
-        segments = self.segment_of(positions)
-        return self.addresses[segments] + (positions - self.starts[segments])
-
     def position_of(self, addresses: Ints) -> Ints:
         """The position of each address, or -1 where it lies outside this text."""
         segments = np.maximum(np.searchsorted(self.addresses, addresses, side="right") - 1, 0)

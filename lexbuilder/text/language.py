@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from typing import Any
 
 from lexbuilder.errors import InputError
 
@@ -23,6 +24,14 @@ class FunctionWords:
     forms: frozenset[str] = frozenset()
     before_noun: frozenset[str] = frozenset()
     before_verb: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class LemmaCorrections:
+    """Forms that are never words of their own, and forms whose lemma is given outright."""
+
+    inflected: frozenset[str]
+    lemmas: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -53,7 +62,21 @@ class Language:
     @property
     def listed_function_words(self) -> FunctionWords:
         """Empty for a language with no bundled list."""
-        return _read_function_words(self.base)
+        listed = _read_file(self.base)
+        before_noun, before_verb, other = (
+            frozenset(listed.get(key, "").split())
+            for key in ("before_noun", "before_verb", "other")
+        )
+        return FunctionWords(before_noun | before_verb | other, before_noun, before_verb)
+
+    @property
+    def lemma_corrections(self) -> LemmaCorrections:
+        lists = _read_file(self.base).get("lemmas", {})
+        lines = [line.split() for line in lists.get("listed", "").splitlines()]
+        return LemmaCorrections(
+            frozenset(lists.get("inflected", "").split()),
+            {form: line[0] for line in lines for form in line},
+        )
 
     def lower(self, written: str) -> str:
         """Lower case, with typographic variants levelled.
@@ -78,13 +101,6 @@ def _level(written: str) -> str:
 
 
 @cache
-def _read_function_words(base: str) -> FunctionWords:
-    file = resources.files("lexbuilder.text") / "function_words" / f"{base}.toml"
-    if not file.is_file():
-        return FunctionWords()
-    lists = {key: text.split() for key, text in tomllib.loads(file.read_text("utf-8")).items()}
-    return FunctionWords(
-        frozenset(form for forms in lists.values() for form in forms),
-        frozenset(lists["before_noun"]),
-        frozenset(lists["before_verb"]),
-    )
+def _read_file(base: str) -> dict[str, Any]:
+    file = resources.files("lexbuilder.text") / "languages" / f"{base}.toml"
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}

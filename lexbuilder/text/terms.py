@@ -32,12 +32,19 @@ class Terms:
         self.function_words = function_words
         self._lemmatiser = Lemmatizer(cache_max_size=0)
         self._inflected_lemmas = _inflected_lemmas(language.base) if has_lemmas(language) else None
+        self._corrections = language.lemma_corrections
 
     def lemma(self, form: str) -> str:
         """A form with inflections of its own (saw: saws, sawn) is a word, and is left alone."""
-        if self._inflected_lemmas is None or form in self._inflected_lemmas:
+        if form in self._corrections.lemmas:
+            return self._corrections.lemmas[form]
+        if self._inflected_lemmas is None:
+            return form
+        if form in self._inflected_lemmas and form not in self._corrections.inflected:
             return form
         lemma = self.language.form(self._lemmatiser.lemmatize(form, self.language.base))
+        if lemma != form and lemma in self._corrections.inflected:
+            return self.lemma(lemma)
         set_aside = self.language.lower(lemma) in self.function_words
         return form if set_aside or not _is_word(lemma) or " " in lemma else lemma
 

@@ -26,7 +26,7 @@ from lexbuilder.records.vocabulary import Vocabulary
 
 WORD_CONTEXTS = 1000
 _NAME_CONTEXTS = 400
-_ROUNDS = 6
+_ROUNDS = 5
 # The chance that two contexts share a sense where nothing could be tested.
 _UNTESTED = 0.7
 # A sense needs this share of the uses as a word; a name needs more, of all uses.
@@ -218,7 +218,7 @@ def _cut_into(tree: list[Merge], sizes: Ints, senses: int) -> tuple[int, Flags]:
     """The coarsest cut that has this many groups worth the name, and its largest groups."""
     for merges in reversed(range(len(tree) + 1)):
         totals = np.bincount(merging.groups_after(tree, merges), sizes)
-        if np.count_nonzero(totals >= sizes.sum() * 0.2 / senses) >= senses:
+        if np.count_nonzero(totals >= sizes.sum() * 0.3 / senses) >= senses:
             break
     kept = np.zeros(len(totals), bool)
     kept[np.argsort(-totals, kind="stable")[:senses]] = True

@@ -12,7 +12,7 @@ from lexbuilder.records.arrays import Floats
 from lexbuilder.records.results import Kind
 from lexbuilder.records.vocabulary import Shape
 
-_CONCENTRATION = 20
+_CONCENTRATION = 30
 _NAME_PRIOR = 0.3
 _DECISIVE = 100.0
 
@@ -41,7 +41,7 @@ def place(
     prior = known.shares * np.where(kinds == Kind.WORD, as_word, np.where(is_name, _NAME_PRIOR, 1))
     scores = np.log(likelihood * prior + 1e-30)
 
-    odds = viewer.verb_odds(both)
+    odds = viewer.verb_odds(both).sum(axis=1)
     verbal = np.bincount(sense_of, odds[:size], senses) > 0
     scores += np.outer(odds[size:], verbal)
     if capitals_mark_names:

@@ -1,13 +1,13 @@
-"""Describe contexts: one vector to cluster them by, and five views to compare clusters by."""
+"""Describe contexts: one vector to cluster them by, and several views to compare clusters by."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.methods import clustering, svd
+from lexbuilder.methods import svd
 from lexbuilder.methods.auto.slots import PLACE_WEIGHTS, PLACES, SlotIndex
-from lexbuilder.methods.bags import DISTANCE, Bags, association, tally
+from lexbuilder.methods.bags import DISTANCE, Bags, association
 from lexbuilder.methods.contexts import NONE, Contexts
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.similarity import unit
@@ -18,12 +18,23 @@ from lexbuilder.records.vectors import Slots, Vectors
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.workers import Workers
 
-VIEWS = ("topic", "associates", "grammar", "shared words", "shared slots")
-_DIMENSIONS = 192
-_GRAMMAR_WEIGHT = np.float32(0.6)
+VIEWS = (
+    "topic",
+    "associates",
+    "grammar",
+    "near words",
+    "shared words",
+    "shared associates",
+    "shared slots",
+    "shared documents",
+)
+_DIMENSIONS = 160
+_GRAMMAR_WEIGHT = np.float32(0.65)
 _ENCODER_WEIGHT = np.float32(1.0)
 _BASE_WEIGHT = np.float32(0.5)
+_NEGLIGIBLE = 0.02
 _BY_DISTANCE = 1 / np.sqrt(DISTANCE)
+_NEAR_WINDOW = (DISTANCE <= 3).astype(np.float32)
 _SHARED_WORDS_WINDOW = (DISTANCE <= 12).astype(np.float32)
 
 
@@ -37,6 +48,7 @@ class Described(NamedTuple):
     counts: Floats
     strength: Floats
     slots: Ints
+    source: Ints
 
 
 class Viewer:
@@ -59,19 +71,19 @@ class Viewer:
         bags = Bags.of(contexts, self._limit)
         counts = bags.counts(np.zeros(known or len(contexts), np.int64), 1)[0]
         strength = association(counts, self._shares[bags.words])
-        topic = self._add_up(bags, strength + _BASE_WEIGHT)
+        topic = self._add_up(bags, strength + _BASE_WEIGHT, _BY_DISTANCE)
         if contexts.encoded.shape[1]:
             topic = _join(topic, contexts.encoded, _ENCODER_WEIGHT)
         slots = self._index.slots(contexts)
         grammar = unit(weighted_sums(slots, PLACE_WEIGHTS, self._slots.vectors))
         vectors = _join(topic, grammar, _GRAMMAR_WEIGHT)
-        return Described(vectors, topic, grammar, bags, counts, strength, slots)
+        return Described(vectors, topic, grammar, bags, counts, strength, slots, contexts.source)
 
     def verb_odds(self, contexts: Contexts) -> Floats:
-        """The log odds that each context is a verb's, before anything is known of the word."""
+        """Shape (n, 5): what each slot, then the ending, adds to the log odds of a verb."""
         odds, slots = self._slots.verb_odds, self._index.slots(contexts)
         endings = len(PLACES) * self._index.width + contexts.ending
-        return (odds[slots] * (slots != NONE)).sum(axis=1) + odds[endings]
+        return np.column_stack([odds[slots] * (slots != NONE), odds[endings]])
 
     def products(self, described: Described, labels: Ints) -> Floats:
         """Shape (views, k, k): the sum of products between the contexts of each two clusters.
@@ -80,24 +92,29 @@ class Viewer:
         are. Merging two clusters then only adds up their rows and columns.
         """
         bags, counts, strength = described.bags, described.counts, described.strength
-        associates = self._add_up(bags, strength**2)
-        dense = (described.topic, associates, described.grammar)
-        slot_numbers, slots = np.unique(described.slots, return_inverse=True)
-        slots = np.where(described.slots == NONE, NONE, slots).astype(np.int32)
-        slot_counts = np.bincount(slots[slots != NONE], minlength=len(slot_numbers))
-        return np.array(
-            [
-                *(_dense_products(view, labels) for view in dense),
-                _shared_products(bags.window, _SHARED_WORDS_WINDOW, counts, strength, labels),
-                _shared_products(slots, PLACE_WEIGHTS, slot_counts, np.float32(1), labels),
-            ],
-            np.float64,
-        )
+        associates = self._add_up(bags, strength**2, _BY_DISTANCE)
+        near = self._add_up(bags, strength + np.float32(0.2), _NEAR_WINDOW)
+        dense = (described.topic, associates, described.grammar, near)
+        # A word seen once is shared by no two contexts.
+        repeated = np.where(counts > 1, strength, np.float32(0))
+        shared = [
+            (bags.window, _SHARED_WORDS_WINDOW, repeated / np.sqrt(np.maximum(counts, 1))),
+            (bags.window, _BY_DISTANCE, repeated**2),
+            _by_rarity(described.slots, PLACE_WEIGHTS),
+            _by_rarity(described.source[:, None], np.ones(1, np.float32)),
+        ]
+        groups = int(labels.max()) + 1
+        products = np.empty((len(VIEWS), groups, groups))
+        for view, vectors in enumerate(dense):
+            _dense_products(vectors, labels, products[view])
+        for view, items in enumerate(shared, len(dense)):
+            _shared_products(*items, labels, products[view])
+        return products
 
-    def _add_up(self, bags: Bags, weights: Floats) -> Floats:
+    def _add_up(self, bags: Bags, weights: Floats, by_place: Floats) -> Floats:
         rows = self._table.rows
         sums = np.zeros((len(bags.window), rows.shape[1]), np.float32)
-        _add_bags(bags.window, self._table.row[bags.words], weights, _BY_DISTANCE, rows, sums)
+        _add_bags(bags.window, self._table.row[bags.words], weights, by_place, rows, sums)
         return unit(sums)
 
 
@@ -116,29 +133,55 @@ def _join(first: Floats, second: Floats, weight: np.float32) -> Floats:
     return unit(np.concatenate([first, second * weight], axis=1))
 
 
-def _dense_products(view: Floats, labels: Ints) -> Floats:
-    sums = clustering.group_sums(view, labels, int(labels.max()) + 1)
-    return sums @ sums.T - np.diag(np.bincount(labels, np.einsum("ij,ij->i", view, view)))
+def _by_rarity(items: Ints, by_place: Floats) -> tuple[Ints, Floats, Floats]:
+    """The items numbered from 0, and weighed so that a common one does not drown the rest."""
+    distinct, index, counts = np.unique(items, return_inverse=True, return_counts=True)
+    weights = ((counts > 1) & (distinct != NONE)) / np.sqrt(counts, dtype=np.float32)
+    return index.reshape(items.shape).astype(np.int32), by_place, weights
 
 
+@kernel
+def _dense_products(vectors: Floats, labels: Ints, products: Floats) -> None:
+    sums = np.zeros((len(products), vectors.shape[1]), np.float32)
+    with_itself = np.zeros(len(products))
+    for row in range(len(vectors)):
+        total, vector, square = sums[labels[row]], vectors[row], np.float32(0)
+        for k in range(len(vector)):
+            total[k] += vector[k]
+            square += vector[k] * vector[k]
+        with_itself[labels[row]] += square
+    _multiply(sums, with_itself, products)
+
+
+@kernel
 def _shared_products(
-    index: Ints,
-    by_place: Floats,
-    counts: Floats | Ints,
-    strength: Floats | np.float32,
-    labels: Ints,
-) -> Floats:
-    """Products over the very same words or slots, scaled to a mean of 0.1 over all contexts."""
-    shared = np.flatnonzero(counts > 1)
-    weights = (strength / np.sqrt(np.maximum(counts, 1), dtype=np.float32))[shared]
-    renumbered = np.full(len(counts) + 1, NONE, np.int32)
-    renumbered[shared] = np.arange(len(shared))
-    index, groups = renumbered[index], int(labels.max()) + 1
-    sums = tally(index, by_place, labels, groups, shared) * weights
-    with_itself = tally(index, by_place**2, labels, groups, shared) @ weights**2
-    products = sums @ sums.T - np.diag(with_itself)
+    index: Ints, by_place: Floats, by_item: Floats, labels: Ints, products: Floats
+) -> None:
+    """Products over the very same items, scaled to a mean of 0.1 over all contexts."""
+    column, columns = np.zeros(len(by_item), np.int32), 0
+    for item in range(len(by_item)):
+        column[item] = columns
+        columns += by_item[item] > 0
+    sums = np.zeros((len(products), columns + 1), np.float32)
+    with_itself = np.zeros(len(products))
+    for row in range(len(index)):
+        for place in range(index.shape[1]):
+            item = index[row, place]
+            if item != NONE:
+                weight = by_item[item] * by_place[place]
+                sums[labels[row], column[item]] += weight
+                with_itself[labels[row]] += weight * weight
+    _multiply(sums, with_itself, products)
     total = products.sum()
-    return products * (0.1 * len(labels) ** 2 / total if total > 1e-3 else 0)
+    products *= 0.1 * len(index) ** 2 / total if total > 1e-2 else 0.0
+
+
+@kernel
+def _multiply(sums: Floats, with_itself: Floats, products: Floats) -> None:
+    gram = sums @ sums.T
+    for a in range(len(products)):
+        for b in range(len(products)):
+            products[a, b] = gram[a, b] - with_itself[a] * (a == b)
 
 
 @kernel
@@ -151,8 +194,8 @@ def _add_bags(
     for context in range(len(index)):
         for place in range(index.shape[1]):
             word = index[context, place]
-            if word != NONE and row[word] != NONE and by_word[word] > 0.01:
+            if word != NONE:
                 columns[size], weights[size] = row[word], by_word[word] * by_place[place]
-                size += 1
+                size += (row[word] != NONE) & (weights[size] > _NEGLIGIBLE)
         bounds[context + 1] = size
     svd.add_rows(bounds, columns, weights, rows, sums)
