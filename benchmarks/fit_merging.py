@@ -70,7 +70,11 @@ class Corpus:
         described, cluster = self.auto.cluster(contexts)
         table = np.zeros((cluster.max() + 1, 10))
         np.add.at(table, (cluster, labels), 1)
-        return self.auto.viewer.products(described, cluster), table, self.auto.corpus
+        return (
+            self.auto.viewer.products(described, cluster),
+            table,
+            self.auto.viewer.traits(contexts),
+        )
 
 
 def pseudoword_cases(corpus, plain_words, count, random):
@@ -143,18 +147,18 @@ def label_contexts(corpus, contexts, groups):
 def examples(cases, network, random):
     """Pairs met while merging with `network`: the one merged, and more near the top of the tree."""
     rows = []
-    for products, table, corpus in cases:
+    for products, table, traits in cases:
         products, table, sizes = products.copy(), table.copy(), table.sum(axis=1)
         total, place = sizes.sum(), list(range(len(sizes)))
         alive = list(place)
-        for first, second, _ in merging.merge_all(products, sizes, corpus, network):
+        for first, second, _ in merging.merge_all(products, sizes, traits, network):
             a, b = place[first], place[second]
             extra = min(len(alive) - 2, 4 if len(alive) <= 8 else 1)
             for x, y in [(a, b), *(random.choice(alive, 2, replace=False) for _ in range(extra))]:
                 labels = table[[x, y], :UNCLEAR]
                 if (labels.max(axis=1) > 0.6 * sizes[[x, y]]).all():
                     row = np.zeros(merging.FEATURES + 1)
-                    merging.pair_features(products, sizes, x, y, total, corpus, row[:-1])
+                    merging.pair_features(products, sizes, x, y, total, traits, row[:-1])
                     row[-1] = labels[0].argmax() == labels[1].argmax()
                     rows.append(row)
             products[:, a] += products[:, b]

@@ -5,21 +5,18 @@ each view. It never sees a word, so it serves any language. benchmarks/fit_mergi
 """
 
 import json
-import math
 from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.methods.auto.views import VIEWS
+from lexbuilder.methods.auto.views import TRAITS, VIEWS
 from lexbuilder.methods.kernel import kernel
-from lexbuilder.methods.thresholds import FULL_SIZE
 from lexbuilder.records.analysis import Merge
 from lexbuilder.records.arrays import Floats, Ints
 
-FEATURES = 4 * len(VIEWS) + 4
-_SMALLEST_CORPUS = 10_000
+FEATURES = 4 * len(VIEWS) + 3 + TRAITS
 
 
 class Network(NamedTuple):
@@ -36,14 +33,10 @@ def fitted_network() -> Network:
     return Network(np.array(weights["hidden"]), np.array(weights["output"]))
 
 
-def corpus_feature(running_words: int) -> float:
-    return math.log(min(max(running_words, _SMALLEST_CORPUS), FULL_SIZE))
-
-
-def merge_all(products: Floats, sizes: Ints, corpus: float, network: Network) -> list[Merge]:
+def merge_all(products: Floats, sizes: Ints, traits: Floats, network: Network) -> list[Merge]:
     """Merge the likeliest pair until one cluster is left. Time is O(k³) for k clusters."""
     nodes, scores = np.zeros((len(sizes) - 1, 2), np.int64), np.zeros(len(sizes) - 1)
-    _merge_all(products.copy(), sizes.astype(np.float64), corpus, *network, nodes, scores)
+    _merge_all(products.copy(), sizes.astype(np.float64), traits, *network, nodes, scores)
     return list(zip(*nodes.T.tolist(), scores.round(3).tolist(), strict=True))
 
 
@@ -95,7 +88,7 @@ def carry_over(tree: list[Merge], new_number: list[int], next_node: int) -> list
 
 @kernel
 def pair_features(
-    products: Floats, sizes: Floats, a: int, b: int, total: float, corpus: float, features: Floats
+    products: Floats, sizes: Floats, a: int, b: int, total: float, traits: Floats, features: Floats
 ) -> None:
     """Fill `features` for clusters a and b of a word with `total` contexts."""
     large, small = (a, b) if sizes[a] >= sizes[b] else (b, a)
@@ -107,15 +100,17 @@ def pair_features(
         cosine = across / (features[4 * view] * features[4 * view + 1])
         features[4 * view + 2] = min(max(cosine, -1), 1.5)
         features[4 * view + 3] = np.sign(across) * np.sqrt(abs(across))
-    features[-4], features[-3] = np.log(sizes[large]), np.log(sizes[small])
-    features[-2], features[-1] = np.log(total), corpus
+    rest = features[4 * len(products) :]
+    rest[0], rest[1], rest[2] = np.log(sizes[large]), np.log(sizes[small]), np.log(total)
+    for trait in range(len(traits)):
+        rest[3 + trait] = traits[trait]
 
 
 @kernel
 def _merge_all(
     products: Floats,
     sizes: Floats,
-    corpus: float,
+    traits: Floats,
     hidden: Floats,
     output: Floats,
     nodes: Ints,
@@ -132,7 +127,7 @@ def _merge_all(
                 if sizes[a] == 0 or sizes[b] == 0:
                     continue
                 if step == 0 or changed in (a, b):
-                    pair_features(products, sizes, a, b, total, corpus, features)
+                    pair_features(products, sizes, a, b, total, traits, features)
                     odds[a, b] = output[-1]
                     for unit in range(len(hidden)):
                         level = hidden[unit, -1]

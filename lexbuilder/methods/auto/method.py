@@ -22,6 +22,7 @@ from lexbuilder.records.analysis import Merge
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.results import Kind
 from lexbuilder.records.settings import InduceSettings
+from lexbuilder.records.vectors import SLOT_DIMENSIONS
 from lexbuilder.records.vocabulary import Vocabulary
 
 WORD_CONTEXTS = 1000
@@ -61,7 +62,6 @@ class Auto:
     ) -> None:
         self.viewer = viewer
         self.word_vectors: Floats | None = None if settings.encoder else viewer.word_vectors()
-        self.corpus = merging.corpus_feature(vocabulary.running_words)
         self._word_count = vocabulary.word_count
         self._capitals_mark_names = capitals_mark_names
         self._settings = settings
@@ -128,7 +128,8 @@ class Auto:
         described, cluster = self.cluster(contexts)
         vectors, sizes = described.vectors, np.bincount(cluster)
         products = self.viewer.products(described, cluster)
-        tree = merging.merge_all(products, sizes, self.corpus, merging.fitted_network())
+        traits = self.viewer.traits(contexts)
+        tree = merging.merge_all(products, sizes, traits, merging.fitted_network())
         if self._settings.senses:
             merges, kept = _cut_into(tree, sizes, self._settings.senses)
             group = merging.groups_after(tree, merges)
@@ -140,6 +141,9 @@ class Auto:
         frames = {}
         if use.kind == Kind.WORD and not self._settings.senses and kept.sum() > 1:
             frames = self._phrases(contexts, vectors, cluster, group, use.smallest)
+
+            # A phrase's own words fill its slots, and say nothing of what it means.
+            vectors[np.isin(group[cluster], list(frames)), -SLOT_DIMENSIONS:] = 0
 
         filled = np.bincount(cluster, minlength=len(group)) > 0
         groups, sense_of_cluster = np.unique(group[filled], return_inverse=True)

@@ -8,9 +8,9 @@ from lexbuilder.methods.contexts import NEAR, NONE, Contexts
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.vocabulary import Shape
 
-_FIXED_SHARE = 0.8
+_FIXED_SHARE = 0.6
 _TELLING_CUES = [1, 4]  # The token before the word, and its ending.
-_PLAIN_VERB_ODDS = 2.5
+_PLAIN_VERB_ODDS = 3.5
 _PLAIN_VERB_SHARE = 0.2
 
 
@@ -64,7 +64,7 @@ def verbs(log_odds: Floats) -> Flags:
 
 
 def fixed_frame(contexts: Contexts, word_count: int) -> Frame | None:
-    """The words that nearly always adjoin the headword, if a content word is among them."""
+    """The words that mostly adjoin the headword, if a content word is among them."""
     terms = contexts.near[0].copy()
     reach = []
     for step in (-1, 1):

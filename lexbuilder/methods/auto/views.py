@@ -8,10 +8,11 @@ import numpy as np
 from lexbuilder.methods import svd
 from lexbuilder.methods.auto.slots import PLACE_WEIGHTS, PLACES, SlotIndex
 from lexbuilder.methods.bags import DISTANCE, Bags, association
-from lexbuilder.methods.contexts import NONE, Contexts
+from lexbuilder.methods.contexts import NEAR, NONE, Contexts
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.similarity import unit
 from lexbuilder.methods.spaces import EXPONENT
+from lexbuilder.methods.thresholds import FULL_SIZE
 from lexbuilder.methods.word_table import WordTable, weighted_sums
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.vectors import Slots, Vectors
@@ -28,6 +29,8 @@ VIEWS = (
     "shared slots",
     "shared documents",
 )
+TRAITS = 3
+_SMALLEST_CORPUS = 10_000
 _DIMENSIONS = 160
 _GRAMMAR_WEIGHT = np.float32(0.65)
 _ENCODER_WEIGHT = np.float32(1.0)
@@ -56,6 +59,7 @@ class Viewer:
         table = WordTable.of(vectors, vocabulary)
         self._table = replace(table, rows=_topic_rows(vectors)).standardised()
         self._slots = slots
+        self._log_size = np.log(np.clip(vocabulary.running_words, _SMALLEST_CORPUS, FULL_SIZE))
         self._index = SlotIndex(slots.terms, vocabulary)
         self._limit = int(np.flatnonzero(self._table.row != NONE).max(initial=0)) + 1
         frequency = vocabulary.frequency[: vocabulary.word_count]
@@ -85,6 +89,16 @@ class Viewer:
         endings = len(PLACES) * self._index.width + contexts.ending
         return np.column_stack([odds[slots] * (slots != NONE), odds[endings]])
 
+    def traits(self, contexts: Contexts) -> Floats:
+        """The corpus's size, and how far the word is used as a verb and as a modifier.
+
+        Verbs and adjectives range over topics more freely than nouns, within one sense.
+        """
+        following = contexts.near[:, NEAR + 1]
+        modifies = (following != NONE) & (following < len(self._shares))
+        is_verb = self.verb_odds(contexts).sum(axis=1) > 0
+        return np.array([self._log_size, is_verb.mean(), modifies.mean()])
+
     def products(self, described: Described, labels: Ints) -> Floats:
         """Shape (views, k, k): the sum of products between the contexts of each two clusters.
 
@@ -97,7 +111,7 @@ class Viewer:
         dense = (described.topic, associates, described.grammar, near)
         # A word seen once is shared by no two contexts.
         repeated = np.where(counts > 1, strength, np.float32(0))
-        shared = [
+        shared: list[tuple[Ints, Floats, Floats]] = [
             (bags.window, _SHARED_WORDS_WINDOW, repeated / np.sqrt(np.maximum(counts, 1))),
             (bags.window, _BY_DISTANCE, repeated**2),
             _by_rarity(described.slots, PLACE_WEIGHTS),
