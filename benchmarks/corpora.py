@@ -1,5 +1,7 @@
 """The corpora that the scripts in this folder build on."""
 
+import csv
+
 from xopen import xopen
 
 from lexbuilder import Lexicon
@@ -22,3 +24,8 @@ def wikipedia_sample(data, work, part, words):
     path = work / f"wikipedia-{part}-{words}.txt"
     path.write_text("".join(f"{article}</doc>\n" for article in articles[::step]), "utf-8")
     return path
+
+
+def read_tsv(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -15,14 +15,13 @@ There are two kinds of example, and no word of a gold file is in either:
   labelled as having one sense throughout.
 """
 
-import csv
 import json
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from corpora import built, wikipedia_sample
+from corpora import built, read_tsv, wikipedia_sample
 from sklearn.neural_network import MLPClassifier
 
 from lexbuilder.lookup.inducers import make_inducer
@@ -202,11 +201,6 @@ def gold_words(data):
     return words
 
 
-def read_tsv(path):
-    with path.open(encoding="utf-8") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-
-
 def single_sense_words():
     senses = Counter()
     for index in WORDNET.glob("index.*"):
@@ -237,7 +231,7 @@ def collect(data, work, random):
         if row["word"] not in excluded:
             groups[row["word"], row["use"]].append(row)
 
-    full = Corpus(built(work / "fit-65m.db", data / "wikipedia-en"))
+    full = Corpus(built(work / "65m.db", data / "wikipedia-en"))
     cases = pseudoword_cases(full, plain, 4000, random)
     cases += labelled_cases(full, groups, [1000, 1000, 1000, 1000, 500, 250, 100, 40], random)
     topical = [word for word in full.vocabulary.terms[2000:12_000] if word in plain]

@@ -11,7 +11,8 @@ from lexbuilder.records.results import Corpus, Entry, Kind, Line, Sense, Space, 
 
 _BAR_CELLS = 10
 _INDENT = "    "
-_SOURCE_CELLS = 28
+_FILE_CELLS = 20
+_SOURCE_CELLS = 36
 _RUNS_SHOWN = 10
 
 
@@ -58,8 +59,12 @@ def print_lines(lines: list[Line], indent: str = "") -> None:
 
 
 def _source(line: Line) -> str:
-    number = f":{line.line}"
-    return _cut(line.document or PurePath(line.file).name, _SOURCE_CELLS - len(number)) + number
+    """File and line lead to the text itself. A document's title follows if there is room."""
+    file = PurePath(line.file).name
+    place = f"{_cut(file, _FILE_CELLS)}:{line.line}"
+    return _cut(
+        place if file.startswith(line.document) else f"{place} {line.document}", _SOURCE_CELLS
+    )
 
 
 def _cut(text: str, cells: int) -> str:

@@ -21,7 +21,21 @@ def find_entry(
         lemma = words.lemma_of(connection, language.code, form)
         if lemma and (found := entries.find(connection, language.code, lemma, experiment)):
             return found
-    return None
+    lemma = _lemma_of_unseen(connection, language, typed)
+    return entries.find(connection, language.code, lemma, experiment) if lemma else None
+
+
+def _lemma_of_unseen(connection: Connection, language: Language, typed: str) -> str | None:
+    """The lemmatiser is loaded only for a form that no corpus has, and so no table."""
+    form = language.form(typed)
+    seen = words.frequency(connection, language.code, form)
+    if seen or not form.isalpha() or words.lemma_of(connection, language.code, form):
+        return None
+    from lexbuilder.text.terms import Terms
+
+    function_words = corpora.function_words(connection, language.code) or frozenset()
+    lemma, is_word = Terms(language, function_words).term(form)
+    return lemma if is_word else None
 
 
 def require_entry(

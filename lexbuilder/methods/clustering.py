@@ -26,6 +26,29 @@ def renumber(labels: Ints) -> Ints:
     return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
 
 
+def absorb_small(vectors: Floats, labels: Ints, fewest: int) -> Ints:
+    """Join each cluster that is too small to its nearest, smallest first.
+
+    The nearest may be small too, so a rare sense that k-means has shattered comes together.
+
+    >>> vectors = unit(np.array([[1, 0], [1, 0], [0, 1], [1, 9]], np.float32))
+    >>> absorb_small(vectors, np.array([0, 0, 1, 2]), 2).tolist()
+    [0, 0, 1, 1]
+    """
+    sizes = np.bincount(labels)
+    if sizes.min() >= fewest:
+        return labels
+    sums, joined = group_sums(vectors, labels, len(sizes)), np.arange(len(sizes))
+    alive = joined.tolist()
+    while len(alive) > 1 and sizes[small := min(alive, key=sizes.__getitem__)] < fewest:
+        alive.remove(small)
+        target = alive[int((unit(sums[alive]) @ sums[small]).argmax())]
+        sums[target] += sums[small]
+        sizes[target] += sizes[small]
+        joined[joined == small] = target
+    return renumber(joined[labels])
+
+
 def spread_seeds(vectors: Floats, count: int, random: np.random.Generator) -> Floats:
     """k-means++ (Arthur and Vassilvitskii 2007)."""
     chosen = np.zeros(count, np.int64)
@@ -63,7 +86,7 @@ def _spread(vectors: Floats, draws: Floats, chosen: Ints) -> None:
             chosen[seed] += 1
         cosines = vectors @ vectors[chosen[seed]]
         for row in range(len(weights)):
-            weights[row] = min(weights[row], (1 - cosines[row]) ** 2)
+            weights[row] = min(weights[row], abs(1 - cosines[row]))
 
 
 @kernel

@@ -41,6 +41,9 @@ class Occurrences(NamedTuple):
     length: int = 1
     span: int = 1
 
+    def only(self, rows: Ints) -> "Occurrences":
+        return self._replace(anchors=self.anchors[rows])
+
     def positions(self, stream: Stream) -> Ints:
         return stream.position[self.anchors].astype(np.int64) - self.lead
 

@@ -77,7 +77,7 @@ class KnownSenses(NamedTuple):
 
 
 class Inducer(Protocol):
-    # A row for each of the most frequent words, comparable with context vectors.
+    # A row for each of the most frequent words, comparable with context vectors or their end.
     word_vectors: Floats | None
 
     def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:

@@ -59,11 +59,10 @@ class PairFinder:
 class Rapp:
     """The paper stops at the descriptors. Each context is given to the nearer of the two."""
 
-    word_vectors: Floats | None = None
-
     def __init__(self, table: WordTable, senses: int | None) -> None:
         self._table = table.standardised()
         self._senses = senses
+        self.word_vectors = self._table.commonest()
 
     def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
         vectors = self._vectors(contexts)

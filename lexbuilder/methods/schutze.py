@@ -1,6 +1,6 @@
 """Schütze (1998), Automatic Word Sense Discrimination."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 from scipy import sparse
@@ -31,14 +31,13 @@ _ROUNDS = 5
 
 
 class Schutze:
-    """Context-group discrimination. `table_for` gives the word vectors for a word's contexts."""
-
-    word_vectors: Floats | None = None
+    """Context-group discrimination. Global features are one table, and local ones one a word."""
 
     def __init__(
-        self, stream: Stream, table_for: Callable[[Contexts], WordTable], settings: InduceSettings
+        self, stream: Stream, features: "WordTable | LocalFeatures", settings: InduceSettings
     ) -> None:
-        self._table_for = table_for
+        self._features = features
+        self.word_vectors = features.commonest() if isinstance(features, WordTable) else None
         self._settings = settings
         self._idf = inverse_document_frequency(stream)
 
@@ -53,6 +52,10 @@ class Schutze:
         table = self._table_for(known.contexts)
         vectors = (self._vectors(contexts, table) for contexts in (known.contexts, new))
         return place_by_centroid(known, *vectors)
+
+    def _table_for(self, contexts: Contexts) -> WordTable:
+        features = self._features
+        return features if isinstance(features, WordTable) else features.table_for(contexts)
 
     def _vectors(self, contexts: Contexts, table: WordTable) -> Floats:
         window = _without_headword(contexts)
@@ -97,7 +100,7 @@ class LocalFeatures:
         rows = list(workers.map(count, words.tolist()))
         self._counts = sparse.vstack(rows, format="csr") if rows else sparse.csr_array((0, 0))
 
-    def __call__(self, contexts: Contexts) -> WordTable:
+    def table_for(self, contexts: Contexts) -> WordTable:
         words = self._choose(contexts)
         matrix = self._counts[self._row[words]][:, self._row[words]]
         if self._settings.svd and matrix.nnz:

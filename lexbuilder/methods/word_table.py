@@ -12,6 +12,8 @@ from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.vectors import Matrix, Vectors
 from lexbuilder.records.vocabulary import Vocabulary
 
+NAMED_WORDS = 20_000
+
 
 @dataclass(frozen=True)
 class WordTable:
@@ -54,6 +56,10 @@ class WordTable:
         weights = np.sqrt(self.frequency, dtype=np.float32)
         mean = weights @ rows / max(weights.sum(), np.float32(1))
         return replace(self, rows=unit(rows - mean * rows.any(axis=1, keepdims=True)))
+
+    def commonest(self) -> Floats | None:
+        """Unit vectors of the words that may be named as a sense's nearest, if they are dense."""
+        return None if sparse.issparse(self.rows) else unit(self.rows[:NAMED_WORDS])
 
     def add_up(self, words: Ints, weights: Floats) -> Floats:
         """For each row of `words`, the weighted sum of their vectors."""

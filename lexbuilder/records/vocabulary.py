@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from lexbuilder.records.arrays import Ints
+from lexbuilder.records.arrays import Floats, Ints
 
 
 class Shape(IntEnum):
@@ -100,6 +100,12 @@ class Vocabulary:
         counted = np.zeros(len(self.terms), bool)
         counted[self.term[self.shape <= Shape.NUMBER]] = True
         return int(self.frequency[counted].sum())
+
+    @cached_property
+    def word_shares(self) -> Floats:
+        """Each word's share of all content words."""
+        frequency = self.frequency[: self.word_count]
+        return (frequency / frequency.sum()).astype(np.float32)
 
     def words_seen(self, times: int) -> int:
         """How many words occur at least this often. They are the first terms."""

@@ -8,6 +8,7 @@ from lexbuilder.lookup import inducers, occurrences
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts import NONE, SAMPLE_SIZE, Encode, Sampler, gather
 from lexbuilder.methods.describing import Describer, nearest_words
+from lexbuilder.methods.wording import Wording
 from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.arrays import Floats
 from lexbuilder.records.headword import Headword
@@ -37,7 +38,9 @@ class Analyst:
         every = (occurrences.find(stream, language, headword) for headword in headwords)
         targets = (gather(stream, self._sampler.sample(found, SAMPLE_SIZE)) for found in every)
         self._inducer = inducers.make_inducer(workspace, language, settings, targets)
-        self._describer = Describer(stream, lower_case=not language.capitalises_nouns)
+        self._describer = Describer(
+            stream, Wording(stream, lower_case=not language.capitalises_nouns)
+        )
         self._pairs = inducers.make_pair_finder(workspace, language, settings)
 
     def analyse(self, headwords: Sequence[Headword]) -> list[Analysis]:
@@ -63,9 +66,7 @@ class Analyst:
         sample = self._sampler.sample(every, SAMPLE_SIZE)
         contexts = gather(self._stream, sample, self._encode)
         division = self._inducer.divide(contexts, pairs[0][:2] if pairs else None)
-        proposals, clusters, centres = self._describer.describe(
-            headword.word, sample, contexts, division
-        )
+        proposals, clusters, centres = self._describer.describe(sample, contexts, division)
         terms = self._vocabulary.terms
         analysis = Analysis(
             headword,

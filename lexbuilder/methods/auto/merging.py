@@ -37,7 +37,7 @@ def merge_all(products: Floats, sizes: Ints, traits: Floats, network: Network) -
     """Merge the likeliest pair until one cluster is left. Time is O(k³) for k clusters."""
     nodes, scores = np.zeros((len(sizes) - 1, 2), np.int64), np.zeros(len(sizes) - 1)
     _merge_all(products.copy(), sizes.astype(np.float64), traits, *network, nodes, scores)
-    return list(zip(*nodes.T.tolist(), scores.round(3).tolist(), strict=True))
+    return list(zip(*nodes.T.tolist(), scores.clip(0.001, 0.999).round(3).tolist(), strict=True))
 
 
 def groups_after(tree: list[Merge], merges: int) -> Ints:

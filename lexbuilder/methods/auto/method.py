@@ -34,6 +34,7 @@ _UNTESTED = 0.7
 _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
 _LEAST_GRAMMAR_SHARE = 0.05
+_FEWEST_A_CLUSTER = 3
 _FEWEST_CONTEXTS = 6
 # Where a word is seen in this many documents, a sense must be seen in a few.
 _MANY_SOURCES = 10
@@ -61,7 +62,7 @@ class Auto:
         settings: InduceSettings,
     ) -> None:
         self.viewer = viewer
-        self.word_vectors: Floats | None = None if settings.encoder else viewer.word_vectors()
+        self.word_vectors: Floats | None = viewer.word_vectors()
         self._word_count = vocabulary.word_count
         self._capitals_mark_names = capitals_mark_names
         self._settings = settings
@@ -103,9 +104,8 @@ class Auto:
         wanted = max(round(size**0.5), min(2 * (self._settings.senses or 1), size // 2))
         seeds = clustering.spread_seeds(vectors, wanted, np.random.default_rng(self._settings.seed))
         labels = clustering.kmeans(vectors, seeds, _ROUNDS)
-        sizes = np.bincount(labels)
-        solid = sizes >= min(FEWEST_A_SENSE if self._settings.senses else 3, sizes.max())
-        return described, clustering.renumber(_move_into(solid, vectors, labels, ~solid[labels]))
+        fewest = FEWEST_A_SENSE if self._settings.senses else _FEWEST_A_CLUSTER
+        return described, clustering.absorb_small(vectors, labels, fewest)
 
     def _word_uses(self, contexts: Contexts, words: Ints) -> list[Use]:
         kept = words[:WORD_CONTEXTS]

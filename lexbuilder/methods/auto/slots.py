@@ -11,6 +11,7 @@ from lexbuilder.methods.contexts import ENDINGS, NEAR, NONE, Contexts, Occurrenc
 from lexbuilder.methods.similarity import unit
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.weighting import CONTEXT_SMOOTHING
+from lexbuilder.methods.word_table import NAMED_WORDS
 from lexbuilder.progress import Progress
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.vectors import SLOT_DIMENSIONS, Matrix, Slots
@@ -20,7 +21,6 @@ from lexbuilder.workers import Workers
 PLACES = NEAR + np.array([-2, -1, 1, 2])
 PLACE_WEIGHTS = np.array([0.5, 1, 1, 0.5], np.float32)
 _TERMS = 8000
-_WORDS = 20_000
 _OCCURRENCES_A_WORD = 500
 _WORDS_A_BLOCK = 250
 _FEWEST_CUES = 10
@@ -64,7 +64,7 @@ def learn_slots(
     terms = [vocabulary.terms[term] for term in commonest if vocabulary.frequency[term] >= floor]
     index = SlotIndex(terms, vocabulary)
     slots = len(PLACES) * index.width
-    rows = min(_WORDS, max(vocabulary.words_seen(floor), 1))
+    rows = min(NAMED_WORDS, max(vocabulary.words_seen(floor), 1))
     stream.expect_searches(rows)
 
     def count(words: tuple[int, int]) -> Matrix:

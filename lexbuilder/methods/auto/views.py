@@ -31,12 +31,12 @@ VIEWS = (
 )
 TRAITS = 3
 _SMALLEST_CORPUS = 10_000
-_DIMENSIONS = 160
+_DIMENSIONS = 96
 _GRAMMAR_WEIGHT = np.float32(0.65)
 _ENCODER_WEIGHT = np.float32(1.0)
 _BASE_WEIGHT = np.float32(0.5)
 _NEGLIGIBLE = 0.02
-_BY_DISTANCE = 1 / np.sqrt(DISTANCE)
+_BY_DISTANCE = (DISTANCE <= 15) / np.sqrt(DISTANCE)
 _NEAR_WINDOW = (DISTANCE <= 3).astype(np.float32)
 _SHARED_WORDS_WINDOW = (DISTANCE <= 12).astype(np.float32)
 
@@ -62,11 +62,10 @@ class Viewer:
         self._log_size = np.log(np.clip(vocabulary.running_words, _SMALLEST_CORPUS, FULL_SIZE))
         self._index = SlotIndex(slots.terms, vocabulary)
         self._limit = int(np.flatnonzero(self._table.row != NONE).max(initial=0)) + 1
-        frequency = vocabulary.frequency[: vocabulary.word_count]
-        self._shares = (frequency / frequency.sum()).astype(np.float32)
+        self._shares = vocabulary.word_shares
 
     def word_vectors(self) -> Floats:
-        """The most frequent words, in the layout of context vectors without an encoder."""
+        """The most frequent words, in the layout of the last columns of context vectors."""
         count = min(len(self._slots.words), len(self._table.rows))
         return _join(self._table.rows[:count], self._slots.words[:count], _GRAMMAR_WEIGHT)
 
@@ -77,7 +76,7 @@ class Viewer:
         strength = association(counts, self._shares[bags.words])
         topic = self._add_up(bags, strength + _BASE_WEIGHT, _BY_DISTANCE)
         if contexts.encoded.shape[1]:
-            topic = _join(topic, contexts.encoded, _ENCODER_WEIGHT)
+            topic = _join(contexts.encoded * _ENCODER_WEIGHT, topic, np.float32(1))
         slots = self._index.slots(contexts)
         grammar = unit(weighted_sums(slots, PLACE_WEIGHTS, self._slots.vectors))
         vectors = _join(topic, grammar, _GRAMMAR_WEIGHT)

@@ -1,0 +1,126 @@
+"""Print the tables of docs/results.md.
+
+    python benchmarks/quality.py DATA WORK
+
+DATA holds wikipedia-en/ and gold/. WORK is a folder for the databases. It takes about twenty
+minutes on two cores, and needs the `encoder` extra.
+"""
+
+import sys
+from pathlib import Path
+from statistics import fmean
+
+from corpora import built, read_tsv, wikipedia_sample
+
+from lexbuilder import Kind
+
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+METHODS = {
+    "`auto`": {},
+    "`auto --granularity 0.7`": {"granularity": 0.7},
+    "`auto --encoder`": {"encoder": ENCODER},
+    "`rapp`": {"method": "rapp"},
+    "`schutze`": {"method": "schutze"},
+}
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def lemmas_in(lexicon, words):
+    """Those that the corpus has as words. Each is asked for, however rare."""
+    known = {word for (word,) in lexicon.sql("SELECT word FROM word_counts").rows}
+    return sorted(known & set(words))
+
+
+def score_method(lexicon, gold, name, options, with_semcor):
+    plain = lemmas_in(lexicon, (gold / "single-sense.txt").read_text().split())
+    files = [gold / "coarsewsd.tsv", *[gold / "semcor.tsv"] * with_semcor]
+    labelled = [line["word"] for file in files for line in read_tsv(file)]
+    lexicon.induce(lemmas_in(lexicon, labelled + plain), experiment=name, **options)
+    coarse, *semcor = (lexicon.evaluate_senses(file, experiment=name) for file in files)
+    entries = [lexicon.entry(word, experiment=name) for word in plain]
+    whole = fmean(sum(s.kind == Kind.WORD for s in entry.senses) == 1 for entry in entries)
+    count = 10 if options.get("encoder") and not with_semcor else 50
+    pseudowords = lexicon.evaluate_pseudowords(count=count, **options)
+    correlations = [found.confidence_correlation for found in (coarse, *semcor)]
+    return [
+        f"{coarse.mean.adjusted_rand:.2f}",
+        f"{coarse.mean.accuracy:.2f}",
+        f"{coarse.mean.senses:.1f}",
+        f"{whole:.0%}",
+        f"{100 * semcor[0].weighted.b_cubed:.1f}" if semcor else "",
+        f"{pseudowords.accuracy:.1%}" if count == 50 else "",
+        " / ".join(f"{value:.2f}" for value in correlations if value is not None),
+    ]
+
+
+def senses_table(lexicons, gold):
+    header(
+        *("Words", "Method", "Adjusted Rand", "Accuracy", "Senses", "Left whole", "SemCor"),
+        *("Pseudowords", "Confidence"),
+    )
+    for size, lexicon in lexicons.items():
+        for name, options in METHODS.items():
+            # The encoder would take an hour over the thousand SemCor words of a large corpus.
+            with_semcor = size == "1M" or "encoder" not in options
+            if size == "65M" or name in ("`auto`", "`auto --encoder`"):
+                row(size, name, *score_method(lexicon, gold, name, options, with_semcor))
+
+
+def schutze_table(lexicon):
+    header("Features", "SVD", "2 clusters", "10 clusters")
+    for features in ("local", "chi-square", "global"):
+        for svd in (False, True):
+            options = {"method": "schutze", "features": features, "svd": svd, "count": 20}
+            scores = [lexicon.evaluate_pseudowords(senses=k, **options) for k in (2, 10)]
+            row(features, "yes" if svd else "no", *(f"{s.accuracy:.1%}" for s in scores))
+    print(f"\nAlways the commoner half: {scores[0].baseline:.1%}")
+
+
+def yarowsky_table(lexicon, gold):
+    lines = read_tsv(gold / "yarowsky.tsv")
+    lexicon.induce([line["word"] for line in lines])
+    header("Word", "Senses sought", "Rapp's method: best pair", "`auto`: senses of kind `word`")
+    for line in lines:
+        [pair] = lexicon.descriptors(line["word"], limit=1)
+        senses = [s for s in lexicon.entry(line["word"]).senses if s.kind == Kind.WORD]
+        row(
+            line["word"],
+            f"{line['sense_1']} / {line['sense_2']}",
+            f"{pair.first_word} / {pair.second_word}",
+            "; ".join(f"{sense.label} ({sense.share:.0%})" for sense in senses),
+        )
+
+
+def similarity_table(lexicons, gold):
+    files = sorted((gold / "similarity").glob("*.tsv"))
+    header("Words", "Space", *(file.stem for file in files))
+    for size, space in [("65M", "default"), ("65M", "rapp"), ("8M", "default"), ("1M", "default")]:
+        scores = [lexicons[size].evaluate_similarity(file, space=space) for file in files]
+        row(size, space, *(f"{s.spearman:.3f} ({s.scored / s.pairs:.0%})" for s in scores))
+
+
+def main(data, work):
+    work.mkdir(parents=True, exist_ok=True)
+    lexicons = {
+        "65M": built(work / "65m.db", data / "wikipedia-en"),
+        "8M": built(work / "8m.db", data / "wikipedia-en/part-1.txt.zst"),
+        "1M": built(work / "1m.db", wikipedia_sample(data, work, 1, 1_000_000)),
+    }
+    gold = data / "gold"
+    yarowsky_table(lexicons["65M"], gold)
+    senses_table(lexicons, gold)
+    schutze_table(lexicons["65M"])
+    similarity_table(lexicons, gold)
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:3]))

@@ -1,0 +1,66 @@
+"""Floors under the quality of senses and vectors, on eight million words of Wikipedia.
+
+They stand a little below the figures in docs/results.md, to catch a fall and not noise.
+"""
+
+import csv
+from statistics import fmean
+
+import pytest
+
+from lexbuilder import Kind, Lexicon
+
+
+@pytest.fixture(scope="module")
+def wikipedia(data, tmp_path_factory):
+    with Lexicon(tmp_path_factory.mktemp("quality") / "lexicon.db") as lexicon:
+        lexicon.ingest(data / "wikipedia-en/part-1.txt.zst", lang="en")
+        lexicon.vectors()
+        yield lexicon
+
+
+def test_senses_agree_with_coarsewsd_and_confidence_predicts_their_purity(wikipedia, data):
+    file = data / "gold/coarsewsd.tsv"
+    with file.open(encoding="utf-8") as lines:
+        rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
+        wikipedia.induce(sorted({row["word"] for row in rows}))
+    found = wikipedia.evaluate_senses(file)
+    assert found.mean.adjusted_rand > 0.22
+    assert found.mean.accuracy > found.baseline_mean.accuracy + 0.08
+    assert found.mean.senses <= 4
+    assert found.confidence_correlation > 0.1
+
+
+def test_plain_words_stay_whole(wikipedia, data):
+    words = (data / "gold/single-sense.txt").read_text().split()
+    wikipedia.induce(words)
+    senses = [[s for s in wikipedia.entry(word).senses if s.kind == Kind.WORD] for word in words]
+    assert fmean(len(found) == 1 for found in senses) >= 0.85
+
+
+def test_pseudowords_come_apart(wikipedia):
+    assert wikipedia.evaluate_pseudowords().accuracy > 0.87
+
+
+def test_similarity_follows_people(wikipedia, data):
+    assert wikipedia.evaluate_similarity(data / "gold/similarity/men.tsv").spearman > 0.6
+
+
+@pytest.mark.parametrize("word", ["train", "fire", "report", "note"])
+def test_a_noun_and_its_verb_come_apart(wikipedia, word):
+    wikipedia.induce(word)
+    senses = [sense for sense in wikipedia.entry(word).senses if sense.kind == Kind.WORD]
+    after_subject = {
+        sense.label.startswith("verb: ")
+        for sense in senses
+        for line in wikipedia.concordance(word, sense=sense.sense_id, limit=None)
+        if line.left_context.lower().endswith((" he ", " they ", " would "))
+    }
+    assert after_subject == {True}
+    assert any(not sense.label.startswith("verb: ") for sense in senses)
+
+
+@pytest.mark.parametrize("word", ["near", "familiar", "museum", "include"])
+def test_a_word_of_one_part_of_speech_gets_no_verb_sense(wikipedia, word):
+    wikipedia.induce(word)
+    assert not any(sense.label.startswith("verb: ") for sense in wikipedia.entry(word).senses)
