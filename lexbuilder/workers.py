@@ -1,38 +1,92 @@
 """Run fixed blocks of work on several cores, with the same result on any number of them."""
 
 import os
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
-from lexbuilder.errors import InputError
+from lexbuilder.errors import InputError, LexbuilderError
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
 
+_BLOCKS_WORTH_FORKING = 10
+
 
 class Workers:
-    """Threads suffice, since the kernels, BLAS, polars and zstd all release the GIL."""
-
     def __init__(self, count: int | None = None) -> None:
         if count is not None and count < 1:
             raise InputError(f"--workers must be 1 or more, not {count}.")
         self.count = count or _usable_cores()
 
     def map(self, work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
-        """Yield the results in order, working only a few blocks ahead to bound memory."""
+        """Yield the results in order. Threads suit kernels, BLAS, polars and zstd: no GIL."""
+        return self._in_order(ThreadPoolExecutor(self.count), work, blocks)
+
+    def map_forked(
+        self, work: Callable[[Block], Result], blocks: Sequence[Block]
+    ) -> Iterator[Result]:
+        """The same for work that holds the GIL much of the time, and touches no database.
+
+        Forked processes share the loaded arrays. Only Linux forks safely, so others use threads.
+        """
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
+        can_fork = sys.platform == "linux" and not multiprocessing.current_process().daemon
+        if not can_fork or self.count == 1 or len(blocks) < _BLOCKS_WORTH_FORKING:
+            yield from self.map(work, blocks)
+            return
+        yield work(blocks[0])  # Compiles the kernels once, for all to inherit.
+        pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("fork"), _adopt, (work,))
+        try:
+            yield from self._in_order(pool, _do_adopted, blocks[1:])
+        except BrokenExecutor:
+            raise LexbuilderError(
+                "A worker was killed, perhaps for want of memory. Try again with fewer --workers."
+            ) from None
+
+    def _in_order(
+        self, pool: Executor, work: Callable[[Block], Result], blocks: Iterable[Block]
+    ) -> Iterator[Result]:
+        """Work only a few blocks ahead, to bound memory."""
         pending: deque[Future[Result]] = deque()
-        pool = ThreadPoolExecutor(self.count)
         try:
             for block in blocks:
                 pending.append(pool.submit(work, block))
-                if len(pending) > 2 * self.count:
+                if len(pending) > 3 * self.count:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+_adopted: list[Callable[[Any], Any]] = []
+
+
+def _adopt(work: Callable[[Any], Any]) -> None:
+    """Set up a forked worker. It leaves Ctrl-C to its parent, and does not outlive it."""
+    import gc
+    import multiprocessing
+    import signal
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)  # Staying would keep the build lock, which it inherited.
+
+    gc.freeze()  # Collecting the parent's objects would copy their pages.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+    _adopted.append(work)
+
+
+def _do_adopted(block: Any) -> Any:
+    return _adopted[-1](block)
 
 
 def _usable_cores() -> int:

@@ -31,6 +31,7 @@ class Analyst:
         headwords: Sequence[Headword],
     ) -> None:
         self._language, self._encode = language, encode
+        self.uses_encoder = encode is not None
         self._stream = stream = workspace.stream(language)
         self._vocabulary = stream.text.vocabulary
         stream.expect_searches(len(headwords))

@@ -123,9 +123,10 @@ def _analyses(
     size = _WORDS_A_BLOCK if len(wanted) > _WORDS_A_BLOCK else 1
     blocks = [wanted[first : first + size] for first in range(0, len(wanted), size)]
     with workspace.progress.step("Finding senses", len(wanted)) as advance:
-        for block, found in zip(
-            blocks, workspace.workers.map(analyst.analyse, blocks), strict=True
-        ):
+        # An encoder's runtime cannot be forked, and it releases the GIL.
+        workers = workspace.workers
+        run_blocks = workers.map if analyst.uses_encoder else workers.map_forked
+        for block, found in zip(blocks, run_blocks(analyst.analyse, blocks), strict=True):
             advance(len(block))
             for analysis in found:
                 yield analysis._replace(requested=analysis.headword in requested)

@@ -33,7 +33,7 @@ TRAITS = 3
 _SMALLEST_CORPUS = 10_000
 _DIMENSIONS = 96
 _GRAMMAR_WEIGHT = np.float32(0.65)
-_ENCODER_WEIGHT = np.float32(1.0)
+_WEIGHT_BESIDE_ENCODER = np.float32(1.0)
 _BASE_WEIGHT = np.float32(0.5)
 _NEGLIGIBLE = 0.02
 _BY_DISTANCE = (DISTANCE <= 15) / np.sqrt(DISTANCE)
@@ -42,7 +42,7 @@ _SHARED_WORDS_WINDOW = (DISTANCE <= 12).astype(np.float32)
 
 
 class Described(NamedTuple):
-    """`vectors` joins `topic` and `grammar`. `strength` is each bag word's association."""
+    """`vectors` joins any encoder's, `topic` and `grammar`. `strength` is a word's association."""
 
     vectors: Floats
     topic: Floats
@@ -75,11 +75,12 @@ class Viewer:
         counts = bags.counts(np.zeros(known or len(contexts), np.int64), 1)[0]
         strength = association(counts, self._shares[bags.words])
         topic = self._add_up(bags, strength + _BASE_WEIGHT, _BY_DISTANCE)
-        if contexts.encoded.shape[1]:
-            topic = _join(contexts.encoded * _ENCODER_WEIGHT, topic, np.float32(1))
         slots = self._index.slots(contexts)
         grammar = unit(weighted_sums(slots, PLACE_WEIGHTS, self._slots.vectors))
         vectors = _join(topic, grammar, _GRAMMAR_WEIGHT)
+        if contexts.encoded.shape[1]:
+            # The views stay without it, since merging was fitted to those of counts.
+            vectors = _join(contexts.encoded, vectors, _WEIGHT_BESIDE_ENCODER)
         return Described(vectors, topic, grammar, bags, counts, strength, slots, contexts.source)
 
     def verb_odds(self, contexts: Contexts) -> Floats:
