@@ -129,7 +129,7 @@ def test_one_document_among_many_makes_no_sense_of_its_own(local, write, documen
 
 def test_granularity_runs_from_one_sense_to_many(bank, local):
     counts = []
-    for granularity in (0, 0.4, 1):
+    for granularity in (0, 0.5, 1):
         local.induce("bank", granularity=granularity)
         counts.append(kinds(local.entry("bank")).count(Kind.WORD))
     assert counts[:2] == [1, 2]
@@ -149,15 +149,14 @@ def test_an_unseen_inflection_finds_the_entry_of_its_lemma(bank, local):
 
 def test_the_encoder_parts_senses_whose_contexts_share_no_words(local, write, encoder):
     animals = "otter heron badger beaver salmon falcon lizard rabbit walrus penguin dolphin sparrow"
-    papers = "treaty contract decree charter deed statute warrant patent permit licence will bond"
-    uses = [f"The {animal} swam past a seal." for animal in animals.split()]
-    uses += [f"A lawyer's seal is on the {paper}." for paper in papers.split()]
+    papers = "treaty contract decree charter deed statute warrant patent permit licence lease visa"
+    uses = [f"The {thing} and the seal." for thing in f"{animals} {papers}".split()]
     build(local, write, uses)
     local.induce("seal", senses=2, encoder=encoder)
     assert [sense.share for sense in local.entry("seal").senses] == [0.5, 0.5]
     # None of these words is in the corpus, so only the encoder can place them.
-    animal = tag(local, "seal", "whales and sharks hunt the seal")
-    paper = tag(local, "seal", "notarised affidavits bear the seal")
+    animal = tag(local, "seal", "whales, sharks and the seal.")
+    paper = tag(local, "seal", "affidavits, signatures and the seal.")
     assert animal == tag(local, "seal", uses[0])
     assert paper == tag(local, "seal", uses[-1]) != animal
 

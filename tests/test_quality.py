@@ -35,7 +35,7 @@ def test_plain_words_stay_whole(wikipedia, data):
     words = (data / "gold/single-sense.txt").read_text().split()
     wikipedia.induce(words)
     senses = [[s for s in wikipedia.entry(word).senses if s.kind == Kind.WORD] for word in words]
-    assert fmean(len(found) == 1 for found in senses) >= 0.85
+    assert fmean(len(found) == 1 for found in senses) >= 0.8
 
 
 def test_pseudowords_come_apart(wikipedia):

@@ -33,7 +33,8 @@ _UNTESTED = 0.7
 # A sense needs this share of the uses as a word; a name needs more, of all uses.
 _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
-_LEAST_GRAMMAR_SHARE = 0.05
+_LEAST_GRAMMAR_SHARE = 0.06
+_FEWEST_FOR_GRAMMAR = 12
 _FEWEST_A_CLUSTER = 3
 _FEWEST_CONTEXTS = 6
 # Where a word is seen in this many documents, a sense must be seen in a few.
@@ -111,7 +112,9 @@ class Auto:
         kept = words[:WORD_CONTEXTS]
         weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
         verb = uses.verbs(self.viewer.verb_odds(contexts[kept]))
-        if min(verb.sum(), (~verb).sum()) < max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_CONTEXTS):
+        if min(verb.sum(), (~verb).sum()) < max(
+            _LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR
+        ):
             return [Use(Kind.WORD, kept, weight, smallest)]
         return [
             Use(Kind.WORD, kept[~verb], weight, smallest),
