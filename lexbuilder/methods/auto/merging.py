@@ -17,6 +17,8 @@ from lexbuilder.records.analysis import Merge
 from lexbuilder.records.arrays import Floats, Ints
 
 FEATURES = 4 * len(VIEWS) + 3 + TRAITS
+_ENCODER_SLOPE = 8
+_ENCODER_EVEN_COSINE = 0.67
 
 
 class Network(NamedTuple):
@@ -27,10 +29,21 @@ class Network(NamedTuple):
 
 
 @cache
-def fitted_network() -> Network:
+def fitted_network(with_encoder: bool = False) -> Network:
+    """With an encoder, half the log odds come from the counts, and the rest from its cosine."""
     file = resources.files("lexbuilder.methods.auto") / "merging.json"
     weights = json.loads(file.read_text())
-    return Network(np.array(weights["hidden"]), np.array(weights["output"]))
+    hidden, output = np.array(weights["hidden"]), np.array(weights["output"])
+    if not with_encoder:
+        return Network(hidden, output)
+    own = 4 * len(VIEWS)
+    hidden = np.insert(hidden, [own] * 4, 0, axis=1)
+    cosine_plus_one = np.zeros(hidden.shape[1])
+    cosine_plus_one[[own + 2, -1]] = 1
+    bias = output[-1] / 2 - _ENCODER_SLOPE * (1 + _ENCODER_EVEN_COSINE)
+    return Network(
+        np.vstack([hidden, cosine_plus_one]), np.array([*output[:-1] / 2, _ENCODER_SLOPE, bias])
+    )
 
 
 def merge_all(products: Floats, sizes: Ints, traits: Floats, network: Network) -> list[Merge]:

@@ -132,7 +132,8 @@ class Auto:
         vectors, sizes = described.vectors, np.bincount(cluster)
         products = self.viewer.products(described, cluster)
         traits = self.viewer.traits(contexts)
-        tree = merging.merge_all(products, sizes, traits, merging.fitted_network())
+        network = merging.fitted_network(with_encoder=self._settings.encoder is not None)
+        tree = merging.merge_all(products, sizes, traits, network)
         if self._settings.senses:
             merges, kept = _cut_into(tree, sizes, self._settings.senses)
             group = merging.groups_after(tree, merges)

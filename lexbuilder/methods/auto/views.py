@@ -51,7 +51,7 @@ class Described(NamedTuple):
     counts: Floats
     strength: Floats
     slots: Ints
-    source: Ints
+    contexts: Contexts
 
 
 class Viewer:
@@ -79,9 +79,8 @@ class Viewer:
         grammar = unit(weighted_sums(slots, PLACE_WEIGHTS, self._slots.vectors))
         vectors = _join(topic, grammar, _GRAMMAR_WEIGHT)
         if contexts.encoded.shape[1]:
-            # The views stay without it, since merging was fitted to those of counts.
             vectors = _join(contexts.encoded, vectors, _WEIGHT_BESIDE_ENCODER)
-        return Described(vectors, topic, grammar, bags, counts, strength, slots, contexts.source)
+        return Described(vectors, topic, grammar, bags, counts, strength, slots, contexts)
 
     def verb_odds(self, contexts: Contexts) -> Floats:
         """Shape (n, 5): what each slot, then the ending, adds to the log odds of a verb."""
@@ -103,7 +102,8 @@ class Viewer:
         """Shape (views, k, k): the sum of products between the contexts of each two clusters.
 
         No context is paired with itself, so that small clusters do not look tighter than they
-        are. Merging two clusters then only adds up their rows and columns.
+        are. Merging two clusters then only adds up their rows and columns. An encoder is one
+        view more.
         """
         bags, counts, strength = described.bags, described.counts, described.strength
         associates = self._add_up(bags, strength**2, _BY_DISTANCE)
@@ -115,10 +115,13 @@ class Viewer:
             (bags.window, _SHARED_WORDS_WINDOW, repeated / np.sqrt(np.maximum(counts, 1))),
             (bags.window, _BY_DISTANCE, repeated**2),
             _by_rarity(described.slots, PLACE_WEIGHTS),
-            _by_rarity(described.source[:, None], np.ones(1, np.float32)),
+            _by_rarity(described.contexts.source[:, None], np.ones(1, np.float32)),
         ]
         groups = int(labels.max()) + 1
-        products = np.empty((len(VIEWS), groups, groups))
+        encoded = described.contexts.encoded
+        products = np.empty((len(VIEWS) + bool(encoded.size), groups, groups))
+        if encoded.size:
+            _dense_products(encoded, labels, products[-1])
         for view, vectors in enumerate(dense):
             _dense_products(vectors, labels, products[view])
         for view, items in enumerate(shared, len(dense)):
