@@ -1,0 +1,60 @@
+"""The commands, queries and code in the manual work as written."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from conftest import ROOT
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+QUERIES = blocks("docs/schema.md", "sql")
+
+
+def test_each_documented_query_finds_rows(demo):
+    assert len(QUERIES) == 10
+    for query in QUERIES:
+        assert demo.sql(query).rows, query
+
+
+def test_the_documented_queries_give_the_same_rows_on_both_databases(built_demo, raw_sql):
+    for query in QUERIES:
+        lite, postgres = (raw_sql(built_demo(b), query) for b in ("sqlite", "postgresql"))
+        assert len(lite) == len(postgres)
+        for ours, theirs in zip(lite, postgres, strict=True):
+            cells = [c if isinstance(c, str | None) else float(c) for c in theirs]
+            assert list(ours) == pytest.approx(cells), query
+
+
+def test_the_documented_views_have_the_documented_columns(demo):
+    page = (ROOT / "docs/schema.md").read_text("utf-8")
+    views = re.findall(r"^\| `(\w+)` \| (.*) \|$", page.partition("## Ten")[0], re.MULTILINE)
+    assert len(views) >= 9
+    for view, columns in views:
+        assert demo.sql(f"SELECT * FROM {view} LIMIT 0").columns == columns.split(", ")
+
+
+def test_the_readme_commands_run(run, sample):
+    shutil.copy(sample, "corpus.txt")
+    lines = "".join(blocks("README.md", "sh")).splitlines()
+    commands = [shlex.split(line, comments=True) for line in lines if line.startswith("lexbuilder")]
+    assert commands
+    for command in commands:
+        assert run(*command[1:]).out
+
+
+def test_the_readme_test_command_is_the_one_that_ci_runs():
+    [command] = [block.strip() for block in blocks("README.md", "sh") if "pytest" in block]
+    assert command in (ROOT / ".ci/run").read_text()
+
+
+def test_the_python_example_tags_the_river_bank(capsys):
+    for code in blocks("docs/python.md", "python"):
+        exec(code, {})
+    *senses, tagged = capsys.readouterr().out.splitlines()
+    [river] = [line.split()[0] for line in senses if "river" in line]
+    assert tagged.split()[0] == river
