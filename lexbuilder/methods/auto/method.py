@@ -6,7 +6,7 @@ import numpy as np
 
 from lexbuilder.methods import clustering
 from lexbuilder.methods.auto import merging, placing, uses
-from lexbuilder.methods.auto.views import Described, Viewer
+from lexbuilder.methods.auto.views import VIEWS, Described, Viewer
 from lexbuilder.methods.contexts import Contexts
 from lexbuilder.methods.division import (
     FEWEST_A_SENSE,
@@ -35,6 +35,8 @@ _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
 _LEAST_GRAMMAR_SHARE = 0.06
 _FEWEST_FOR_GRAMMAR = 12
+_RARE_SHARE = 0.15
+_CLEAR_COSINE = 0.22
 _FEWEST_A_CLUSTER = 3
 _FEWEST_CONTEXTS = 6
 # Where a word is seen in this many documents, a sense must be seen in a few.
@@ -140,7 +142,8 @@ class Auto:
         else:
             merges = merging.merges_above(tree, self._settings.granularity)
             group = merging.groups_after(tree, merges)
-            kept = _substantial(group[cluster], contexts.source, use.smallest)
+            clear = _clear(products[VIEWS.index("topic")], sizes, group)
+            kept = _substantial(group[cluster], contexts.source, use.smallest, clear)
         cluster = _move_into(kept[group], vectors, cluster, ~kept[group[cluster]])
         frames = {}
         if use.kind == Kind.WORD and not self._settings.senses and kept.sum() > 1:
@@ -211,10 +214,18 @@ def _spread_over_sources(source: Ints) -> Ints:
     return np.flatnonzero(rank < max(_CONTEXTS_A_SOURCE, len(source) // 100))
 
 
-def _substantial(group: Ints, source: Ints, smallest: float) -> Flags:
+def _clear(topic_products: Floats, sizes: Ints, group: Ints) -> Flags:
+    """A rare group must have a topic. Without one it is only what fitted nowhere else."""
+    member = np.eye(group.max() + 1)[group]
+    totals = sizes @ member
+    alike = ((topic_products @ member) * member).sum(axis=0) / np.maximum(totals * (totals - 1), 1)
+    return (totals >= _RARE_SHARE * sizes.sum()) | (alike >= _CLEAR_COSINE)
+
+
+def _substantial(group: Ints, source: Ints, smallest: float, clear: Flags) -> Flags:
     """Which groups are senses. The largest always is."""
     sizes = np.bincount(group)
-    enough = sizes >= max(smallest, _FEWEST_CONTEXTS)
+    enough = clear & (sizes >= max(smallest, _FEWEST_CONTEXTS))
     if enough.sum() > 1 and len(np.unique(source)) >= _MANY_SOURCES:
         for number in np.flatnonzero(enough):
             enough[number] = len(np.unique(source[group == number])) >= _FEWEST_SOURCES
