@@ -1,4 +1,8 @@
-"""Link the words of sentences to those of their translations."""
+"""Link the words of sentences to those of their translations.
+
+Model 1 (Brown and others 1993) with a diagonal prior starts an HMM (Vogel, Ney and Tillmann 1996).
+The two directions are trained by agreement (Liang, Taskar and Klein 2006), on one sparse table.
+"""
 
 from collections.abc import Iterator
 
@@ -8,12 +12,19 @@ from lexbuilder.methods.alignment_kernels import (
     JUMPS,
     MAX_TOKENS,
     REACH,
+    Evidence,
     Model,
     add,
     decode,
     expect,
 )
-from lexbuilder.methods.alignment_table import Pairs, counted_pairs, first_pairs, make_table
+from lexbuilder.methods.alignment_table import (
+    Pairs,
+    counted_pairs,
+    first_pairs,
+    make_table,
+    occurrences,
+)
 from lexbuilder.progress import Advance
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.links import Links, Sentences
@@ -23,86 +34,116 @@ __all__ = ["MAX_TOKENS", "STEPS", "align"]
 
 _MODEL_ONE_ROUNDS = 3
 _HMM_ROUNDS = 3
-STEPS = _MODEL_ONE_ROUNDS + _HMM_ROUNDS + 2
+STEPS = 1 + _MODEL_ONE_ROUNDS + _HMM_ROUNDS + 1
+
 _CELLS_A_BLOCK = 1_000_000
-_NULL = 0.1
-_SMOOTH = 2.0
-_PRUNE = 0.01
-_JP = 100.0
-_FLAT = 0.0
-_DISC = 0.0
-P = np.array([1e-7, 0.0, 0.0, 0.2, 0, 0.001, 0, 0, 0, 0])
+_LEAST_KEPT_COUNT = 0.01
+# Both make a rare word less sure of its translations, so that it does not collect stray words.
+_ADDED_OCCURRENCES = 2.0
+_DISCOUNT = 0.3
+_UNLINKED = 0.1
+_PRIOR_UNLINKED = 100
+_LEAST_UNLINKED_SHARE = 0.02
+_PRIOR_JUMPS = 100
+_LEAST_FAR_JUMPS = 0.05
+
+# The numbers of some sentence pairs, and the sum of their source lengths times target lengths.
+_Block = tuple[Ints, int]
 
 
 def align(
     source: Sentences, target: Sentences, workers: Workers, advance: Advance = lambda amount: None
 ) -> Links:
+    """The links on which both directions agree, and those that complete multiword translations.
+
+    A pair with an empty side, or with a side of over `MAX_TOKENS`, gets no links and teaches
+    nothing. Time is O(pairs × source length × target length). Memory is about 10 bytes a source
+    word, and 100 for each pair of words that meet often enough. Advances by `STEPS` in all.
+
+    >>> starts = np.arange(0, 121, 2)
+    >>> source = Sentences(np.int32([0, 1, 0, 2, 1, 2] * 20), starts)
+    >>> target = Sentences(np.int32([1, 0, 0, 2, 1, 2] * 20), starts)
+    >>> links = align(source, target, Workers(1))
+    >>> links.source[:4].tolist(), links.target[:4].tolist()
+    ([0, 1, 0, 1], [1, 0, 0, 1])
+    """
+    if len(source.starts) != len(target.starts):
+        raise ValueError("The source and the target must have the same number of sentences.")
     lengths = np.diff(source.starts), np.diff(target.starts)
     usable = np.flatnonzero((np.minimum(*lengths) > 0) & (np.maximum(*lengths) <= MAX_TOKENS))
-    bounds = np.zeros(len(source.starts), np.int64)
+    sizes = np.zeros(len(source.starts), np.int64)
     if not len(usable):
         advance(STEPS)
-        return Links(bounds, np.empty(0, np.uint16), np.empty(0, np.uint16))
+        return Links(sizes, np.empty(0, np.uint16), np.empty(0, np.uint16))
     blocks = list(_blocks(usable, (lengths[0] * lengths[1])[usable]))
-    model = _train(source, target, usable, blocks, workers, advance)
-    decoded = workers.map(lambda block: decode(source, target, *block, model), blocks)
-    sizes, links = zip(*decoded, strict=True)
-    bounds[usable + 1] = np.concatenate(sizes)
+
+    model = _first_model(source, target, usable, workers)
     advance(1)
-    return Links(
-        np.cumsum(bounds), *(np.concatenate([part[:, side] for part in links]) for side in (0, 1))
-    )
+    for ordered in [False] * _MODEL_ONE_ROUNDS + [True] * _HMM_ROUNDS:
+        model = _estimate(*_count(source, target, blocks, model, ordered, workers), model.seen)
+        advance(1)
+
+    decoded = list(workers.map(lambda block: decode(source, target, *block, model), blocks))
+    sizes[usable + 1] = np.concatenate([part for part, _ in decoded])
+    places = (np.concatenate([links[:, side] for _, links in decoded]) for side in (0, 1))
+    advance(1)
+    return Links(np.cumsum(sizes), *places)
 
 
-def _blocks(pairs: Ints, cells: Ints) -> Iterator[tuple[Ints, int]]:
+def _blocks(pairs: Ints, cells: Ints) -> Iterator[_Block]:
     cuts = np.flatnonzero(np.diff(np.cumsum(cells) // _CELLS_A_BLOCK)) + 1
     for block, sizes in zip(np.split(pairs, cuts), np.split(cells, cuts), strict=True):
         yield block, int(sizes.sum())
 
 
-def _train(source, target, usable, blocks, workers, advance):
+def _first_model(source: Sentences, target: Sentences, usable: Ints, workers: Workers) -> Model:
     words = int(max(source.words.max(), target.words.max())) + 1
-    seen = _seen(source, usable, words), _seen(target, usable, words)
-    model = _estimate(
-        first_pairs(source, target, usable, seen, workers), np.zeros((2, JUMPS + 1)), seen, True
-    )
-    advance(1)
-    for ordered in [False] * _MODEL_ONE_ROUNDS + [True] * _HMM_ROUNDS:
-        counts, jumps = np.zeros(model.table.chances.shape), np.zeros((2, JUMPS + 1))
-        for evidence in workers.map(
-            lambda block: expect(source, target, *block, model, ordered), blocks
-        ):
-            add(evidence, counts)
-            jumps += evidence.jumps
-        pairs = counted_pairs(model.table, counts, _PRUNE)
-        del counts
-        model = _estimate(pairs, jumps, seen, not ordered)
-        advance(1)
-    return model
+    seen = occurrences(source, usable, words), occurrences(target, usable, words)
+    pairs = first_pairs(source, target, usable, seen, workers)
+    return _estimate(pairs, np.zeros((2, JUMPS + 1)), seen)
 
 
-def _seen(side, usable, words):
-    kept = np.zeros(len(side.starts) - 1, bool)
-    kept[usable] = True
-    return np.bincount(side.words[np.repeat(kept, np.diff(side.starts))], minlength=words)
+def _count(
+    source: Sentences,
+    target: Sentences,
+    blocks: list[_Block],
+    model: Model,
+    ordered: bool,
+    workers: Workers,
+) -> tuple[Pairs, Floats]:
+    """The expected counts of word pairs and of jumps, added up in the order of the blocks."""
+
+    def count(block: _Block) -> Evidence:
+        return expect(source, target, *block, model, ordered)
+
+    counts, jumps = np.zeros(model.table.chances.shape), np.zeros(model.jumps.shape)
+    for evidence in workers.map(count, blocks):
+        add(evidence, counts)
+        jumps += evidence.jumps
+    return counted_pairs(model.table, counts, _LEAST_KEPT_COUNT), jumps
 
 
-def _estimate(pairs: Pairs, jumps: Floats, seen, early) -> Model:
+def _estimate(pairs: Pairs, jumps: Floats, seen: tuple[Ints, Ints]) -> Model:
+    """The model of these counts. What links leave of a word's occurrences stands for nothing."""
     words = len(seen[0])
     chances = np.empty(pairs.counts.shape, np.float32)
     unlinked = np.empty((2, words), np.float32)
-    for way, (given, chosen) in enumerate([pairs[:2], pairs[1::-1]]):
-        counts = pairs.counts[:, way]
-        totals = np.bincount(given, counts, words)
-        chances[:, way] = (counts * counts / (counts + _DISC + 1e-9)) / (totals + _SMOOTH)[given]
-        left = np.maximum(
-            seen[1 - way] - np.bincount(chosen, counts, words), 0.02 * seen[1 - way] + 0.01
-        )
-        unlinked[way] = _NULL * left / left.sum()
-    prior = np.append(0.5 ** np.abs(np.arange(JUMPS) - REACH - 1), 0.5)
-    jumps = jumps + _JP * prior / prior.sum()
-    jumps /= jumps.sum(axis=1, keepdims=True)
-    jumps *= 1 - _FLAT
-    jumps[:, -1] += _FLAT
+    directions = (pairs.source, pairs.target), (pairs.target, pairs.source)
+    for way, (given, chosen) in enumerate(directions):
+        counts, occurring = pairs.counts[:, way], seen[1 - way]
+        totals = (np.bincount(given, counts, words) + _ADDED_OCCURRENCES).astype(np.float32)
+        chances[:, way] = counts * counts / (counts + _DISCOUNT) / totals[given]
+        rest = occurring - np.bincount(chosen, counts, words)
+        rest = np.maximum(rest, _LEAST_UNLINKED_SHARE * occurring)
+        unlinked[way] = _UNLINKED * rest / (rest.sum() + _PRIOR_UNLINKED)
     table = make_table(pairs.source, pairs.target, chances, words)
-    return Model(table, unlinked, jumps.astype(np.float32), seen, P)
+    return Model(table, unlinked, _jump_chances(jumps), seen)
+
+
+def _jump_chances(counts: Floats) -> Floats:
+    """The prior favours the next word, and halves with each step away from it."""
+    prior = np.append(0.5 ** np.abs(np.arange(JUMPS) - REACH - 1), 0.5)
+    counts = counts + _PRIOR_JUMPS * prior / prior.sum()
+    chances = (1 - _LEAST_FAR_JUMPS) * counts / counts.sum(axis=1, keepdims=True)
+    chances[:, JUMPS] += _LEAST_FAR_JUMPS
+    return chances.astype(np.float32)

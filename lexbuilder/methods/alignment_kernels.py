@@ -21,16 +21,29 @@ JUMPS = 2 * REACH + 1
 _LANES = 8
 _FIRST = 8
 _WIDTH = 288
+_SCALES, _STAYS, _AHEAD, _ARRIVING, _INTO = range(5)  # The HMM's rows of working space.
 _ZERO, _ONE = np.float32(0), np.float32(1)
-_LEAST_COUNT = 0.002
+
+_UNSEEN = np.float32(1e-7)
+_DISPLACED = np.float32(0.03)
+_LEAST_COUNT = 0.001
+_PAIRS_A_JUMP_SAMPLE = 8
+_LEAST_AGREEMENT = 0.3
+# A word may join a link up to _GAP words away, as pomme joins potato - terre.
+_GAP = 2
+_NEIGHBOUR_SUPPORT = 0.3
+_JOINING_POSTERIOR = 0.5
+_JOINING_CHANCE = 0.1
+_JOINING_COUNT = 1.5
 
 
 class Model(NamedTuple):
+    """The parameters of both directions."""
+
     table: Table
     unlinked: Floats  # (2, words): the chance that a word stands for nothing, in each direction.
-    jumps: Floats  # (2, JUMPS + 1)
+    jumps: Floats  # (2, JUMPS + 1): the chance of each jump, from -REACH.
     seen: tuple[Ints, Ints]  # How often each source word and each target word occurs.
-    P: Floats
 
 
 class Evidence(NamedTuple):
@@ -41,44 +54,59 @@ class Evidence(NamedTuple):
     jumps: Floats
 
 
+class _Chain(NamedTuple):
+    """The HMM of one sentence pair in one direction: `words` choose among `length` columns.
+
+    A path starts just before the first column and ends just after the last. A word that stands
+    for nothing leaves it where it is. So does a displaced word, which may link to any column: a
+    verb at the end of its clause would otherwise cost two far jumps, there and back.
+    """
+
+    words: Ints
+    length: int
+    unlinked: Floats
+    jumps: Floats
+
+
 @kernel
 def expect(
     source: Sentences, target: Sentences, pairs: Ints, cells: int, model: Model, ordered: bool
 ) -> Evidence:
-    """The counts on which the directions agree, by the HMM if `ordered` and else by Model 1."""
+    """The counts on which the directions agree, by the HMM if `ordered` and else by Model 1.
+
+    A link's count is the product of its two posteriors. That alone would starve all but one word
+    of a multiword translation, so in the HMM an agreed link also supports its neighbours.
+    """
     found, counts = np.empty(cells, np.int32), np.empty((cells, 2), np.float32)
     jumps = np.zeros((2, JUMPS + 1))
     slots, grids = _scratch()
     forward, backward = grids[0], grids[1]
     size = 0
-    near = model.P[1] if ordered else model.P[2]
+    support = _NEIGHBOUR_SUPPORT if ordered else 0.0
     for number, pair in enumerate(pairs):
         left, right = _sentence(source, pair), _sentence(target, pair)
-        _posteriors(left, right, model, ordered, slots, grids, jumps, number % 4 == 0)
+        sampled = number % _PAIRS_A_JUMP_SAMPLE == 0
+        _posteriors(left, right, model, ordered, slots, grids, jumps, sampled)
         for i in range(len(left)):
             for j in range(len(right)):
                 one, other = forward[j + 1, _FIRST + i], backward[i + 1, _FIRST + j]
                 if max(one, other) < _LEAST_COUNT:
                     continue
-                beside_j = beside_i = _ZERO
-                for step in (-2, -1, 1, 2):
-                    if 0 <= j + step < len(right):
-                        beside_j += (
-                            backward[i + 1, _FIRST + j + step] * forward[j + step + 1, _FIRST + i]
-                        )
-                    if 0 <= i + step < len(left):
-                        beside_i += (
-                            forward[j + 1, _FIRST + i + step] * backward[i + step + 1, _FIRST + j]
-                        )
+                beside_j = beside_i = -one * other
+                for k in range(max(j - _GAP, 0), min(j + _GAP + 1, len(right))):
+                    beside_j += forward[k + 1, _FIRST + i] * backward[i + 1, _FIRST + k]
+                for k in range(max(i - _GAP, 0), min(i + _GAP + 1, len(left))):
+                    beside_i += forward[j + 1, _FIRST + k] * backward[k + 1, _FIRST + j]
                 found[size] = slots[i, j]
-                counts[size, 0] = one * (other + near * beside_j)
-                counts[size, 1] = other * (one + near * beside_i)
-                size += max(counts[size, 0], counts[size, 1]) > model.P[5]
+                counts[size, 0] = one * (other + support * beside_j)
+                counts[size, 1] = other * (one + support * beside_i)
+                size += max(counts[size, 0], counts[size, 1]) > _LEAST_COUNT
     return Evidence(found[:size].copy(), counts[:size].copy(), jumps)
 
 
 @kernel
 def add(evidence: Evidence, totals: Floats) -> None:
+    """Add the counts to `totals`, of shape (slots, 2)."""
     slots, counts, _ = evidence
     for index, slot in enumerate(slots):
         totals[slot, 0] += counts[index, 0]
@@ -91,6 +119,7 @@ def decode(
 ) -> tuple[Ints, Ints]:
     """How many links each pair has, and their source and target positions, of shape (links, 2)."""
     sizes, links = np.zeros(len(pairs), np.int64), np.empty((cells, 2), np.uint16)
+    marks = np.empty((MAX_TOKENS, MAX_TOKENS), np.uint8)
     jumps = np.zeros((2, JUMPS + 1))
     slots, grids = _scratch()
     forward, backward = grids[0], grids[1]
@@ -98,14 +127,40 @@ def decode(
     for number, pair in enumerate(pairs):
         left, right = _sentence(source, pair), _sentence(target, pair)
         _posteriors(left, right, model, True, slots, grids, jumps, False)
+        linked, found = marks[: len(left), : len(right)], slots[: len(left), : len(right)]
         for i in range(len(left)):
             for j in range(len(right)):
-                one, other = forward[j + 1, _FIRST + i], backward[i + 1, _FIRST + j]
-                if one * other > model.P[3]:
+                agreement = forward[j + 1, _FIRST + i] * backward[i + 1, _FIRST + j]
+                linked[i, j] = agreement > _LEAST_AGREEMENT
+        _extend(linked, forward, found, model.table.chances[:, 0], left, model.seen[0])
+        _extend(linked.T, backward, found.T, model.table.chances[:, 1], right, model.seen[1])
+        for i in range(len(left)):
+            for j in range(len(right)):
+                if linked[i, j]:
                     links[size, 0], links[size, 1] = i, j
                     size += 1
                     sizes[number] += 1
     return sizes, links[:size].copy()
+
+
+@kernel
+def _extend(
+    linked: Ints, grid: Floats, slots: Ints, chances: Floats, words: Ints, seen: Ints
+) -> None:
+    """Let each of `words` take the unlinked neighbours of its translation that it often has.
+
+    The two words must have been linked elsewhere too, so a rare word collects nothing.
+    """
+    length = linked.shape[1]
+    for i in range(len(words)):
+        for step in range(2 * length):
+            j = min(step, 2 * length - 1 - step)  # Rightwards, then back.
+            if grid[j + 1, _FIRST + i] < _JOINING_POSTERIOR or linked[i, j]:
+                continue
+            chance = chances[slots[i, j]]
+            usual = chance >= _JOINING_CHANCE and chance * seen[words[i]] >= _JOINING_COUNT
+            if usual and not linked[:, j].any():
+                linked[i, j] = linked[i, max(j - _GAP, 0) : j + _GAP + 1].any()
 
 
 @kernel
@@ -115,8 +170,9 @@ def _sentence(side: Sentences, pair: int) -> Ints:
 
 @kernel
 def _scratch() -> tuple[Ints, Floats]:
+    """Room for a pair's slots, for its two grids, and for two more that the HMM works in."""
     slots = np.empty((MAX_TOKENS, MAX_TOKENS), np.uint32)
-    return slots, np.zeros((5, MAX_TOKENS + 2, _WIDTH), np.float32)
+    return slots, np.zeros((4, MAX_TOKENS + 2, _WIDTH), np.float32)
 
 
 @kernel
@@ -130,30 +186,22 @@ def _posteriors(
     jumps: Floats,
     count_jumps: bool,
 ) -> None:
-    """Fill `grids[0][1 + j, _FIRST + i]` and `grids[1][1 + i, _FIRST + j]` with P(i links to j)."""
+    """Set `grids[0][1 + j, _FIRST + i]` and `grids[1][1 + i, _FIRST + j]` to P(i links to j)."""
     look_up(model.table, left, right, slots)
     chances, forward, backward = model.table.chances, grids[0], grids[1]
-    floor = np.float32(model.P[0])
     for i in range(len(left)):
         for j in range(len(right)):
-            forward[j + 1, _FIRST + i] = chances[slots[i, j], 0] + floor
-            backward[i + 1, _FIRST + j] = chances[slots[i, j], 1] + floor
+            forward[j + 1, _FIRST + i] = chances[slots[i, j], 0] + _UNSEEN
+            backward[i + 1, _FIRST + j] = chances[slots[i, j], 1] + _UNSEEN
     for way in range(2):
         words, length = (right, len(left)) if way == 0 else (left, len(right))
+        grid, unlinked = grids[way], model.unlinked[way]
         if ordered:
-            _hmm(
-                grids[way],
-                words,
-                length,
-                model.unlinked[way],
-                model.jumps[way],
-                grids[2],
-                grids[3],
-                jumps[way],
-                count_jumps,
-            )
+            chain = _Chain(words, length, unlinked, model.jumps[way])
+            _forward(chain, grid, grids[2], grids[3])
+            _backward(chain, grid, grids[2], grids[3], jumps[way], count_jumps)
         else:
-            _model_one(grids[way], words, length, model.unlinked[way])
+            _model_one(grid, words, length, unlinked)
 
 
 @kernel
@@ -172,80 +220,79 @@ def _model_one(grid: Floats, words: Ints, length: int, unlinked: Floats) -> None
 
 
 @kernel
-def _hmm(
-    grid: Floats,
-    words: Ints,
-    length: int,
-    unlinked: Floats,
-    jumps: Floats,
-    reached: Floats,
-    work: Floats,
-    counts: Floats,
-    count_jumps: bool,
-) -> None:
-    """Turn the chances in `grid` into posteriors, by the scaled forward-backward algorithm.
-
-    A path starts just before the first column and ends just after the last. A word that stands
-    for nothing leaves it where it is. `reached[r]` is where it may be after r words.
-    """
-    last = len(words)
+def _forward(chain: _Chain, grid: Floats, reached: Floats, work: Floats) -> None:
+    """Set `reached[r]` to where the path may be after r words, scaled to a sum of 1."""
+    words, length, unlinked, jumps = chain
     padded = (length + _LANES) // _LANES * _LANES
     anywhere = jumps[JUMPS] / np.float32(length + 1)
-    scales, ahead, arriving = 0, 1, 2
-
+    displaced = _DISPLACED / np.float32(length)
     for i in range(padded + 2 * _FIRST):
-        reached[0, i] = work[ahead, i] = work[arriving, i] = 0
+        reached[0, i] = work[_AHEAD, i] = work[_ARRIVING, i] = 0
     reached[0, _FIRST - 1] = 1
-    for row in range(last):
+    for row in range(len(words)):
         for i in range(_LANES):
             grid[row + 1, _FIRST + length + i] = reached[row + 1, _FIRST + padded + i] = 0
-        stay, total = unlinked[words[row]], _ZERO
+        total = chances = _ZERO
         for i in range(padded):
             into = anywhere
             for jump in range(JUMPS):
                 into += jumps[jump] * reached[row, i + (_FIRST + REACH - jump)]
-            work[3 + 0, i] = into
+            work[_INTO, i] = into
         for i in range(padded):
-            total += work[3, i] * grid[row + 1, _FIRST + i]
-        scale = work[scales, row] = _ONE / (total + stay)
+            total += work[_INTO, i] * grid[row + 1, _FIRST + i]
+            chances += grid[row + 1, _FIRST + i]
+        stay = work[_STAYS, row] = unlinked[words[row]] + displaced * chances
+        scale = work[_SCALES, row] = _ONE / (total + stay)
         reached[row + 1, _FIRST - 1] = reached[row, _FIRST - 1] * stay * scale
         for i in range(padded):
-            linked = work[3, i] * grid[row + 1, _FIRST + i]
-            reached[row + 1, _FIRST + i] = (
-                linked + stay * reached[row, _FIRST + i]
-            ) * scale + _TINY
+            linked = work[_INTO, i] * grid[row + 1, _FIRST + i]
+            reached[row + 1, _FIRST + i] = (linked + stay * reached[row, _FIRST + i]) * scale
 
+
+@kernel
+def _backward(
+    chain: _Chain, grid: Floats, reached: Floats, work: Floats, counts: Floats, count_jumps: bool
+) -> None:
+    """After `_forward`, turn the chances in `grid` into posteriors, and add up the jumps taken."""
+    words, length, _, jumps = chain
+    padded = (length + _LANES) // _LANES * _LANES
+    anywhere = jumps[JUMPS] / np.float32(length + 1)
+    displaced = _DISPLACED / np.float32(length)
     total = _ZERO
-    for i in range(length + 1):
-        work[ahead, _FIRST - 1 + i] = anywhere + (
-            jumps[REACH + length + 1 - i] if length + 1 - i <= REACH else _ZERO
-        )
-        total += work[ahead, _FIRST - 1 + i] * reached[last, _FIRST - 1 + i]
-    for i in range(padded):
-        work[ahead, _FIRST + i] /= total
-    for row in range(last - 1, -1, -1):
-        scale, total = work[scales, row], _ZERO
-        stay = unlinked[words[row]] * scale
+    for i in range(-1, length):
+        ending = anywhere + (jumps[REACH + length - i] if length - i <= REACH else _ZERO)
+        work[_AHEAD, _FIRST + i] = ending
+        total += ending * reached[len(words), _FIRST + i]
+    for i in range(-1, length):
+        work[_AHEAD, _FIRST + i] /= total
+    for row in range(len(words) - 1, -1, -1):
+        scale = work[_SCALES, row]
+        stay, total, stayed = work[_STAYS, row] * scale, _ZERO, _ZERO
         for i in range(padded):
-            work[arriving, _FIRST + i] = grid[row + 1, _FIRST + i] * work[ahead, _FIRST + i] * scale
-            total += work[arriving, _FIRST + i]
+            arriving = grid[row + 1, _FIRST + i] * work[_AHEAD, _FIRST + i] * scale
+            work[_ARRIVING, _FIRST + i] = arriving
+            total += arriving
+            stayed += reached[row, _FIRST + i] * work[_AHEAD, _FIRST + i]
+        stayed += reached[row, _FIRST - 1] * work[_AHEAD, _FIRST - 1]
+        share = displaced * scale * stayed
         for i in range(padded):
-            grid[row + 1, _FIRST + i] = (
-                reached[row + 1, _FIRST + i] - stay * reached[row, _FIRST + i]
-            ) * work[ahead, _FIRST + i]
+            linked = reached[row + 1, _FIRST + i] - stay * reached[row, _FIRST + i]
+            linked *= work[_AHEAD, _FIRST + i]
+            grid[row + 1, _FIRST + i] = linked + share * grid[row + 1, _FIRST + i]
         total *= anywhere
         if count_jumps:
             counts[JUMPS] += total
             for jump in range(JUMPS):
-                taken = _ZERO
+                taken, shift = _ZERO, _FIRST + REACH - jump
                 for i in range(padded):
-                    taken += work[arriving, _FIRST + i] * reached[row, i + (_FIRST + REACH - jump)]
+                    taken += work[_ARRIVING, _FIRST + i] * reached[row, i + shift]
                 counts[jump] += taken * jumps[jump]
         for i in range(padded):
-            onward = total + stay * work[ahead, _FIRST + i]
+            onward = total + stay * work[_AHEAD, _FIRST + i]
             for jump in range(JUMPS):
-                onward += jumps[jump] * work[arriving, i + (_FIRST - REACH + jump)]
-            work[ahead, _FIRST + i] = onward
-
-
-_TINY = np.float32(0)
+                onward += jumps[jump] * work[_ARRIVING, i + (_FIRST - REACH + jump)]
+            work[_AHEAD, _FIRST + i] = onward
+        onward = total + stay * work[_AHEAD, _FIRST - 1]
+        for step in range(1, REACH + 1):
+            onward += jumps[REACH + step] * work[_ARRIVING, _FIRST - 1 + step]
+        work[_AHEAD, _FIRST - 1] = onward

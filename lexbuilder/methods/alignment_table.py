@@ -12,7 +12,7 @@ from lexbuilder.workers import Workers
 
 EMPTY = -1
 _TENSION = 4.0
-_LEAST_SHARE = 3e-4
+_LEAST_SHARE = 1e-3
 _TOKENS_A_BLOCK = 200_000
 
 
@@ -53,6 +53,13 @@ def counted_pairs(table: Table, counts: Floats, least: float) -> Pairs:
     return Pairs(source, table.keys[slots], counts[slots].astype(np.float32))
 
 
+def occurrences(side: Sentences, usable: Ints, words: int) -> Ints:
+    """How often each word occurs in the `usable` sentences."""
+    seen = np.zeros(words, np.int64)
+    _tally(side, usable, seen)
+    return seen
+
+
 def first_pairs(
     source: Sentences, target: Sentences, usable: Ints, seen: tuple[Ints, Ints], workers: Workers
 ) -> Pairs:
@@ -87,6 +94,7 @@ def look_up(table: Table, source: Ints, target: Ints, slots: Ints) -> None:
 
 @kernel
 def _find(keys: Ints, first: int, last: int, word: int) -> int:
+    # Knuth's multiplicative hash, scaled to the row, then linear probing.
     slot = first + ((((word * 2654435761) & 0xFFFFFFFF) * (last - first)) >> 32)
     while (keys[np.uint64(slot)] != word) & (keys[np.uint64(slot)] != EMPTY):
         slot = slot + 1 if slot + 1 < last else first
@@ -104,9 +112,17 @@ def _insert(table: Table, source: Ints, target: Ints, chances: Floats) -> None:
 
 @kernel
 def nearness(place: int, length: int, other_place: int, other_length: int) -> float:
-    """The diagonal prior: 1 at the same relative place, and a tenth half a sentence away."""
+    """The diagonal prior: 1 at the same relative place, and a ninth half a sentence away."""
     distance = abs((place + 0.5) / length - (other_place + 0.5) / other_length)
     return 1 / (1 + _TENSION * distance) ** 2
+
+
+@kernel
+def _tally(side: Sentences, usable: Ints, seen: Ints) -> None:
+    words, starts = side
+    for pair in usable:
+        for word in words[starts[pair] : starts[pair + 1]]:
+            seen[word] += 1
 
 
 @kernel
