@@ -10,7 +10,7 @@ from lexbuilder import Lexicon
 def built(database, source):
     """A lexicon with the text and its default vectors. A database that exists is used again."""
     lexicon = Lexicon(database)
-    if not database.exists():
+    if not database.exists() or not lexicon.status().spaces:
         lexicon.ingest(source, lang="en")
         lexicon.vectors()
     return lexicon

@@ -9,7 +9,16 @@ from lexbuilder.errors import (
 )
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.progress import Progress
-from lexbuilder.records.results import Entry, Instance, Kind, Line, Sense, Tagged
+from lexbuilder.records.results import (
+    Entry,
+    Instance,
+    Kind,
+    Line,
+    Sense,
+    Tagged,
+    TaggedWord,
+    Translation,
+)
 from lexbuilder.records.settings import Features, Method, Metric, Weighting
 
 __all__ = [
@@ -28,6 +37,8 @@ __all__ = [
     "Progress",
     "Sense",
     "Tagged",
+    "TaggedWord",
+    "Translation",
     "UnknownWordError",
     "Weighting",
 ]

@@ -16,6 +16,7 @@ from lexbuilder import DatabaseError, InputError, Lexicon, Progress
 from lexbuilder.db import schema
 
 VIEWS = {
+    "sense_translations": "sense_id language word target_language translation probability count",
     "word_counts": "language word frequency",
     "pair_counts": "language word neighbour count",
     "descriptor_pairs": "language word rank first_word second_word score",
@@ -222,7 +223,8 @@ def test_both_databases_hold_the_same_lexicon(built_demo, contents):
 
 @pytest.mark.parametrize("number", [1, 3])
 def test_workers_and_hash_seed_change_nothing(built_demo, local, python, sample, contents, number):
-    options = ["--lang", "en", "--name", "demo", "--workers", number]
+    options = [sample.with_name("sample.fr.txt"), "--lang", "en", "--to", "fr"]
+    options += ["--name", "demo", "--workers", number]
     python("-m", "lexbuilder", "build", sample, *options, PYTHONHASHSEED=str(number))
     with Lexicon(built_demo("sqlite")) as expected:
         assert contents(local) == contents(expected)

@@ -111,6 +111,7 @@ def test_the_views_agree_with_each_other(demo):
     shares = rows("SELECT SUM(share) FROM sense_inventory WHERE kind = 'word' GROUP BY word")
     assert [total for (total,) in shares] == approx([1] * len(shares), abs=1e-3)
     entries = dict(rows("SELECT word, frequency FROM sense_inventory"))
+    entries = {word: frequency for word, frequency in entries.items() if " " not in word}
     assert entries == dict(rows("SELECT word, frequency FROM word_counts WHERE frequency >= 3"))
     sizes = dict(rows("SELECT sense_id, occurrences FROM sense_inventory"))
     assert all(re.fullmatch(r"s\d+", sense_id) for sense_id in sizes)
@@ -197,7 +198,7 @@ def test_build_brings_stale_stages_up_to_date_with_their_settings(demo, write):
     seen = demo.entry("bank").frequency
     assert (demo.status().stale, demo.build().induced) == ([], [])
     demo.ingest(write("more.txt", "Zebras drink by banks.\nA zebra ran.\nThe zebra slept."))
-    assert demo.status().stale == ["vectors", "induce"]
+    assert demo.status().stale == ["vectors", "induce", "translate"]
     assert demo.entry("bank").frequency == seen
     demo.build()
     status = demo.status()
@@ -214,10 +215,10 @@ def test_build_brings_stale_stages_up_to_date_with_their_settings(demo, write):
 
 def test_a_new_space_or_setting_makes_the_senses_again(local_demo):
     local_demo.vectors(dimensions=8)
-    assert local_demo.status().stale == ["induce"]
+    assert local_demo.status().stale == ["induce", "translate"]
     assert len(local_demo.build(seed=5).induced) == 1
     assert local_demo.build(seed=5).induced == local_demo.build().induced == []
-    assert local_demo.status().runs[-1].settings["seed"] == 5
+    assert local_demo.status().runs[-2].settings["seed"] == 5
 
 
 def test_entries_by_filter(demo):

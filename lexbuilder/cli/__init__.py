@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lexbuilder.cli import building, evaluating, reading
+from lexbuilder.cli import building, evaluating, reading, tagging
 from lexbuilder.cli.options import Db
 
 app = typer.Typer(
@@ -39,7 +39,14 @@ def _start(
     context.obj = db
 
 
-for _command in (building.demo, building.build, building.ingest, building.vectors, building.induce):
+for _command in (
+    building.demo,
+    building.build,
+    building.ingest,
+    building.vectors,
+    building.induce,
+    building.translate,
+):
     app.command()(_command)
 app.command("list")(reading.list_entries)
 for _reading in (
@@ -49,7 +56,7 @@ for _reading in (
     reading.similar,
     reading.descriptors,
     reading.concordance,
-    reading.tag,
+    tagging.tag,
     reading.sql,
 ):
     app.command()(_reading)

@@ -9,7 +9,7 @@ from lexbuilder.cli import options as o
 from lexbuilder.cli import views
 from lexbuilder.cli.output import counted, hint, print_json
 from lexbuilder.lexicon.base import DATABASE_VARIABLE
-from lexbuilder.records.results import Built, Induced, Ingested, Space
+from lexbuilder.records.results import Built, Induced, Ingested, Space, Translated
 from lexbuilder.records.settings import DEFAULT_SPACE, GRANULARITY, Features, Method, Weighting
 
 DEMO_DATABASE = "demo.db"
@@ -36,7 +36,7 @@ def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
     views.print_entry(entry, examples=3)
     where = "" if named else f" --db {DEMO_DATABASE}"
     return hint(
-        f"\nTry `lexbuilder list --min-senses 2{where}` and `lexbuilder show bank{where}`.\n"
+        f"\nTry `lexbuilder list --translations-differ{where}` and `lexbuilder show bank{where}`.\n"
         "For your own text: `lexbuilder build FILE --lang en`."
     )
 
@@ -45,8 +45,10 @@ def build(
     context: Context,
     files: Annotated[list[str] | None, Argument(help=_FILES_HELP)] = None,
     lang: o.Lang = None,
+    to: o.ParallelTo = None,
     name: o.Name = None,
     encoding: o.Encoding = "utf-8",
+    alignments: o.Alignments = None,
     granularity: Annotated[
         float | None, Option(help=f"{o.GRANULARITY_HELP} Default: as before, else {GRANULARITY}.")
     ] = None,
@@ -56,18 +58,20 @@ def build(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Go from text to senses: ingest, vectors and induce.
+    """Go from text to a lexicon: ingest, vectors, induce and translate.
 
     With no file, bring stale stages up to date.
 
-    Example: lexbuilder build news/ --lang en
+    Example: lexbuilder build memory.tmx --lang en --to fr
     """
     with o.opened(context, db, workers) as lexicon:
         built = lexicon.build(
             files or [],
             lang=lang,
+            to=to,
             name=name,
             encoding=encoding,
+            alignments=alignments,
             granularity=granularity,
             encoder=encoder,
             seed=seed,
@@ -79,8 +83,10 @@ def ingest(
     context: Context,
     files: Annotated[list[str], Argument(help=_FILES_HELP)],
     lang: o.Lang = None,
+    to: o.ParallelTo = None,
     name: o.Name = None,
     encoding: o.Encoding = "utf-8",
+    alignments: o.Alignments = None,
     workers: o.Workers = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -90,7 +96,9 @@ def ingest(
     Example: lexbuilder ingest wiki.txt.zst --lang en --name wiki
     """
     with o.opened(context, db, workers) as lexicon:
-        ingested = lexicon.ingest(files, lang=lang, name=name, encoding=encoding)
+        ingested = lexicon.ingest(
+            files, lang=lang, to=to, name=name, encoding=encoding, alignments=alignments
+        )
     (print_json if json else _print_ingested)(ingested)
     if ingested.corpus and not json:
         hint("Next: `lexbuilder build` makes the vectors and senses.")
@@ -176,6 +184,28 @@ def induce(
         hint(f"Next: `lexbuilder show WORD{option}`.")
 
 
+def translate(
+    context: Context,
+    words: Annotated[list[str] | None, Argument(help="Entries. Default: all.")] = None,
+    to: Annotated[str | None, Option(help="Target language. Default: each.")] = None,
+    lang: o.Lang = None,
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Give each sense its translations, from the parallel text.
+
+    Example: lexbuilder translate plant --to fr
+    """
+    with o.opened(context, db, workers) as lexicon:
+        done = lexicon.translate(words or [], lang=lang, to=to)
+    if json:
+        return print_json(done)
+    for translated in done:
+        _print_translated(translated)
+    return hint("Next: `lexbuilder list --translations-differ`, or `lexbuilder tag FILE`.")
+
+
 @corpus_app.command("list")
 def list_corpora(context: Context, db: o.Db = None, json: o.Json = False) -> None:
     """List the corpora."""
@@ -215,9 +245,12 @@ def _print_built(built: Built) -> None:
         _print_space(space)
     for induced in built.induced:
         _print_induced(induced)
-    if not (built.spaces or built.induced):
+    for translated in built.translated:
+        _print_translated(translated)
+    if not (built.spaces or built.induced or built.translated):
         print("Everything is up to date.")
-    hint("Next: `lexbuilder list --min-senses 2`, or `lexbuilder show WORD`.")
+    option = "--translations-differ" if built.translated else "--min-senses 2"
+    hint(f"Next: `lexbuilder list {option}`, or `lexbuilder show WORD`.")
 
 
 def _print_ingested(ingested: Ingested) -> None:
@@ -225,9 +258,14 @@ def _print_ingested(ingested: Ingested) -> None:
         print(f"Skipped {file}: {reason}.")
     if len(ingested.skipped) > _SKIPPED_SHOWN:
         print(f"Skipped {len(ingested.skipped) - _SKIPPED_SHOWN:,} more; --json lists them all.")
+    if pairs := ingested.pairs:
+        print(
+            f"Kept {counted(pairs.added, 'pair')}. Left out {pairs.empty:,} with an empty side, "
+            f"{pairs.untranslated:,} untranslated and {pairs.repeated:,} repeated."
+        )
     if corpus := ingested.corpus:
         sizes = f"{counted(corpus.words, 'word')} in {counted(corpus.documents, 'document')}"
-        print(f"Added corpus {corpus.name!r} ({corpus.language}): {sizes}.")
+        print(f"Added corpus {corpus.name!r} ({views.languages(corpus)}): {sizes}.")
     else:
         print("Nothing was added, and the counts are unchanged.")
 
@@ -240,3 +278,12 @@ def _print_induced(induced: Induced) -> None:
     where = f", in experiment {induced.experiment!r}" if induced.experiment else ""
     found = f"{counted(induced.senses, 'sense')} for {counted(induced.entries, 'entry', 'entries')}"
     print(f"Found {found} ({induced.language}){where}.")
+
+
+def _print_translated(done: Translated) -> None:
+    entries = counted(done.entries, "entry", "entries")
+    found = f"{counted(done.translations, 'translation')} for {entries}"
+    print(
+        f"Found {found} ({done.language} to {done.target_language}). "
+        f"Senses with no evidence: {done.without_evidence:,}."
+    )

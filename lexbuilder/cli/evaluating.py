@@ -7,12 +7,13 @@ from typer import Argument, Context, Option, Typer
 
 from lexbuilder.cli import options as o
 from lexbuilder.cli.output import counted, hint, print_json, print_table
+from lexbuilder.errors import InputError
 from lexbuilder.records.settings import DEFAULT_SPACE, GRANULARITY, Features, Method, Metric
 
 _MEASURES = ["adjusted Rand", "accuracy", "B-cubed", "paired F", "V-measure", "senses"]
 _UNKNOWN_SHOWN = 10
 
-app = Typer(help="Score senses or vectors.", no_args_is_help=True)
+app = Typer(help="Score senses, translations or vectors.", no_args_is_help=True)
 
 
 @app.command()
@@ -151,6 +152,46 @@ def synonyms(
         f"({found.accuracy:.1%}); {found.questions - found.answered:,} could not be answered."
     )
     return _name_unknown(found.unknown_words)
+
+
+@app.command()
+def translations(
+    context: Context,
+    files: Annotated[
+        list[str],
+        Argument(help="A table of instances, then any table of answers; or parallel text."),
+    ],
+    held_out: Annotated[
+        bool, Option("--held-out", help="The files are parallel text that was not ingested.")
+    ] = False,
+    to: o.To = None,
+    encoding: o.Encoding = "utf-8",
+    lang: o.Lang = None,
+    workers: o.Workers = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Score the choice of translations, beside always taking the commonest.
+
+    Example: lexbuilder evaluate translations --held-out test.en test.fr
+    """
+    with o.opened(context, db, workers) as lexicon:
+        if held_out:
+            found = lexicon.evaluate_held_out(files, lang=lang, to=to, encoding=encoding)
+        elif len(files) > 2:
+            raise InputError("Give a table of instances and one of answers, or add --held-out.")
+        else:
+            found = lexicon.evaluate_translations(*files, lang=lang, to=to, encoding=encoding)
+    if json:
+        return print_json(found)
+    scores = {"all words": found.overall, "words with a choice": found.with_choice}
+    print_table(
+        ["", "words", "instances", "by context", "commonest"],
+        [(name, *astuple(score)) for name, score in scores.items() if score],
+    )
+    if found.already_seen:
+        hint(f"{counted(found.already_seen, 'pair')} repeated or already ingested, and left out.")
+    return None
 
 
 def _name_unknown(words: list[str]) -> None:

@@ -26,6 +26,14 @@ Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Lang = Annotated[
     str | None, Option(help="Language code, such as en. Needless if the database has only one.")
 ]
+To = Annotated[str | None, Option(help="Target language. Needless if there is only one.")]
+ParallelTo = Annotated[
+    str | None,
+    Option(help="Target language of TMX, two-column tables, or line-aligned files, source first."),
+]
+Alignments = Annotated[
+    str | None, Option(metavar="FILE", help="Your own Pharaoh links, for tokenised parallel text.")
+]
 Word = Annotated[str, Argument(help="An entry, or a form of its lemma.")]
 Limit = Annotated[int, Option("--limit", "-n", help="How many to print.")]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The result is the same.")]

@@ -1,7 +1,6 @@
 """The commands that read a lexicon."""
 
 from collections import Counter
-from itertools import chain, islice
 from typing import Annotated
 
 from typer import Argument, Context, Option
@@ -9,7 +8,6 @@ from typer import Argument, Context, Option
 from lexbuilder.cli import options as o
 from lexbuilder.cli import views
 from lexbuilder.cli.output import hint, print_json, print_json_array, print_table
-from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Kind, Order, ReviewStatus
 from lexbuilder.records.settings import DEFAULT_SPACE, Metric
 
@@ -41,12 +39,20 @@ def show(
 
 def list_entries(
     context: Context,
+    translations_differ: Annotated[
+        bool,
+        Option("--translations-differ", help="Only words whose senses translate differently."),
+    ] = False,
+    to: o.To = None,
     prefix: Annotated[str, Option(help="Only words that begin so.")] = "",
     min_frequency: Annotated[int, Option(help="Only words seen this often.")] = 0,
     min_senses: Annotated[int, Option(help="Only words with this many senses.")] = 1,
     kind: Annotated[Kind | None, Option(help="Count only senses of this kind.")] = None,
     status: Annotated[ReviewStatus | None, Option(help="Count only senses of this status.")] = None,
-    order: Annotated[Order, Option("--sort", help="What comes first.")] = Order.FREQUENCY,
+    order: Annotated[
+        Order | None,
+        Option("--sort", help="Default: frequency; at-stake with --translations-differ."),
+    ] = None,
     limit: Annotated[
         int | None,
         Option("--limit", "-n", help=f"0 for all. Default: {_ENTRIES_SHOWN}, or all with --json."),
@@ -64,6 +70,8 @@ def list_entries(
     with o.opened(context, db) as lexicon:
         entries = lexicon.entries(
             lang=lang,
+            to=to,
+            translations_differ=translations_differ,
             prefix=prefix,
             min_frequency=min_frequency,
             min_senses=min_senses,
@@ -77,10 +85,7 @@ def list_entries(
         return print_json_array(entries)
     if not entries:
         return hint("No entry matches. `lexbuilder status` tells what has been built.")
-    print_table(
-        ["word", "frequency", "senses", "confidence", "labels"],
-        [(e.word, e.frequency, e.senses, e.confidence, " | ".join(e.labels)) for e in entries],
-    )
+    views.print_summaries(entries, translations_differ)
     if cut_short and len(entries) == _ENTRIES_SHOWN:
         hint(f"These are the first {_ENTRIES_SHOWN}. For all: --limit 0.")
     return None
@@ -175,37 +180,6 @@ def concordance(
     (print_json_array if json else views.print_lines)(lines)
 
 
-def tag(
-    context: Context,
-    instances: Annotated[
-        str,
-        Option(metavar="FILE", help="A table of id, word, left, target and right; - for stdin."),
-    ],
-    experiment: o.Experiment = None,
-    encoding: o.Encoding = "utf-8",
-    lang: o.Lang = None,
-    workers: o.Workers = None,
-    db: o.Db = None,
-    json: o.Json = False,
-) -> None:
-    """Put new sentences into the stored senses.
-
-    Prints a TSV row for each, with empty cells where nothing is known.
-
-    Example: lexbuilder tag --instances sentences.tsv
-    """
-    with o.opened(context, db, workers) as lexicon:
-        rest = lexicon.tag_instances(instances, lang=lang, experiment=experiment, encoding=encoding)
-        # Nothing is printed until the first rows have been read without error.
-        tagged = chain(list(islice(rest, 1)), rest)
-        if json:
-            return print_json_array(tagged)
-        print("id\tsense_id\ttranslation")
-        for row in tagged:
-            print(f"{printable(row.id)}\t{row.sense_id or ''}\t")
-    return None
-
-
 def sql(
     context: Context,
     query: Annotated[str, Argument(help="One SELECT statement.")],
@@ -215,7 +189,8 @@ def sql(
     """Run a read-only SQL query.
 
     Views: word_counts, pair_counts, word_vectors, descriptor_pairs, sense_inventory,
-    sense_descriptors, sense_examples, context_clusters and runs.
+    sense_descriptors, sense_examples, sense_translations, translation_examples,
+    context_clusters and runs.
 
     Example: lexbuilder sql "SELECT label, share FROM sense_inventory WHERE word = 'bank'"
     """

@@ -1,13 +1,25 @@
 """How entries, concordances and the status look in a terminal."""
 
 import textwrap
+from itertools import groupby
 from pathlib import PurePath
 
 import typer
 from rich.cells import cell_len
 
 from lexbuilder.cli.output import bold, counted, dim, pad, print_table, screen_width
-from lexbuilder.records.results import Corpus, Entry, Kind, Line, Sense, Space, Status
+from lexbuilder.records.results import (
+    Corpus,
+    Entry,
+    EntrySummary,
+    Kind,
+    Line,
+    ReviewStatus,
+    Sense,
+    Space,
+    Status,
+    Translation,
+)
 
 _BAR_CELLS = 10
 _INDENT = "    "
@@ -42,7 +54,38 @@ def _print_sense(sense: Sense, examples: int) -> None:
         if words:
             text = textwrap.shorten(", ".join(words), screen_width() - 13, placeholder=" …")
             typer.echo(f"{_INDENT}{dim(pad(title, 8))} {text}")
-    print_lines(sense.examples[:examples], _INDENT)
+    for target, own in groupby(sense.translations, lambda one: one.target_language):
+        listed = ", ".join(map(_describe_translation, own))
+        typer.echo(f"{_INDENT}{dim(pad(target, 8))} {listed}")
+    for target in sense.no_evidence:
+        typer.echo(f"{_INDENT}{dim(pad(target, 8))} {dim('no evidence in the parallel text')}")
+    pairs = [pair for one in sense.translations[:1] for pair in one.examples][: min(examples, 1)]
+    sources = [pair.source for pair in pairs]
+    others = [line for line in sense.examples if line not in sources][: examples - len(pairs)]
+    print_lines([*others, *sources, *(pair.target for pair in pairs)], _INDENT)
+
+
+def _describe_translation(one: Translation) -> str:
+    status = "" if one.status == ReviewStatus.PROPOSED else f", {one.status}"
+    return f"{bold(one.translation)} {dim(f'{one.probability:.0%} ({one.count:,}{status})')}"
+
+
+def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
+    def senses(entry: EntrySummary) -> str:
+        both = zip(entry.labels, entry.translations, strict=True)
+        return " | ".join(f"{label} → {text}" if text else label for label, text in both)
+
+    print_table(
+        ["word", "frequency", "senses", "at stake" if with_stakes else "confidence", "labels"],
+        [
+            (e.word, e.frequency, e.senses, e.at_stake if with_stakes else e.confidence, senses(e))
+            for e in entries
+        ],
+    )
+
+
+def languages(corpus: Corpus) -> str:
+    return " to ".join(filter(None, [corpus.language, corpus.target_language]))
 
 
 def print_lines(lines: list[Line], indent: str = "") -> None:
@@ -79,7 +122,7 @@ def _cut(text: str, cells: int) -> str:
 def print_corpora(corpora: list[Corpus]) -> None:
     print_table(
         ["corpus", "language", "files", "documents", "paragraphs", "words"],
-        [(c.name, c.language, c.files, c.documents, c.segments, c.words) for c in corpora],
+        [(c.name, languages(c), c.files, c.documents, c.segments, c.words) for c in corpora],
     )
 
 

@@ -28,7 +28,8 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
     for key, found in zip(analysis_ids, batch, strict=True):
         entry_id, basis = entry_ids[found.headword.word], str(found.headword.basis)
         tree = orjson.dumps(found.tree).decode()
-        facts = (basis, found.requested, found.frequency, found.undivided, tree)
+        terms = " ".join(found.headword.terms)
+        facts = (basis, terms, found.requested, found.frequency, found.undivided, tree)
         rows[schema.analysis].append((key, entry_id, run_id, False, *facts))
         ids = [next(sense_ids) for _ in found.proposals]
         for rank, (sense_id, sense) in enumerate(zip(ids, found.proposals, strict=True), 1):

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -137,7 +137,12 @@ class Database:
                     raise busy
                 connection.commit()
                 connection.detach()  # Closing it then ends the session, and so the lock.
-                yield
+                try:
+                    yield
+                finally:
+                    # The session ends a moment after it is closed, too late for the next command.
+                    with suppress(sa.exc.DBAPIError):
+                        connection.execute(sa.select(sa.func.pg_advisory_unlock(*key)))
 
     def check(self) -> None:
         """Raise unless this is a lexicon that this version can use."""

@@ -4,11 +4,23 @@ import sqlalchemy as sa
 
 from lexbuilder.db import bulk, runs
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.schema import analysis, corpus, corpus_text, entry, source_file, space
+from lexbuilder.db.schema import (
+    analysis,
+    corpus,
+    corpus_text,
+    entry,
+    run,
+    source_file,
+    space,
+    transfer,
+)
 from lexbuilder.db.sweep import TEXT_PARTS
 from lexbuilder.records.results import Corpus
 
 PUBLISHED = corpus_text.join(corpus)
+_IS_SOURCE = corpus_text.c.corpus_id.is_not(None) & ~corpus_text.c.is_translation
+_target = corpus_text.alias("target")
+_TRANSLATES = (_target.c.corpus_id == corpus_text.c.corpus_id) & _target.c.is_translation
 
 
 def catalogue(connection: Connection) -> list[Corpus]:
@@ -20,20 +32,48 @@ def catalogue(connection: Connection) -> list[Corpus]:
         corpus_text.c.documents,
         corpus_text.c.segments,
         corpus_text.c.running_words,
-    )
-    rows = connection.execute(query.select_from(PUBLISHED).order_by(corpus_text.c.id))
+        _target.c.language,
+    ).select_from(PUBLISHED.outerjoin(_target, _TRANSLATES))
+    rows = connection.execute(query.where(_IS_SOURCE).order_by(corpus_text.c.id))
     return [Corpus(*row) for row in rows]
 
 
 def languages(connection: Connection) -> list[str]:
-    query = sa.select(corpus_text.c.language).select_from(PUBLISHED).distinct()
-    return sorted(connection.scalars(query))
+    """Those with text of their own, and not only translations."""
+    return sorted(
+        connection.scalars(sa.select(corpus_text.c.language).where(_IS_SOURCE).distinct())
+    )
+
+
+def target_languages(connection: Connection, language: str) -> list[str]:
+    query = text_ids_query(language).join(_target, _TRANSLATES)
+    return sorted(set(connection.scalars(query.with_only_columns(_target.c.language))))
+
+
+def parallel_ids(
+    connection: Connection, language: str, target: str | None = None
+) -> list[tuple[int, int]]:
+    """The ids of both sides of the language's parallel texts, into one target or into any."""
+    query = text_ids_query(language).add_columns(_target.c.id).join(_target, _TRANSLATES)
+    rows = connection.execute(query.where(_target.c.language == target) if target else query)
+    return sorted((source_id, target_id) for source_id, target_id in rows)
+
+
+def parallel_sizes(connection: Connection, language: str) -> dict[int, int]:
+    """The running words of each text of the language that has a translation, by its id."""
+    query = text_ids_query(language).add_columns(corpus_text.c.running_words)
+    return dict(sorted(map(tuple, connection.execute(query.join(_target, _TRANSLATES)))))
+
+
+def variants(connection: Connection, language: str, target: str) -> list[str]:
+    """The regional tags that TMX files have given this target language."""
+    query = sa.select(run.c.settings).join(corpus).where(run.c.language == language)
+    stored = [settings for settings in connection.scalars(query) if settings.get("to") == target]
+    return [variant for settings in stored for variant in settings["variants"]]
 
 
 def text_ids_query(language: str) -> sa.Select[tuple[int]]:
-    return sa.select(corpus_text.c.id).where(
-        corpus_text.c.language == language, corpus_text.c.corpus_id.is_not(None)
-    )
+    return sa.select(corpus_text.c.id).where(corpus_text.c.language == language, _IS_SOURCE)
 
 
 def text_ids(connection: Connection, language: str) -> list[int]:
@@ -47,8 +87,8 @@ def running_words(connection: Connection, language: str) -> int:
 
 def function_words(connection: Connection, language: str) -> frozenset[str] | None:
     """Those that the language's corpora were read with, or None if it has none yet."""
-    query = text_ids_query(language).with_only_columns(corpus_text.c.function_words)
-    listed = connection.scalar(query.limit(1))
+    query = sa.select(corpus_text.c.function_words).select_from(PUBLISHED)
+    listed = connection.scalar(query.where(corpus_text.c.language == language).limit(1))
     return None if listed is None else frozenset(listed.split())
 
 
@@ -57,29 +97,34 @@ def known_files(connection: Connection, language: str) -> dict[str, tuple[str, s
     rows = connection.execute(
         sa.select(source_file.c.digest, corpus.c.name, source_file.c.name)
         .select_from(PUBLISHED.join(source_file, source_file.c.text_id == corpus_text.c.id))
-        .where(corpus_text.c.language == language)
+        .where(corpus_text.c.language == language, source_file.c.digest != "")
     )
     return {digest: (corpus_name, file) for digest, corpus_name, file in rows}
 
 
-def publish(connection: Connection, name: str, run_id: int, text_id: int) -> None:
+def publish(connection: Connection, name: str, run_id: int, ids: list[int]) -> None:
     corpus_id = bulk.reserve_ids(connection, corpus)[0]
     connection.execute(corpus.insert().values(id=corpus_id, name=name, run_id=run_id))
     connection.execute(
-        corpus_text.update().where(corpus_text.c.id == text_id).values(corpus_id=corpus_id)
+        corpus_text.update().where(corpus_text.c.id.in_(ids)).values(corpus_id=corpus_id)
     )
     bulk.analyse(connection, [corpus_text, *TEXT_PARTS])
     runs.finish(connection, run_id)
 
 
 def withdraw(connection: Connection, name: str) -> None:
-    """Unpublish a corpus. With a language's last corpus go its vectors and proposed senses."""
+    """Unpublish a corpus. What was proposed for a language or target goes with its last one."""
     corpus_id = sa.select(corpus.c.id).where(corpus.c.name == name).scalar_subquery()
     connection.execute(
         corpus_text.update().where(corpus_text.c.corpus_id == corpus_id).values(corpus_id=None)
     )
     connection.execute(corpus.delete().where(corpus.c.name == name))
     remaining = languages(connection)
+    for language in remaining:
+        runs_of_language = sa.select(run.c.id).where(run.c.language == language)
+        untranslated = transfer.c.target_language.not_in(target_languages(connection, language))
+        retired = transfer.update().where(transfer.c.run_id.in_(runs_of_language), untranslated)
+        connection.execute(retired.values(is_current=False))
     connection.execute(space.update().where(space.c.language.not_in(remaining)).values(name=None))
     textless = sa.select(entry.c.id).where(entry.c.language.not_in(remaining))
     connection.execute(

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from lexbuilder.db import corpora
+from lexbuilder.db import corpora, translations
 from lexbuilder.db.connection import Connection
+from lexbuilder.db.ids import in_batches, public_id, sense_number
 from lexbuilder.db.schema import (
     analysis,
     cluster,
@@ -20,26 +20,24 @@ from lexbuilder.db.schema import (
     sense,
     space,
 )
+from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import (
     Basis,
     DescriptorPair,
     Entry,
-    EntrySummary,
     Kind,
     Line,
-    Order,
     ReviewStatus,
     Sense,
 )
 from lexbuilder.records.settings import InduceSettings
 
 LIST_SEPARATOR = ", "
-_IDS_A_QUERY = 5000
 
 _CURRENT = entry.join(analysis, (analysis.c.entry_id == entry.c.id) & analysis.c.is_current).join(
     run, run.c.id == analysis.c.run_id
 )
-_SENSES = proposal.join(sense, sense.c.id == proposal.c.sense_id)
+SENSES = proposal.join(sense, sense.c.id == proposal.c.sense_id)
 
 
 class Current(NamedTuple):
@@ -47,12 +45,15 @@ class Current(NamedTuple):
 
     analysis_id: int
     language: str
-    word: str
-    basis: Basis
+    headword: Headword
     frequency: int
     undivided: bool
     run_id: int
     settings: InduceSettings
+
+    @property
+    def word(self) -> str:
+        return self.headword.word
 
 
 class StoredCluster(NamedTuple):
@@ -60,6 +61,7 @@ class StoredCluster(NamedTuple):
     kind: Kind
     label: str
     share: float
+    status: ReviewStatus
     occurrences: bytes
 
 
@@ -75,20 +77,11 @@ class InduceRun(NamedTuple):
     requested: list[str]
 
 
-@dataclass(frozen=True)
-class EntryFilter:
-    prefix: str = ""
-    min_frequency: int = 0
-    min_senses: int = 1
-    kind: Kind | None = None
-    status: ReviewStatus | None = None
-
-
 def of_experiment(experiment: str | None) -> sa.ColumnElement[bool]:
     return run.c.experiment.is_(None) if experiment is None else run.c.experiment == experiment
 
 
-def _current(language: str, experiment: str | None, *columns: Any) -> sa.Select[Any]:
+def select_current(language: str, experiment: str | None, *columns: Any) -> sa.Select[Any]:
     query = sa.select(*columns).select_from(_CURRENT)
     return query.where(entry.c.language == language, of_experiment(experiment))
 
@@ -96,20 +89,58 @@ def _current(language: str, experiment: str | None, *columns: Any) -> sa.Select[
 def find(
     connection: Connection, language: str, word: str, experiment: str | None = None
 ) -> Current | None:
-    query = _current(language, experiment, analysis, run.c.settings)
-    row = connection.execute(query.where(entry.c.word == word)).first()
-    if row is None:
-        return None
-    facts = (Basis(row.basis), row.frequency, row.undivided)
-    return Current(row.id, language, word, *facts, row.run_id, InduceSettings(**row.settings))
+    found = _read_current(connection, language, experiment, entry.c.word == word)
+    return found[0] if found else None
+
+
+def find_phrase(
+    connection: Connection, language: str, terms: Sequence[str], experiment: str | None
+) -> Current | None:
+    """The entry of a phrase, in whatever inflection it was written."""
+    found = _read_current(connection, language, experiment, analysis.c.terms == " ".join(terms))
+    return found[0] if found else None
+
+
+def every(connection: Connection, language: str, experiment: str | None = None) -> list[Current]:
+    return _read_current(connection, language, experiment, sa.true())
+
+
+def _read_current(
+    connection: Connection, language: str, experiment: str | None, wanted: sa.ColumnElement[bool]
+) -> list[Current]:
+    facts = (
+        analysis.c[name] for name in ("id", "basis", "terms", "frequency", "undivided", "run_id")
+    )
+    query = select_current(language, experiment, entry.c.word, *facts).where(wanted)
+    rows = connection.execute(query.order_by(analysis.c.id)).all()
+    used = sa.select(run.c.id, run.c.settings)
+    run_rows = in_batches(connection, used, run.c.id, list({row.run_id for row in rows}))
+    settings = {row.id: InduceSettings(**row.settings) for row in run_rows}
+    return [
+        Current(
+            row.id,
+            language,
+            Headword(row.word, Basis(row.basis), tuple(row.terms.split(" "))),
+            row.frequency,
+            row.undivided,
+            row.run_id,
+            settings[row.run_id],
+        )
+        for row in rows
+    ]
+
+
+def ids(connection: Connection, language: str) -> Sequence[int]:
+    """Of the lexicon's current analyses."""
+    return connection.scalars(select_current(language, None, analysis.c.id)).all()
 
 
 def exist(connection: Connection, language: str, experiment: str | None) -> bool:
-    return connection.scalar(_current(language, experiment, entry.c.id).limit(1)) is not None
+    return connection.scalar(select_current(language, experiment, entry.c.id).limit(1)) is not None
 
 
 def confidence(connection: Connection, sense_id: str) -> float:
-    query = sa.select(proposal.c.confidence).where(proposal.c.sense_id == int(sense_id[1:]))
+    query = sa.select(proposal.c.confidence).where(proposal.c.sense_id == sense_number(sense_id))
     return connection.scalars(query).one()
 
 
@@ -127,13 +158,15 @@ def read(connection: Connection, current: Current) -> Entry:
         examples[row.sense_id].append(Line(row.left_context, row.form, row.right_context, *source))
     rows = connection.execute(
         sa.select(proposal, sense.c.status)
-        .select_from(_SENSES)
+        .select_from(SENSES)
         .where(proposal.c.analysis_id == current.analysis_id)
         .order_by(proposal.c.rank)
     )
+    translated = translations.of_analysis(connection, current.analysis_id)
+    targets = translations.targets_of(connection, current.analysis_id)
     senses = [
         Sense(
-            _public_id(row.sense_id),
+            public_id(row.sense_id),
             Kind(row.kind),
             row.label,
             row.share,
@@ -144,13 +177,15 @@ def read(connection: Connection, current: Current) -> Entry:
             _split(row.collocations),
             _split(row.nearest_words),
             examples[row.sense_id],
+            own := translated.get(public_id(row.sense_id), []),
+            [target for target in targets if all(one.target_language != target for one in own)],
         )
         for row in rows
     ]
     return Entry(
         current.language,
         current.word,
-        current.basis,
+        current.headword.basis,
         current.frequency,
         current.undivided,
         current.settings.method,
@@ -159,20 +194,22 @@ def read(connection: Connection, current: Current) -> Entry:
     )
 
 
-def clusters(connection: Connection, current: Current) -> list[StoredCluster]:
+def clusters(connection: Connection, analysis_ids: Sequence[int]) -> dict[int, list[StoredCluster]]:
     same = (proposal.c.analysis_id == cluster.c.analysis_id) & (
         proposal.c.sense_id == cluster.c.sense_id
     )
-    rows = connection.execute(
-        sa.select(proposal, cluster.c.occurrences.label("addresses"))
-        .select_from(cluster.join(proposal, same))
-        .where(cluster.c.analysis_id == current.analysis_id)
-        .order_by(cluster.c.number)
-    )
-    return [
-        StoredCluster(_public_id(row.sense_id), Kind(row.kind), row.label, row.share, row.addresses)
-        for row in rows
-    ]
+    facts = (proposal.c[name] for name in ("analysis_id", "sense_id", "kind", "label", "share"))
+    query = sa.select(*facts, sense.c.status, cluster.c.occurrences)
+    query = query.select_from(SENSES.join(cluster, same)).order_by(cluster.c.number)
+    found = defaultdict(list)
+    for key, number, kind, label, share, status, occurrences in in_batches(
+        connection, query, proposal.c.analysis_id, analysis_ids
+    ):
+        sense_id = public_id(number)
+        found[key].append(
+            StoredCluster(sense_id, Kind(kind), label, share, ReviewStatus(status), occurrences)
+        )
+    return found
 
 
 def pairs(connection: Connection, current: Current) -> list[DescriptorPair]:
@@ -182,65 +219,18 @@ def pairs(connection: Connection, current: Current) -> list[DescriptorPair]:
     return [DescriptorPair(*row) for row in rows]
 
 
-def summaries(
-    connection: Connection,
-    language: str,
-    experiment: str | None,
-    wanted: EntryFilter,
-    order: Order,
-    limit: int | None,
-) -> list[EntrySummary]:
-    """Only the senses of the wanted kind and status are counted and labelled."""
-    counted: list[sa.ColumnElement[bool]] = []
-    if wanted.kind:
-        counted.append(proposal.c.kind == str(wanted.kind))
-    if wanted.status:
-        counted.append(sense.c.status == str(wanted.status))
-    senses = sa.func.count().label("senses")
-    weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
-    confidence = (weighted / sa.func.sum(proposal.c.occurrences)).label("confidence")
-    facts = (analysis.c.id, entry.c.word, analysis.c.frequency, analysis.c.undivided)
-    first: dict[Order, Any] = {
-        Order.FREQUENCY: analysis.c.frequency.desc(),
-        Order.WORD: entry.c.word,
-        Order.SENSES: senses.desc(),
-        Order.CONFIDENCE: confidence.desc(),
-    }
-    rows = connection.execute(
-        _current(language, experiment, *facts, senses, confidence)
-        .join(_SENSES, proposal.c.analysis_id == analysis.c.id)
-        .where(*counted, analysis.c.frequency >= wanted.min_frequency)
-        .where(sa.func.substr(entry.c.word, 1, len(wanted.prefix)) == wanted.prefix)
-        .group_by(*facts)
-        .having(sa.func.count() >= wanted.min_senses)
-        .order_by(first[order], analysis.c.frequency.desc(), entry.c.word)
-        .limit(limit)
-    ).all()
-    labels = _labels(connection, [row.id for row in rows], counted)
-    return [
-        EntrySummary(
-            language,
-            r.word,
-            r.frequency,
-            r.undivided,
-            r.senses,
-            round(r.confidence, 3),
-            labels[r.id],
-        )
-        for r in rows
-    ]
-
-
 def induce_runs(
     connection: Connection, language: str, experiment: str | None = None
 ) -> list[InduceRun]:
     """A run is stale once the text has changed, or a space that it used has been replaced."""
     senses = sa.select(sa.func.count()).where(proposal.c.analysis_id == analysis.c.id)
-    each = _current(language, experiment, run.c.id, senses.scalar_subquery().label("n")).subquery()
+    each = select_current(
+        language, experiment, run.c.id, senses.scalar_subquery().label("n")
+    ).subquery()
     totals = sa.select(each.c.id, sa.func.count(), sa.func.sum(each.c.n)).group_by(each.c.id)
     sizes = {key: (count, int(total)) for key, count, total in connection.execute(totals)}
     requested = defaultdict(list)
-    query = _current(language, experiment, run.c.id, entry.c.word).where(analysis.c.requested)
+    query = select_current(language, experiment, run.c.id, entry.c.word).where(analysis.c.requested)
     for row in connection.execute(query.order_by(entry.c.word)):
         requested[row.id].append(row.word)
     texts = corpora.text_ids(connection, language)
@@ -256,22 +246,6 @@ def induce_runs(
         )
         for row in connection.execute(sa.select(run).where(run.c.id.in_(sizes)).order_by(run.c.id))
     ]
-
-
-def _labels(
-    connection: Connection, ids: Sequence[int], counted: list[sa.ColumnElement[bool]]
-) -> dict[int, list[str]]:
-    labels = defaultdict(list)
-    query = sa.select(proposal.c.analysis_id, proposal.c.label).select_from(_SENSES)
-    for first in range(0, len(ids), _IDS_A_QUERY):
-        some = proposal.c.analysis_id.in_(ids[first : first + _IDS_A_QUERY])
-        for key, label in connection.execute(query.where(some, *counted).order_by(proposal.c.rank)):
-            labels[key].append(label)
-    return labels
-
-
-def _public_id(sense_id: int) -> str:
-    return f"s{sense_id}"
 
 
 def _split(joined: str) -> list[str]:

@@ -73,6 +73,7 @@ corpus_text = Table(
     _key("id"),
     Column("corpus_id", ForeignKey("corpus.id")),
     _value("language", WORD),
+    _value("is_translation", Boolean),
     _value("function_words", Text),
     _value("documents", Integer),
     _value("segments", BigInteger),
@@ -194,6 +195,7 @@ analysis = Table(
     _value("run_id", Integer),
     _value("is_current", Boolean),
     _value("basis", Text),
+    _value("terms", Text),
     _value("requested", Boolean),
     _value("frequency", BigInteger),
     _value("undivided", Boolean),
@@ -267,4 +269,61 @@ descriptor_pair = Table(
     _value("second_word", WORD),
     _value("score", Double),
     sqlite_with_rowid=False,
+)
+
+# A sense's translation belongs to no run either.
+translation = Table(
+    "translation",
+    metadata,
+    _key("sense_id"),
+    _key("target_language", WORD),
+    _key("translation", WORD),
+    _value("status", Text),
+    sqlite_with_rowid=False,
+)
+
+# What one run found in parallel text for one analysis. The tables below it hold its parts.
+transfer = Table(
+    "transfer",
+    metadata,
+    _key("id"),
+    _value("analysis_id", Integer),
+    _value("run_id", Integer),
+    _value("target_language", WORD),
+    _value("is_current", Boolean),
+    _value("at_stake", BigInteger),
+    Index("transfer_by_analysis", "analysis_id"),
+)
+
+rendering = Table(
+    "rendering",
+    metadata,
+    _key("transfer_id"),
+    _key("number"),
+    _value("sense_id", Integer),
+    _value("rank", Integer),
+    _value("translation", WORD),
+    _value("count", Integer),
+    _value("probability", Double),
+    _value("occurrences", LargeBinary),
+)
+
+rendering_example = Table(
+    "rendering_example",
+    metadata,
+    _key("transfer_id"),
+    _key("number"),
+    _key("rank"),
+    _value("left_context", Text),
+    _value("form", Text),
+    _value("right_context", Text),
+    _value("corpus", Text),
+    _value("file", Text),
+    _value("document", Text),
+    _value("line", BigInteger),
+    _value("target_left_context", Text),
+    _value("target_form", Text),
+    _value("target_right_context", Text),
+    _value("target_file", Text),
+    _value("target_document", Text),
 )

@@ -1,6 +1,6 @@
 """Store and load tokenised text, in compressed blocks of whole segments."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,23 +10,16 @@ import sqlalchemy as sa
 from lexbuilder.db import blobs, bulk, corpora, schema
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.text import OFFSET_BITS, Document, Text
+from lexbuilder.records.text import OFFSET_BITS, Document, ReadText, Text
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.workers import Workers
 
 _BLOCK_TOKENS = 1 << 18
 
 
-def write(
-    database: Database,
-    language: str,
-    text: Text,
-    function_words: Iterable[str],
-    inflections: Mapping[str, str],
-    digests: Mapping[str, str],
-    workers: Workers,
-) -> int:
-    """Store an unpublished text and return its id. `digests` has one for each of its files."""
+def write(database: Database, read: ReadText, is_translation: bool, workers: Workers) -> int:
+    """Store an unpublished text and return its id."""
+    language, text, function_words, inflections, digests = read
     vocabulary = text.vocabulary
     file_numbers = {file: number for number, file in enumerate(digests)}
     with database.writing() as connection:
@@ -35,6 +28,7 @@ def write(
             schema.corpus_text.insert().values(
                 id=text_id,
                 language=language,
+                is_translation=is_translation,
                 function_words=" ".join(sorted(function_words)),
                 documents=len(text.documents),
                 segments=len(text.lines),
@@ -74,23 +68,31 @@ def write(
     return text_id
 
 
-def load(connection: Connection, language: str, workers: Workers) -> Text:
-    """All of a language's text as one."""
-    texts = []
-    for text_id in corpora.text_ids(connection, language):
-        parts = list(blocks(connection, text_id, workers))
-        lengths = np.concatenate([[0], *(np.diff(part.starts) for part in parts)])
-        whole = replace(
-            parts[0],
-            tokens=np.concatenate([part.tokens for part in parts]),
-            starts=np.cumsum(lengths),
-            lines=np.concatenate([part.lines for part in parts]),
-            document=np.concatenate([part.document for part in parts]),
-            addresses=np.concatenate([part.addresses for part in parts]),
-        )
-        texts.append(whole)
-        del parts
-    return Text.join(texts)
+def load(connection: Connection, text_ids: Sequence[int], workers: Workers) -> Text:
+    """Several texts as one."""
+    return Text.join([load_one(connection, text_id, workers) for text_id in text_ids])
+
+
+def load_one(
+    connection: Connection, text_id: int, workers: Workers, segments: int | None = None
+) -> Text:
+    """A whole text, or only its first `segments`."""
+    parts, loaded = [], 0
+    for part in blocks(connection, text_id, workers):
+        parts.append(part)
+        loaded += len(part.lines)
+        if segments is not None and loaded >= segments:
+            break
+    lengths = np.concatenate([np.diff(part.starts) for part in parts])[:segments]
+    starts = np.concatenate([[0], np.cumsum(lengths)])
+    return replace(
+        parts[0],
+        tokens=np.concatenate([part.tokens for part in parts])[: starts[-1]],
+        starts=starts,
+        lines=np.concatenate([part.lines for part in parts])[:segments],
+        document=np.concatenate([part.document for part in parts])[:segments],
+        addresses=np.concatenate([part.addresses for part in parts])[:segments],
+    )
 
 
 def blocks(

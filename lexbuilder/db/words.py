@@ -6,10 +6,10 @@ import sqlalchemy as sa
 
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.corpora import text_ids_query
+from lexbuilder.db.ids import in_batches
 from lexbuilder.db.schema import inflection, word
 
 _pair_counts = sa.table("pair_counts", *map(sa.column, ["language", "word", "neighbour", "count"]))
-_WORDS_A_QUERY = 5000
 
 
 def frequency(connection: Connection, language: str, text: str) -> int:
@@ -41,15 +41,10 @@ def totals(
     connection: Connection, language: str, words: Sequence[str]
 ) -> dict[str, tuple[int, int]]:
     """Each word's frequency, and the number of pairs that it stands in."""
-    found: dict[str, tuple[int, int]] = {}
-    for first in range(0, len(words), _WORDS_A_QUERY):
-        rows = connection.execute(
-            sa.select(word.c.word, sa.func.sum(word.c.frequency), sa.func.sum(word.c.pairs))
-            .where(word.c.word.in_(words[first : first + _WORDS_A_QUERY]), _in(language))
-            .group_by(word.c.word)
-        )
-        found |= {text: (int(seen), int(pairs)) for text, seen, pairs in rows}
-    return found
+    query = sa.select(word.c.word, sa.func.sum(word.c.frequency), sa.func.sum(word.c.pairs))
+    query = query.where(_in(language)).group_by(word.c.word)
+    rows = in_batches(connection, query, word.c.word, words)
+    return {text: (int(seen), int(pairs)) for text, seen, pairs in rows}
 
 
 def all_pairs(connection: Connection, language: str) -> int:

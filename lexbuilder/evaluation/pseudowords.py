@@ -95,7 +95,7 @@ def _score(inducer: Inducer, terms: list[str], case: _Case) -> Pseudoword:
     )
     votes = np.zeros((len(division.senses), 2))
     np.add.at(votes, (division.sense[division.cluster], taught[division.rows]), 1)
-    chosen = inducer.place(known, case.contexts[case.held_out]).argmax(axis=1)
+    chosen = inducer.placer(known)(case.contexts[case.held_out]).chances.argmax(axis=1)
     truth = case.half[case.held_out]
     first, second = (" ".join(terms[word] for word in case.words[at : at + 2]) for at in (0, 2))
     return Pseudoword(

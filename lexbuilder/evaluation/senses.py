@@ -22,7 +22,9 @@ def evaluate(
     workspace: Workspace, language: Language, labelled: list[Labelled], experiment: str | None
 ) -> SenseEvaluation:
     """Each word and part of speech is scored on its own. A word with no entry is one cluster."""
-    tagged = Tagger(workspace, language, experiment).tag(row.instance for row in labelled)
+    tagged = Tagger(workspace, language, None, experiment).tag_instances(
+        row.instance for row in labelled
+    )
     groups: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
     for row, result in zip(labelled, tagged, strict=True):
         key = language.form(row.instance.word), row.pos.lower()

@@ -35,14 +35,24 @@ def read_paragraphs(file: str, encoding: str, advance: Advance) -> Iterator[Para
     except InputError:
         _refuse_by_suffix(file)
         raise
-    opening = next((line.lstrip() for line in head if line.strip()), "")
-    if wikiextractor.opens_document(opening):
+    if wikiextractor.opens_document(_opening(head)):
         return wikiextractor.paragraphs(chain(head, lines), path.name)
+    rest = refuse_markup(file, chain(head, lines))
+    return plain.paragraphs(rest, path.name, plain.wrap_width(head))
+
+
+def refuse_markup(file: str, lines: Iterator[str]) -> Iterator[str]:
+    """The same lines, unless the file's name or opening shows that it is not plain text."""
     _refuse_by_suffix(file)
+    head = list(islice(lines, plain.LINES_JUDGED))
     for kind, pattern in _OTHER_OPENINGS.items():
-        if re.match(pattern, opening):
+        if re.match(pattern, _opening(head)):
             raise _unreadable(file, kind)
-    return plain.paragraphs(chain(head, lines), path.name, plain.wrap_width(head))
+    return chain(head, lines)
+
+
+def _opening(head: list[str]) -> str:
+    return next((line.lstrip() for line in head if line.strip()), "")
 
 
 def _refuse_by_suffix(file: str) -> None:

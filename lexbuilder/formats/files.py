@@ -2,11 +2,15 @@
 
 import io
 import os
+import queue
 import stat
 import sys
-from collections.abc import Container, Iterable, Iterator
-from contextlib import nullcontext
+import threading
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from xopen import xopen
 
@@ -61,26 +65,34 @@ def uncompressed_path(file: str) -> Path:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSION_SUFFIXES else path
 
 
+def can_reread(file: str) -> bool:
+    """False for a pipe."""
+    return file != STDIN and Path(file).is_file()
+
+
 def total_bytes(files: list[str]) -> int | None:
     """None when a pipe is among the files."""
-    if all(file != STDIN and Path(file).is_file() for file in files):
+    if all(map(can_reread, files)):
         return sum(Path(file).stat().st_size for file in files)
     return None
 
 
 def read_lines(
-    file: str, encoding: str = "utf-8", advance: Advance = lambda amount: None
+    file: str,
+    encoding: str = "utf-8",
+    advance: Advance = lambda amount: None,
+    newline: str | None = None,
 ) -> Iterator[str]:
     """Yield the lines without their ends, and report the bytes taken from disk to `advance`."""
     name = display_name(file)
-    number = reported = 0
-    try:
-        with nullcontext(sys.stdin.buffer) if file == STDIN else Path(file).open("rb") as raw:
+    number = 0
+    with _opened(file, advance) as (data, report):
+        try:
             # Undecodable bytes become lone surrogates, so that an error can name their line.
-            stream = io.TextIOWrapper(xopen(raw, "rb", threads=0), encoding, "surrogateescape")
+            stream = io.TextIOWrapper(data, encoding, "surrogateescape", newline)
             while line := stream.readline(MAX_LINE_CHARACTERS + 1):
                 number += 1
-                line = line.removesuffix("\n")
+                line = line.removesuffix("\n").removesuffix("\r")
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(
                         f"{name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters. "
@@ -90,22 +102,70 @@ def read_lines(
                     line.encode()
                     line = line.removeprefix("\ufeff")
                 yield line
-                if number % 2000 == 0 and raw.seekable():
+                if number % 2000 == 0:
+                    report()
+            report()
+        except UnicodeError:
+            raise InputError(
+                f"{name}, line {max(number, 1)}: not {encoding} text. If it is text, name its "
+                "encoding with --encoding (such as cp1252 or utf-16); if not, save it as "
+                "plain text."
+            ) from None
+        except LookupError:
+            raise InputError(f"No encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+
+
+def read_chunks(file: str, advance: Advance = lambda amount: None) -> Iterator[bytes]:
+    with _opened(file, advance) as (data, report):
+        while chunk := data.read(1 << 18):
+            yield chunk
+            report()
+
+
+def lines_as_they_come(file: str, encoding: str, most: int) -> Iterator[list[str]]:
+    """Batches of the lines that are ready, so that a program on a pipe is not kept waiting."""
+    if can_reread(file):
+        lines = read_lines(file, encoding)
+        yield from iter(lambda: list(islice(lines, most)), [])
+        return
+    ready: queue.Queue[str | Exception | None] = queue.Queue(most)
+
+    def read() -> None:
+        try:
+            for line in read_lines(file, encoding):
+                ready.put(line)
+            ready.put(None)
+        except Exception as error:
+            ready.put(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    while True:
+        batch = [ready.get()]
+        batch += [ready.get() for _ in range(ready.qsize())]
+        yield [line for line in batch if isinstance(line, str)]
+        if isinstance(batch[-1], Exception):
+            raise batch[-1]
+        if batch[-1] is None:
+            return
+
+
+@contextmanager
+def _opened(file: str, advance: Advance) -> Iterator[tuple[IO[bytes], Callable[[], None]]]:
+    """The decompressed bytes, and a function that reports how far the file has been read."""
+    name, reported = display_name(file), 0
+    try:
+        with nullcontext(sys.stdin.buffer) if file == STDIN else Path(file).open("rb") as raw:
+
+            def report() -> None:
+                nonlocal reported
+                if raw.seekable():
                     advance(raw.tell() - reported)
                     reported = raw.tell()
-            if raw.seekable():
-                advance(raw.tell() - reported)
-    except UnicodeError:
-        raise InputError(
-            f"{name}, line {max(number, 1)}: not {encoding} text. If it is text, name its "
-            "encoding with --encoding (such as cp1252 or utf-16); if not, save it as plain text."
-        ) from None
-    except LookupError:
-        raise InputError(f"No encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
-    except Exception as error:
-        # Each decompression library has an error class of its own, with no common base.
-        if isinstance(error, InputError):
-            raise
+
+            yield xopen(raw, "rb", threads=0), report
+    except InputError:
+        raise
+    except Exception as error:  # The decompression libraries' errors have no common base.
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"{name}: {error.strerror}. Check that it can be read.") from None
         raise InputError(

@@ -1,6 +1,8 @@
 """The tables that `tag --instances` and `evaluate` read."""
 
 import math
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
@@ -18,6 +20,13 @@ class Labelled(NamedTuple):
     instance: Instance
     pos: str
     sense: str
+
+
+class Answered(NamedTuple):
+    """An instance and its right translations, each with how many people gave it."""
+
+    instance: Instance
+    answers: list[tuple[str, int]]
 
 
 class ScoredPair(NamedTuple):
@@ -42,6 +51,30 @@ def read_labelled(file: str, encoding: str) -> list[Labelled]:
         for row in read_table(file, [*_SENTENCE, "sense"], encoding)
     ]
     return _some(file, found)
+
+
+def read_answered(file: str, answers_file: str | None, encoding: str) -> list[Answered]:
+    """Answers are in the file's own `translation` column, or by `id` in a file of their own."""
+    if answers_file is None:
+        rows = read_table(file, [*_SENTENCE, "translation"], encoding)
+        return _some(file, [Answered(_instance(row), [_answer(file, row)]) for row in rows])
+    answers = defaultdict(list)
+    for row in read_table(answers_file, ["id", "translation"], encoding):
+        answers[_filled(answers_file, row, "id")].append(_answer(answers_file, row))
+    found = [Answered(one, answers[one.id]) for one in read_instances(file, encoding)]
+    if missing := [one.instance.id for one in found if not one.answers]:
+        raise InputError(
+            f"{display_name(answers_file)}: no answer for {len(missing):,} of the ids, such as "
+            f"{missing[0]!r}. Give each instance at least one."
+        )
+    return _some(file, found)
+
+
+def _answer(file: str, row: Row) -> tuple[str, int]:
+    count = row.cells.get("count", "").strip() or "1"
+    if not (match := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", count)):
+        raise _error(file, row, f"the count {count!r} is not a whole number. Mend it")
+    return _filled(file, row, "translation"), int(match[1])
 
 
 def read_pairs(file: str, encoding: str) -> list[ScoredPair]:

@@ -31,7 +31,7 @@ def read_table(file: str, columns: Sequence[str], encoding: str) -> Iterator[Row
     # An empty or repeated name gets its place added, so that no cell hides another.
     keys = [key if header.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(header)]
     needed = 1 + max(map(header.index, columns))
-    for number, cells in _split(chain(head[start + 1 :], lines), separator, start + 1, name):
+    for number, cells in split_rows(chain(head[start + 1 :], lines), separator, start + 1, name):
         filled = max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
         if filled == 0 or list(map(_key, cells)) == header:
             continue
@@ -64,7 +64,7 @@ def _key(cell: str) -> str:
     return re.sub(r'[\s_"]', "", cell).lower()
 
 
-def _split(
+def split_rows(
     lines: Iterable[str], separator: str, before: int, name: str
 ) -> Iterator[tuple[int, list[str]]]:
     if separator == "\t":

@@ -6,9 +6,10 @@ Each method imports what it needs when it is called, so that reading stays quick
 from lexbuilder.lexicon.building import Building
 from lexbuilder.lexicon.evaluating import Evaluating
 from lexbuilder.lexicon.reading import Reading
+from lexbuilder.lexicon.tagging import Tagging
 
 
-class Lexicon(Building, Reading, Evaluating):
+class Lexicon(Building, Reading, Tagging, Evaluating):
     """A lexicon in a SQLite file or a PostgreSQL database.
 
     `db` is a path or URL; without it, LEXBUILDER_DB or else lexicon.db. `lang` may be left out

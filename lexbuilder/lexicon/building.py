@@ -1,17 +1,19 @@
 """The methods that write to a lexicon."""
 
+import os
 from collections.abc import Iterable
 from importlib import resources
 
-from lexbuilder.db import corpora
+from lexbuilder.db import corpora, translations
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon.base import Base, FilePath, as_list
-from lexbuilder.records.results import Built, Corpus, Induced, Ingested, Space
+from lexbuilder.records.results import Built, Corpus, Induced, Ingested, Space, Translated
 from lexbuilder.records.settings import (
     DEFAULT_SPACE,
     GRANULARITY,
     Features,
     InduceSettings,
+    IngestSettings,
     Method,
     Weighting,
     space_settings,
@@ -27,13 +29,15 @@ class Building(Base):
         files: FilePath | Iterable[FilePath] = (),
         *,
         lang: str | None = None,
+        to: str | None = None,
         name: str | None = None,
         encoding: str = "utf-8",
+        alignments: FilePath | None = None,
         granularity: float | None = None,
         encoder: str | None = None,
         seed: int | None = None,
     ) -> Built:
-        """Ingest any files, then bring the vectors and senses up to date.
+        """Ingest any files, then bring the vectors, senses and translations up to date.
 
         `granularity`, `encoder` and `seed` stay as they were in the last build unless given.
         """
@@ -46,7 +50,8 @@ class Building(Base):
                 return Built(None, *refresh(workspace, lang, changes))
         from lexbuilder.stages.ingest import ingesting
 
-        with ingesting(workspace, paths, lang, name, encoding) as ingested:
+        settings = IngestSettings(lang, to, name, encoding, os.fspath(alignments or "") or None)
+        with ingesting(workspace, paths, settings) as ingested:
             return Built(ingested, *refresh(workspace, lang, changes))
 
     def build_demo(self) -> Built:
@@ -58,21 +63,31 @@ class Building(Base):
                         f"{self._database} holds other text, which the sample would mix with. "
                         "Run `lexbuilder demo --db demo.db`."
                     )
-        with resources.as_file(resources.files("lexbuilder.sample") / "sample.en.txt") as sample:
-            return self.build(sample, lang="en", name=DEMO_CORPUS)
+        with (
+            resources.as_file(resources.files("lexbuilder.sample") / "sample.en.txt") as english,
+            resources.as_file(resources.files("lexbuilder.sample") / "sample.fr.txt") as french,
+        ):
+            return self.build([english, french], lang="en", to="fr", name=DEMO_CORPUS)
 
     def ingest(
         self,
         files: FilePath | Iterable[FilePath],
         *,
         lang: str | None = None,
+        to: str | None = None,
         name: str | None = None,
         encoding: str = "utf-8",
+        alignments: FilePath | None = None,
     ) -> Ingested:
-        """Add files, folders or "-" (standard input) as one corpus. Text read before is skipped."""
+        """Add files, folders or "-" (standard input) as one corpus. Text read before is skipped.
+
+        With `to`, they are TMX, two-column tables, or line-aligned files two by two. Their words
+        are aligned, unless `alignments` names a file of Pharaoh links.
+        """
         from lexbuilder.stages.ingest import ingesting
 
-        with ingesting(self._workspace(), as_list(files), lang, name, encoding) as ingested:
+        settings = IngestSettings(lang, to, name, encoding, os.fspath(alignments or "") or None)
+        with ingesting(self._workspace(), as_list(files), settings) as ingested:
             return ingested
 
     def vectors(
@@ -111,9 +126,10 @@ class Building(Base):
     ) -> Induced:
         """Find the senses of these words, forms or phrases, or of all words.
 
-        Vectors that are missing or stale are made first. An experiment replaces nothing.
+        Vectors that are missing or stale are made first, and once the lexicon has been translated,
+        new senses are too. An experiment replaces nothing.
         """
-        from lexbuilder.stages import induce
+        from lexbuilder.stages import induce, translate
 
         check_name("--experiment", experiment)
         settings = InduceSettings.of(
@@ -122,9 +138,32 @@ class Building(Base):
         workspace = self._workspace()
         with building(self._database):
             language = workspace.language(lang)
+            with self._database.reading() as connection:
+                translated = translations.targets_of(connection)
             if typed := as_list(words):
-                return induce.some_words(workspace, language, typed, settings, experiment)
-            return induce.all_words(workspace, language, settings, experiment)
+                induced = induce.some_words(workspace, language, typed, settings, experiment)
+            else:
+                induced = induce.all_words(workspace, language, settings, experiment)
+            if experiment is None:
+                targets = [to for to in workspace.targets(language) if to.code in translated]
+                translate.catch_up(workspace, language, targets)
+            return induced
+
+    def translate(
+        self, words: str | Iterable[str] = (), *, lang: str | None = None, to: str | None = None
+    ) -> list[Translated]:
+        """Translate the senses of these words, or of all, into one target language or into each."""
+        from lexbuilder.stages import translate
+
+        workspace = self._workspace()
+        with building(self._database):
+            language = workspace.language(lang)
+            targets = (
+                [workspace.require_target(language, to)] if to else workspace.targets(language)
+            )
+            if not targets:
+                raise workspace.no_parallel_text(language)
+            return [translate.words(workspace, language, one, as_list(words)) for one in targets]
 
     def remove_corpus(self, name: str) -> Corpus:
         """Remove a corpus with its text and counts. `build` then brings the senses up to date."""

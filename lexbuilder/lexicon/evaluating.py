@@ -1,13 +1,16 @@
 """The methods that score a lexicon. docs/evaluation.md gives the layout of their files."""
 
 import os
+from collections.abc import Iterable
 
-from lexbuilder.lexicon.base import Base, FilePath
+from lexbuilder.lexicon.base import Base, FilePath, as_list
+from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.scores import (
     PseudowordEvaluation,
     SenseEvaluation,
     SimilarityEvaluation,
     SynonymEvaluation,
+    TranslationEvaluation,
 )
 from lexbuilder.records.settings import (
     DEFAULT_SPACE,
@@ -20,6 +23,7 @@ from lexbuilder.records.settings import (
     choice,
 )
 from lexbuilder.stages.building import building
+from lexbuilder.text.language import Language
 
 _MAX_PSEUDOWORDS = 1000
 
@@ -104,3 +108,41 @@ class Evaluating(Base):
         workspace = self._workspace()
         judge = words.Judge(workspace, workspace.language(lang), space, choice(Metric, metric))
         return words.synonyms(judge, questions)
+
+    def evaluate_translations(
+        self,
+        file: FilePath,
+        answers: FilePath | None = None,
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        encoding: str = "utf-8",
+    ) -> TranslationEvaluation:
+        """Score the translations chosen for instances, against their own column or `answers`."""
+        from lexbuilder.evaluation.translations import against_gold
+        from lexbuilder.formats.gold import read_answered
+
+        gold = read_answered(os.fspath(file), os.fspath(answers or "") or None, encoding)
+        return against_gold(*self._translating(lang, to), gold)
+
+    def evaluate_held_out(
+        self,
+        files: FilePath | Iterable[FilePath],
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        encoding: str = "utf-8",
+    ) -> TranslationEvaluation:
+        """Score the translations chosen in parallel text that has not been ingested."""
+        from lexbuilder.evaluation.translations import against_text
+
+        return against_text(*self._translating(lang, to), as_list(files), encoding)
+
+    def _translating(
+        self, lang: str | None, to: str | None
+    ) -> tuple[Workspace, Language, Language]:
+        workspace = self._workspace()
+        language = workspace.language(lang)
+        target = workspace.require_target(language, to)
+        workspace.require_translations(target)
+        return workspace, language, target

@@ -1,12 +1,10 @@
 """The methods that read a lexicon."""
 
-import os
-from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
 
-from lexbuilder.db import corpora, entries, query
+from lexbuilder.db import corpora, entries, listing, query
 from lexbuilder.errors import InputError
-from lexbuilder.lexicon.base import Base, FilePath
+from lexbuilder.lexicon.base import Base
 from lexbuilder.lookup import headwords, status
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.headword import Headword
@@ -16,7 +14,6 @@ from lexbuilder.records.results import (
     DescriptorPair,
     Entry,
     EntrySummary,
-    Instance,
     Kind,
     Line,
     Order,
@@ -24,7 +21,6 @@ from lexbuilder.records.results import (
     ScoredWord,
     Status,
     Table,
-    Tagged,
 )
 from lexbuilder.records.settings import DEFAULT_SPACE, Metric, check_range, choice
 from lexbuilder.text.language import Language
@@ -46,12 +42,14 @@ class Reading(Base):
         self,
         *,
         lang: str | None = None,
+        to: str | None = None,
+        translations_differ: bool = False,
         prefix: str = "",
         min_frequency: int = 0,
         min_senses: int = 1,
         kind: Kind | str | None = None,
         status: ReviewStatus | str | None = None,
-        order: Order | str = Order.FREQUENCY,
+        order: Order | str | None = None,
         limit: int | None = None,
         experiment: str | None = None,
     ) -> list[EntrySummary]:
@@ -61,19 +59,29 @@ class Reading(Base):
         check_range("--min-senses", min_senses, 0, _MAX_LIMIT)
         if not headwords.is_text(prefix):
             raise InputError(f"--prefix {prefix!r} is not text. Give the first letters of a word.")
-        language = self._workspace().language(lang)
-        wanted = entries.EntryFilter(
+        workspace = self._workspace()
+        language = workspace.language(lang)
+        # Unless it is needed or asked for, a target language is shown only if it is the only one.
+        target = None
+        if to or translations_differ:
+            target = workspace.require_target(language, to)
+        elif len(targets := workspace.targets(language)) == 1:
+            target = targets[0]
+        wanted = listing.EntryFilter(
+            language.code,
+            target.code if target else None,
+            experiment,
             language.form(prefix),
             min_frequency,
             min_senses,
             choice(Kind, kind) if kind else None,
             choice(ReviewStatus, status) if status else None,
+            translations_differ,
         )
+        first = choice(Order, order or (Order.AT_STAKE if translations_differ else Order.FREQUENCY))
         with self._database.reading() as connection:
             headwords.check_experiment(connection, language, experiment)
-            return entries.summaries(
-                connection, language.code, experiment, wanted, choice(Order, order), limit
-            )
+            return listing.summaries(connection, wanted, first, limit)
 
     def status(self) -> Status:
         """Corpora, spaces, runs, and the stages that are stale."""
@@ -137,23 +145,6 @@ class Reading(Base):
         if sense is not None:
             return concordance.of_sense(workspace, language, word, sense, limit)
         return concordance.of_word(workspace, language, word, limit)
-
-    def tag_instances(
-        self,
-        instances: FilePath | Iterable[Instance],
-        *,
-        lang: str | None = None,
-        experiment: str | None = None,
-        encoding: str = "utf-8",
-    ) -> Iterator[Tagged]:
-        """The sense of each instance, in order. A file has the columns of `Instance`."""
-        from lexbuilder.formats.gold import read_instances
-        from lexbuilder.lookup.tagging import Tagger
-
-        if isinstance(instances, str | os.PathLike):
-            instances = read_instances(os.fspath(instances), encoding)
-        workspace = self._workspace()
-        return Tagger(workspace, workspace.language(lang), experiment).tag(instances)
 
     def sql(self, select: str) -> Table:
         """Run one read-only query. docs/schema.md lists the views."""

@@ -35,12 +35,12 @@ def of_sense(
     """The sampled occurrences that define a sense, in the order of the corpora."""
     with workspace.database.reading() as connection:
         entry = headwords.require_entry(connection, language, typed)
-        clusters = entries.clusters(connection, entry)
+        clusters = entries.clusters(connection, [entry.analysis_id])[entry.analysis_id]
         blobs = [c.occurrences for c in clusters if c.sense_id == sense_id.strip().lower()]
         if not blobs:
             known = ", ".join(dict.fromkeys(cluster.sense_id for cluster in clusters))
             raise NotFoundError(f"{entry.word!r} has no sense {sense_id!r}. Its senses: {known}.")
-        length = len(headwords.as_typed(connection, language, entry.word).terms)
+        length = len(entry.headword.terms)
         addresses = np.sort(np.frombuffer(b"".join(blobs), "<i8"))
         return list(islice(_lines_at(workspace, connection, language, addresses, length), limit))
 

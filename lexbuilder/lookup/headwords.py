@@ -21,6 +21,10 @@ def find_entry(
         lemma = words.lemma_of(connection, language.code, form)
         if lemma and (found := entries.find(connection, language.code, lemma, experiment)):
             return found
+    if " " in form or "-" in form:
+        function_words = corpora.function_words(connection, language.code) or frozenset()
+        if phrase := _phrase(language, _forms(language, typed)[0], function_words):
+            return entries.find_phrase(connection, language.code, phrase.terms, experiment)
     lemma = _lemma_of_unseen(connection, language, typed)
     return entries.find(connection, language.code, lemma, experiment) if lemma else None
 
@@ -64,9 +68,10 @@ def check_experiment(connection: Connection, language: Language, experiment: str
 
 def to_look_up(connection: Connection, language: Language, typed: str) -> Headword:
     """An inflected form stands for its lemma, unless it has an entry of its own."""
-    found = find_entry(connection, language, typed)
-    headword = as_typed(connection, language, found.word if found else typed)
-    if headword.basis == Basis.FORM and not found:
+    if found := find_entry(connection, language, typed):
+        return found.headword
+    headword = as_typed(connection, language, typed)
+    if headword.basis == Basis.FORM:
         return Headword(headword.terms[0], Basis.LEMMA, headword.terms)
     return headword
 

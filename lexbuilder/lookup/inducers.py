@@ -91,4 +91,4 @@ def make_inducer(
         )
         dense = counts.rows[:, : unreduced.columns].toarray()
         table = WordTable.of(replace(counts, rows=dense), vocabulary)
-    return Schutze(stream, table, settings)
+    return Schutze(stream, table.normalised(), settings)

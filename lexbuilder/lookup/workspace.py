@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from lexbuilder.db import corpora, spaces
+from lexbuilder.db import corpora, spaces, translations
 from lexbuilder.db.connection import Database
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.progress import Progress
@@ -13,6 +14,7 @@ from lexbuilder.text.language import Language
 from lexbuilder.workers import Workers
 
 if TYPE_CHECKING:
+    from lexbuilder.methods.renderings import Renderer
     from lexbuilder.methods.stream import Stream
     from lexbuilder.records.vectors import Vectors
 
@@ -51,9 +53,56 @@ class Workspace:
             if self._stream is None or self._stream[0] != text_ids:
                 self._stream = None
                 with self.progress.step("Loading the text"):
-                    text = texts.load(connection, language.code, self.workers)
+                    text = texts.load(connection, text_ids, self.workers)
                     self._stream = text_ids, Stream.of(text)
         return self._stream[1]
+
+    def target(self, language: Language, code: str | None) -> Language | None:
+        """The target language asked for, or the only one. None if there is no parallel text."""
+        known = [target.code for target in self.targets(language)]
+        if code is None and len(known) <= 1:
+            return Language(known[0]) if known else None
+        wanted = Language.parse(code).code if code else None
+        near = [one for one in known if wanted in (None, Language(one).base)]
+        if wanted in known or len(near) == 1:
+            return Language(wanted if wanted in known else near[0])
+        if near:
+            raise InputError(f"Choose a target language with --to: {', '.join(near)}.")
+        raise self.no_parallel_text(language, wanted, known)
+
+    def require_target(self, language: Language, code: str | None) -> Language:
+        if target := self.target(language, code):
+            return target
+        raise self.no_parallel_text(language)
+
+    def require_translations(self, target: Language) -> None:
+        with self.database.reading() as connection:
+            if target.code not in translations.targets_of(connection):
+                raise NotFoundError(
+                    f"Nothing has been translated into {target.code!r} yet. Run `lexbuilder build`."
+                )
+
+    def targets(self, language: Language) -> list[Language]:
+        with self.database.reading() as connection:
+            return list(map(Language, corpora.target_languages(connection, language.code)))
+
+    def no_parallel_text(
+        self, language: Language, code: str | None = None, known: Sequence[str] = ()
+    ) -> NotFoundError:
+        into = f" into {code!r}" if code else ""
+        remedy = f"Add some with `lexbuilder build FILE... --to {code or 'LANG'}`."
+        others = f"Target languages: {', '.join(known)}." if known else remedy
+        return NotFoundError(f"No parallel text from {language.code!r}{into}. {others}")
+
+    def renderer(self, language: Language, target: Language) -> Renderer:
+        """What finds the translation of any occurrence in `stream(language)`."""
+        from lexbuilder.db import bitexts
+        from lexbuilder.methods.renderings import Renderer
+
+        text = self.stream(language).text
+        with self.database.reading() as connection, self.progress.step("Loading translations"):
+            bitext = bitexts.load(connection, language.code, target.code, text, self.workers)
+        return Renderer(text, bitext, target.capitalises_nouns)
 
     def keep_stream(self, text_ids: list[int], stream: Stream) -> None:
         """Spare the next stage from loading what this one has just stored."""

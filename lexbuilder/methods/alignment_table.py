@@ -11,7 +11,8 @@ from lexbuilder.records.links import Sentences
 from lexbuilder.workers import Workers
 
 EMPTY = -1
-_TENSION = 4.0
+# Any more, and in a small text the word order would outweigh which words occur together.
+_TENSION = 1.0
 _LEAST_SHARE = 1e-3
 _TOKENS_A_BLOCK = 200_000
 
@@ -112,7 +113,7 @@ def _insert(table: Table, source: Ints, target: Ints, chances: Floats) -> None:
 
 @kernel
 def nearness(place: int, length: int, other_place: int, other_length: int) -> float:
-    """The diagonal prior: 1 at the same relative place, and a ninth half a sentence away."""
+    """The diagonal prior: 1 at the same relative place, and four ninths half a sentence away."""
     distance = abs((place + 0.5) / length - (other_place + 0.5) / other_length)
     return 1 / (1 + _TENSION * distance) ** 2
 

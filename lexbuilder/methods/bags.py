@@ -28,10 +28,7 @@ class Bags(NamedTuple):
         return cls(words[:count], index)
 
     def counts(self, labels: Ints, groups: int) -> Floats:
-        """Shape (groups, words): how many of each group's contexts hold each word.
-
-        Only the first `len(labels)` contexts are counted.
-        """
+        """Shape (groups, words): how many of each group's contexts hold each word."""
         counts = np.zeros((groups, len(self.words)), np.float32)
         _tally(self.window, labels.astype(np.int64, copy=False), counts)
         return counts

@@ -60,6 +60,7 @@ class Contexts:
     source   (n,) a number for the document
     address  (n,) where the occurrence stands, for good
     encoded  (n, d) a sentence encoder's vectors; d is 0 without one
+    translated  (n, t) a number for the translation in each target language, where it is known
     """
 
     window: Ints
@@ -70,6 +71,7 @@ class Contexts:
     source: Ints
     address: Ints
     encoded: Floats
+    translated: Ints
 
     def __len__(self) -> int:
         return len(self.window)
@@ -136,6 +138,7 @@ def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = Non
         (document << 32) + piece // _SOURCE_TOKENS,
         text.addresses[segments] + (positions - text.starts[segments]),
         encode(text, positions) if encode else np.empty((count, 0), np.float32),
+        np.empty((count, 0), np.int64),
     )
 
 

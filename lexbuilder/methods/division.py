@@ -1,6 +1,6 @@
 """What every method of finding senses takes and gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from lexbuilder.methods import clustering
 from lexbuilder.methods.contexts import Contexts
+from lexbuilder.methods.similarity import unit
 from lexbuilder.records.analysis import Merge
-from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.results import Kind
 
 # With fewer distinct contexts a word keeps one sense, unless a number of senses is asked for.
@@ -76,6 +77,41 @@ class KnownSenses(NamedTuple):
     shares: Floats
 
 
+class Placement(NamedTuple):
+    """`chances` and `typical` have a row for each new context and a column for each sense."""
+
+    chances: Floats
+    vectors: Floats
+    typical: Flags
+
+
+class Placer:
+    """Puts new contexts into known senses: all of the chance goes to the nearest centroid.
+
+    A context is typical of a sense if it is nearer to it than a quarter of its own contexts are.
+    """
+
+    def __init__(
+        self, known: KnownSenses, embed: Callable[[Contexts], Floats], vectors: Floats | None = None
+    ) -> None:
+        self.embed = embed
+        vectors = embed(known.contexts) if vectors is None else vectors
+        sense_of = known.sense[known.cluster]
+        sums = clustering.group_sums(vectors, sense_of, len(known.kinds))
+        self._centres = unit(sums)
+        to_the_others = np.einsum("ij,ij->i", vectors, unit(sums[sense_of] - vectors))
+        own = (np.sort(to_the_others[sense_of == sense]) for sense in range(len(sums)))
+        self._usual = np.array([cosines[len(cosines) // 4] for cosines in own])
+
+    def __call__(self, new: Contexts) -> Placement:
+        vectors = self.embed(new)
+        typical = vectors @ self._centres.T >= self._usual
+        return Placement(self.chances(new, vectors), vectors, typical)
+
+    def chances(self, new: Contexts, vectors: Floats) -> Floats:
+        return np.eye(len(self._centres))[clustering.nearest(vectors, self._centres)]
+
+
 class Inducer(Protocol):
     # A row for each of the most frequent words, comparable with context vectors or their end.
     word_vectors: Floats | None
@@ -83,8 +119,7 @@ class Inducer(Protocol):
     def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
         """`descriptors` is Rapp's best pair for the headword, if it has one."""
 
-    def place(self, known: KnownSenses, new: Contexts) -> Floats:
-        """Shape (new contexts, senses): the probability of each sense."""
+    def placer(self, known: KnownSenses) -> Placer: ...
 
 
 def can_divide(contexts: int, senses: int | None) -> bool:
@@ -94,9 +129,3 @@ def can_divide(contexts: int, senses: int | None) -> bool:
 def evidence(sizes: Ints) -> Floats:
     """From 0 to 1: how far a sense of this many contexts can be trusted at all."""
     return sizes / (sizes + 5)
-
-
-def place_by_centroid(known: KnownSenses, known_vectors: Floats, new_vectors: Floats) -> Floats:
-    """All of the probability goes to the sense with the nearest centroid, ties to the first."""
-    centres = clustering.centroids(known_vectors, known.sense[known.cluster])
-    return np.eye(len(known.kinds))[clustering.nearest(new_vectors, centres)]

@@ -5,7 +5,7 @@ import numpy as np
 from lexbuilder.methods import clustering, counting, descriptor_pairs, spaces, thresholds
 from lexbuilder.methods.bags import DISTANCE
 from lexbuilder.methods.contexts import Contexts, Occurrences
-from lexbuilder.methods.division import Division, KnownSenses, can_divide, place_by_centroid
+from lexbuilder.methods.division import Division, KnownSenses, Placer, can_divide
 from lexbuilder.methods.similarity import unit
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.weighting import log_likelihood
@@ -78,8 +78,8 @@ class Rapp:
         ]
         return division
 
-    def place(self, known: KnownSenses, new: Contexts) -> Floats:
-        return place_by_centroid(known, self._vectors(known.contexts), self._vectors(new))
+    def placer(self, known: KnownSenses) -> Placer:
+        return Placer(known, self._vectors)
 
     def _vectors(self, contexts: Contexts) -> Floats:
         return unit(self._table.add_up(contexts.window, 1 / np.sqrt(DISTANCE)))

@@ -1,6 +1,7 @@
 """Schütze (1998), Automatic Word Sense Discrimination."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -12,8 +13,8 @@ from lexbuilder.methods.division import (
     FEWEST_A_SENSE,
     Division,
     KnownSenses,
+    Placer,
     can_divide,
-    place_by_centroid,
 )
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.similarity import unit
@@ -48,10 +49,8 @@ class Schutze:
         groups = min(self._settings.senses or 2, len(contexts) // FEWEST_A_SENSE)
         return Division.flat(vectors, buckshot(vectors, groups))
 
-    def place(self, known: KnownSenses, new: Contexts) -> Floats:
-        table = self._table_for(known.contexts)
-        vectors = (self._vectors(contexts, table) for contexts in (known.contexts, new))
-        return place_by_centroid(known, *vectors)
+    def placer(self, known: KnownSenses) -> Placer:
+        return Placer(known, partial(self._vectors, table=self._table_for(known.contexts)))
 
     def _table_for(self, contexts: Contexts) -> WordTable:
         features = self._features
@@ -107,7 +106,7 @@ class LocalFeatures:
             rows = svd.truncated_svd(matrix, DIMENSIONS, self._settings.seed, Workers(1))[0]
         else:
             rows = np.pad(matrix.toarray().astype(np.float32), ((0, 0), (0, 1)))
-        return WordTable.for_words(words, rows, self._stream.text.vocabulary)
+        return WordTable.for_words(words, rows, self._stream.text.vocabulary).normalised()
 
     def _choose(self, contexts: Contexts) -> Ints:
         window = _without_headword(contexts)

@@ -6,6 +6,8 @@ They reach Rapp's values (20 and 100 occurrences, 300 dimensions) at 60 million 
 import math
 
 FULL_SIZE = 60_000_000
+# Up to here, five occurrences earn an entry.
+SMALL_SIZE = 1_200_000
 
 
 def vector_frequency(size: int) -> int:

@@ -47,11 +47,17 @@ class WordTable:
     def vectors(self, words: Ints) -> Floats:
         return dense_rows(self.rows, self.row[words])
 
-    def standardised(self) -> "WordTable":
-        """Unit vectors, less what all words share. Sparse rows are only scaled."""
+    def normalised(self) -> "WordTable":
+        """Unit vectors, so that a frequent word weighs no more in a sum than a rare one."""
         if sparse.issparse(self.rows):
             lengths = np.sqrt((self.rows * self.rows).sum(axis=1))
             return replace(self, rows=sparse.diags_array(1 / np.maximum(lengths, 1e-9)) @ self.rows)
+        return replace(self, rows=unit(self.rows))
+
+    def standardised(self) -> "WordTable":
+        """Unit vectors, less what all words share. Sparse rows are only scaled."""
+        if sparse.issparse(self.rows):
+            return self.normalised()
         rows = unit(self.rows)
         weights = np.sqrt(self.frequency, dtype=np.float32)
         mean = weights @ rows / max(weights.sum(), np.float32(1))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import DescriptorPair, Kind, Line
+from lexbuilder.records.results import AlignedLine, DescriptorPair, Kind, Line
 
 # Two nodes and the score at which they merge. Clusters are nodes 0 to k - 1, and merge i is k + i.
 Merge = tuple[int, int, float]
@@ -37,3 +37,21 @@ class Analysis(NamedTuple):
     clusters: list[Cluster]
     tree: list[Merge]
     pairs: list[DescriptorPair]
+
+
+class Rendering(NamedTuple):
+    """One translation of one sense, with the addresses of the occurrences that take it."""
+
+    sense_id: str
+    translation: str
+    probability: float
+    addresses: Ints
+    examples: list[AlignedLine]
+
+
+class Transfer(NamedTuple):
+    """What the parallel text shows of one entry. Each sense's renderings come best first."""
+
+    analysis_id: int
+    at_stake: int
+    renderings: list[Rendering]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from lexbuilder.records.arrays import Ints
+from lexbuilder.records.text import Text
 
 
 class Sentences(NamedTuple):
@@ -18,3 +19,11 @@ class Links(NamedTuple):
     bounds: Ints  # int64, one more than there are pairs.
     source: Ints  # uint16 positions within the sentence.
     target: Ints
+
+
+class Bitext(NamedTuple):
+    """The translations of a text. Its segment i is pair `pair[i]`, or has none if that is -1."""
+
+    target: Text
+    pair: Ints
+    links: Links

@@ -31,6 +31,7 @@ class Order(StrEnum):
     WORD = "word"
     SENSES = "senses"
     CONFIDENCE = "confidence"
+    AT_STAKE = "at-stake"
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,30 @@ class DescriptorPair:
 
 
 @dataclass(frozen=True)
+class AlignedLine:
+    source: Line
+    target: Line
+
+
+@dataclass(frozen=True)
+class Translation:
+    """`count` is of the aligned occurrences, and `probability` their share of the sense's."""
+
+    target_language: str
+    translation: str
+    count: int
+    probability: float
+    status: ReviewStatus
+    examples: list[AlignedLine]
+
+
+@dataclass(frozen=True)
 class Sense:
     """Senses of kind `word` share the uses as a word; names and phrases share all uses.
 
     `occurrences` counts the sampled lines that define the sense. `confidence`, from 0 to 1,
-    says how likely they are to be one sense.
+    says how likely they are to be one sense. `no_evidence` lists the target languages whose
+    parallel text never shows the sense.
     """
 
     sense_id: str
@@ -87,6 +107,8 @@ class Sense:
     collocations: list[str]
     nearest_words: list[str]
     examples: list[Line]
+    translations: list[Translation]
+    no_evidence: list[str]
 
 
 @dataclass(frozen=True)
@@ -105,7 +127,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class EntrySummary:
-    """`confidence` is the mean over the entry's senses, weighted by their occurrences."""
+    """`confidence` is the mean over the entry's senses, weighted by their occurrences.
+
+    `translations` has each sense's best, or None. `at_stake` counts the occurrences that are
+    translated rightly by sense, and wrongly by one translation for the whole word.
+    """
 
     language: str
     word: str
@@ -114,6 +140,8 @@ class EntrySummary:
     senses: int
     confidence: float
     labels: list[str]
+    translations: list[str | None]
+    at_stake: int
 
 
 @dataclass(frozen=True)
@@ -124,6 +152,17 @@ class Corpus:
     documents: int
     segments: int
     words: int
+    target_language: str | None
+
+
+@dataclass(frozen=True)
+class PairCounts:
+    """How many pairs were added, and how many were left out for each cause."""
+
+    added: int
+    empty: int
+    untranslated: int
+    repeated: int
 
 
 @dataclass(frozen=True)
@@ -132,6 +171,7 @@ class Ingested:
 
     corpus: Corpus | None
     skipped: dict[str, str]
+    pairs: PairCounts | None
 
 
 @dataclass(frozen=True)
@@ -157,12 +197,25 @@ class Induced:
 
 
 @dataclass(frozen=True)
+class Translated:
+    """`without_evidence` counts the senses that the parallel text never shows."""
+
+    run_id: int
+    language: str
+    target_language: str
+    entries: int
+    translations: int
+    without_evidence: int
+
+
+@dataclass(frozen=True)
 class Built:
-    """What `build` did. All three are empty when everything was up to date."""
+    """What `build` did. All are empty when everything was up to date."""
 
     ingested: Ingested | None
     spaces: list[Space]
     induced: list[Induced]
+    translated: list[Translated]
 
 
 @dataclass(frozen=True)
@@ -217,8 +270,26 @@ class Instance:
 
 @dataclass(frozen=True)
 class Tagged:
-    """`sense_id` is None where the word has no entry. `confidence` is the sense's probability."""
+    """Fields are None where nothing is known. Each confidence is a probability."""
 
     id: str
-    sense_id: str | None
-    confidence: float | None
+    sense_id: str | None = None
+    confidence: float | None = None
+    translation: str | None = None
+    translation_confidence: float | None = None
+
+
+@dataclass(frozen=True)
+class TaggedWord:
+    """A use of `word` in running text. `form` is `text[start:end]` of that line, counted from 1."""
+
+    line: int
+    start: int
+    end: int
+    form: str
+    word: str
+    sense_id: str
+    label: str
+    confidence: float
+    translation: str | None
+    translation_confidence: float | None

@@ -80,3 +80,25 @@ class SynonymEvaluation:
     answered: int
     correct: int
     unknown_words: list[str]
+
+
+@dataclass(frozen=True)
+class TranslationScore:
+    """Each from 0 to 1. `baseline` is for always taking a word's commonest translation."""
+
+    words: int
+    instances: int
+    score: float
+    baseline: float
+
+
+@dataclass(frozen=True)
+class TranslationEvaluation:
+    """`with_choice` covers the words with several translations, and is None if there are none.
+
+    `already_seen` counts the held-out pairs that were left out for being in the database.
+    """
+
+    overall: TranslationScore
+    with_choice: TranslationScore | None
+    already_seen: int

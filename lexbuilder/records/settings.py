@@ -47,6 +47,17 @@ class Metric(StrEnum):
 
 
 @dataclass(frozen=True)
+class IngestSettings:
+    """`to` marks parallel text, and `alignments` names a file of the user's own links for it."""
+
+    lang: str | None
+    to: str | None
+    name: str | None
+    encoding: str
+    alignments: str | None
+
+
+@dataclass(frozen=True)
 class SpaceSettings:
     """`dimensions` of None follows the corpus's size, and 0 means no SVD.
 

@@ -71,6 +71,10 @@ class Text:
     def segment_of(self, positions: Ints) -> Ints:
         return np.searchsorted(self.starts, positions, side="right") - 1
 
+    def address_of(self, positions: Ints) -> Ints:
+        segments = self.segment_of(positions)
+        return self.addresses[segments] + (positions - self.starts[segments])
+
     def position_of(self, addresses: Ints) -> Ints:
         """The position of each address, or -1 where it lies outside this text."""
         segments = np.maximum(np.searchsorted(self.addresses, addresses, side="right") - 1, 0)
@@ -81,12 +85,13 @@ class Text:
     def spell(self, start: int, end: int) -> str:
         return "".join(map(self.vocabulary.spellings.__getitem__, self.tokens[start:end].tolist()))
 
-    def lines_at(self, positions: Ints, length: int = 1) -> list[Line]:
+    def lines_at(self, positions: Ints, length: int | Ints = 1) -> list[Line]:
         """A concordance line for the `length` tokens from each position."""
         segments = self.segment_of(positions)
         found = []
-        for position, first, last, line, next_line, document in zip(
+        for position, end, first, last, line, next_line, document in zip(
             positions.tolist(),
+            (positions + length).tolist(),
             self.starts[segments].tolist(),
             self.starts[segments + 1].tolist(),
             self.lines[segments].tolist(),
@@ -94,7 +99,6 @@ class Text:
             self.document[segments].tolist(),
             strict=True,
         ):
-            end = position + length
             written = self.spell(position, end)
             form = written.lstrip()
             gap = written[: len(written) - len(form)]
@@ -106,3 +110,13 @@ class Text:
             corpus, file, title = self.documents[document]
             found.append(Line(left.lstrip(), form, right, corpus, file, title, line))
         return found
+
+
+class ReadText(NamedTuple):
+    """A text on its way from its files, which `digests` names, into the database."""
+
+    language: str
+    text: Text
+    function_words: frozenset[str]
+    inflections: dict[str, str]
+    digests: dict[str, str]

@@ -1,6 +1,7 @@
 """From a headword to its analysis: sample its contexts, divide them, and describe the senses."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Analyst:
         self._describer = Describer(
             stream, Wording(stream, lower_case=not language.capitalises_nouns)
         )
+        self._renderers = [workspace.renderer(language, to) for to in workspace.targets(language)]
         self._pairs = inducers.make_pair_finder(workspace, language, settings)
 
     def analyse(self, headwords: Sequence[Headword]) -> list[Analysis]:
@@ -66,6 +68,10 @@ class Analyst:
         pairs = self._pairs.best(every, own_words, headword.basis == Basis.LEMMA, STORED_PAIRS)
         sample = self._sampler.sample(every, SAMPLE_SIZE)
         contexts = gather(self._stream, sample, self._encode)
+        if self._renderers:
+            places = sample.positions(self._stream), sample.length
+            stems = [renderer.stems(*places) for renderer in self._renderers]
+            contexts = replace(contexts, translated=np.column_stack(stems))
         division = self._inducer.divide(contexts, pairs[0][:2] if pairs else None)
         proposals, clusters, centres = self._describer.describe(sample, contexts, division)
         terms = self._vocabulary.terms

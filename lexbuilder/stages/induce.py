@@ -8,7 +8,6 @@ from lexbuilder.db import analyses, corpora, entries, runs
 from lexbuilder.errors import UnknownWordError
 from lexbuilder.lookup import headwords, inducers, occurrences
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import thresholds
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.headword import Headword
@@ -16,6 +15,7 @@ from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
 from lexbuilder.stages import vectors
 from lexbuilder.stages.analysing import Analyst
+from lexbuilder.stages.selecting import frequent_headwords
 from lexbuilder.text.language import Language
 
 _WORDS_A_BLOCK = 50
@@ -68,11 +68,8 @@ def again(
                 )
     frequent = []
     if whole:
-        vocabulary = workspace.stream(language).text.vocabulary
-        count = vocabulary.words_seen(thresholds.entry_frequency(vocabulary.running_words))
         taken = {*leave, *(headword.word for headword in requested)}
-        words = vocabulary.terms[: count or vocabulary.word_count]
-        frequent = [Headword(word, Basis.LEMMA, (word,)) for word in words if word not in taken]
+        frequent = [one for one in frequent_headwords(workspace, language) if one.word not in taken]
     superseded = [run.id for run in earlier]
     return _run(workspace, language, settings, experiment, requested, frequent, superseded, whole)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from lexbuilder.db import corpora, entries, spaces
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.records.results import Induced, Space
+from lexbuilder.records.results import Induced, Space, Translated
 from lexbuilder.records.settings import DEFAULT_SPACE, InduceSettings
-from lexbuilder.stages import induce, vectors
+from lexbuilder.stages import induce, translate, vectors
 from lexbuilder.text.language import Language
 
 
@@ -23,18 +23,19 @@ def checked_changes(**given: Any) -> dict[str, Any]:
 
 def refresh(
     workspace: Workspace, lang: str | None, changes: dict[str, Any]
-) -> tuple[list[Space], list[Induced]]:
+) -> tuple[list[Space], list[Induced], list[Translated]]:
     """Refresh one language or all. `changes` are new settings for the run over all words."""
     with workspace.database.reading() as connection:
         known = corpora.languages(connection)
     languages = [workspace.language(lang)] if lang or not known else map(Language, known)
-    made, induced = [], []
+    made, induced, translated = [], [], []
     for language in languages:
         before = _spaces(workspace, language)
         induced += _refresh(workspace, language, before, changes)
         after = _spaces(workspace, language)
         made += [space.summary for name, space in after.items() if space != before.get(name)]
-    return made, induced
+        translated += translate.catch_up(workspace, language, workspace.targets(language))
+    return made, induced, translated
 
 
 def _spaces(workspace: Workspace, language: Language) -> dict[str, spaces.StoredSpace]:

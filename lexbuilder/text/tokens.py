@@ -17,6 +17,9 @@ _NOT_WORDS = [
     r"</?[a-zA-Z][a-zA-Z0-9]*(?: [^<>=\n]*=[^<>\n]*)? ?/?>",
     r"&(?:[a-zA-Z]+|#x?[0-9a-fA-F]+);",
     r"[0-9]+(?:[.,][0-9]+)+",
+    r"%(?:[0-9]+\$|\([a-z_]+\))?[-+#0-9.*]*(?:ll|[lhzj])?[a-zA-Z](?-u:\b)",  # As in printf.
+    r"\$?\{\{?[a-zA-Z0-9_.:!,]*\}\}?|\$\(?[A-Z_]{2,}\)?",  # Other placeholders.
+    r"\\[nrt]",
     r"\x1b\[[0-9;]*[mK]",  # A terminal's colour code.
 ]
 

@@ -1,4 +1,4 @@
-"""The first layout: corpora, counts, vectors, runs and the sense inventory."""
+"""The first layout: corpora, counts, vectors, runs, senses and translations."""
 
 from typing import Any
 
@@ -34,6 +34,10 @@ CURRENT = """entry e
     JOIN analysis a ON a.entry_id = e.id AND a.is_current
     JOIN run r ON r.id = a.run_id"""
 LEXICON = f"{CURRENT} AND r.experiment IS NULL"
+RENDERINGS = f"""{LEXICON}
+    JOIN proposal p ON p.analysis_id = a.id
+    JOIN transfer t ON t.analysis_id = p.analysis_id AND t.is_current
+    JOIN rendering g ON g.transfer_id = t.id AND g.sense_id = p.sense_id"""
 
 VIEWS = {
     "word_counts": """
@@ -76,6 +80,18 @@ VIEWS = {
         FROM {LEXICON}
         JOIN proposal p ON p.analysis_id = a.id
         JOIN example x ON x.analysis_id = p.analysis_id AND x.sense_id = p.sense_id""",
+    "sense_translations": f"""
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, t.target_language,
+               g.translation, g.probability, g.count, d.status, g.rank
+        FROM {RENDERINGS}
+        JOIN translation d ON d.sense_id = g.sense_id AND d.target_language = t.target_language
+                          AND d.translation = g.translation""",
+    "translation_examples": f"""
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, t.target_language,
+               g.translation, x.left_context, x.form, x.right_context, x.target_left_context,
+               x.target_form, x.target_right_context, x.corpus, x.document, x.line, x.file
+        FROM {RENDERINGS}
+        JOIN rendering_example x ON x.transfer_id = g.transfer_id AND x.number = g.number""",
 }
 
 # PostgreSQL would spend longer trying to compress these than it takes to load them.
@@ -86,6 +102,7 @@ UNCOMPRESSED = {
     "word_vector": ["vector"],
     "space_array": ["data"],
     "cluster": ["occurrences"],
+    "rendering": ["occurrences"],
 }
 
 
@@ -137,6 +154,7 @@ def _create_tables() -> None:
         _key("id"),
         sa.Column("corpus_id", sa.Integer, sa.ForeignKey("corpus.id")),
         _value("language", WORD),
+        _value("is_translation", sa.Boolean),
         _value("function_words", sa.Text),
         _value("documents", sa.Integer),
         _value("segments", sa.BigInteger),
@@ -229,6 +247,7 @@ def _create_tables() -> None:
         _value("run_id", sa.Integer),
         _value("is_current", sa.Boolean),
         _value("basis", sa.Text),
+        _value("terms", sa.Text),
         _value("requested", sa.Boolean),
         _value("frequency", sa.BigInteger),
         _value("undivided", sa.Boolean),
@@ -291,4 +310,51 @@ def _create_tables() -> None:
         _value("second_word", WORD),
         _value("score", sa.Double),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "translation",
+        _key("sense_id"),
+        _key("target_language", WORD),
+        _key("translation", WORD),
+        _value("status", sa.Text),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "transfer",
+        _key("id"),
+        _value("analysis_id", sa.Integer),
+        _value("run_id", sa.Integer),
+        _value("target_language", WORD),
+        _value("is_current", sa.Boolean),
+        _value("at_stake", sa.BigInteger),
+        sa.Index("transfer_by_analysis", "analysis_id"),
+    )
+    op.create_table(
+        "rendering",
+        _key("transfer_id"),
+        _key("number"),
+        _value("sense_id", sa.Integer),
+        _value("rank", sa.Integer),
+        _value("translation", WORD),
+        _value("count", sa.Integer),
+        _value("probability", sa.Double),
+        _value("occurrences", sa.LargeBinary),
+    )
+    op.create_table(
+        "rendering_example",
+        _key("transfer_id"),
+        _key("number"),
+        _key("rank"),
+        _value("left_context", sa.Text),
+        _value("form", sa.Text),
+        _value("right_context", sa.Text),
+        _value("corpus", sa.Text),
+        _value("file", sa.Text),
+        _value("document", sa.Text),
+        _value("line", sa.BigInteger),
+        _value("target_left_context", sa.Text),
+        _value("target_form", sa.Text),
+        _value("target_right_context", sa.Text),
+        _value("target_file", sa.Text),
+        _value("target_document", sa.Text),
     )

@@ -18,7 +18,7 @@ from lexbuilder.records.arrays import Floats, Ints
 
 FEATURES = 4 * len(VIEWS) + 3 + TRAITS
 _ENCODER_SLOPE = 8
-_ENCODER_EVEN_COSINE = 0.67
+_ENCODER_EVEN_COSINE = 0.6
 
 
 class Network(NamedTuple):

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexbuilder.methods import clustering
-from lexbuilder.methods.auto import merging, placing, uses
+from lexbuilder.methods.auto import cutting, merging, uses
+from lexbuilder.methods.auto.by_translation import join_by_translation, split_by_translation
+from lexbuilder.methods.auto.cutting import FEWEST_CONTEXTS, MANY_SOURCES
+from lexbuilder.methods.auto.placing import MixturePlacer
 from lexbuilder.methods.auto.views import VIEWS, Described, Viewer
 from lexbuilder.methods.contexts import Contexts
 from lexbuilder.methods.division import (
@@ -14,6 +17,7 @@ from lexbuilder.methods.division import (
     Division,
     FoundSense,
     KnownSenses,
+    Placer,
     can_divide,
     evidence,
 )
@@ -35,13 +39,7 @@ _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
 _LEAST_GRAMMAR_SHARE = 0.06
 _FEWEST_FOR_GRAMMAR = 12
-_RARE_SHARE = 0.15
-_CLEAR_COSINE = 0.22
 _FEWEST_A_CLUSTER = 3
-_FEWEST_CONTEXTS = 6
-# Where a word is seen in this many documents, a sense must be seen in a few.
-_MANY_SOURCES = 10
-_FEWEST_SOURCES = 3
 _CONTEXTS_A_SOURCE = 8
 
 
@@ -76,8 +74,8 @@ class Auto:
         division.undivided = len(division.senses) == 1 and parts[0].undivided
         return division
 
-    def place(self, known: KnownSenses, new: Contexts) -> Floats:
-        return placing.place(self.viewer, known, new, self._word_count, self._capitals_mark_names)
+    def placer(self, known: KnownSenses) -> Placer:
+        return MixturePlacer(self.viewer, known, self._word_count, self._capitals_mark_names)
 
     def separate_uses(self, contexts: Contexts) -> list[Use]:
         """Uses as a word come first. Any use too rare for a sense is left out."""
@@ -137,25 +135,32 @@ class Auto:
         network = merging.fitted_network(with_encoder=self._settings.encoder is not None)
         tree = merging.merge_all(products, sizes, traits, network)
         if self._settings.senses:
-            merges, kept = _cut_into(tree, sizes, self._settings.senses)
+            merges, kept = cutting.into(tree, sizes, self._settings.senses)
             group = merging.groups_after(tree, merges)
         else:
             merges = merging.merges_above(tree, self._settings.granularity)
             group = merging.groups_after(tree, merges)
-            clear = _clear(products[VIEWS.index("topic")], sizes, group)
-            kept = _substantial(group[cluster], contexts.source, use.smallest, clear)
+            clear = cutting.clear(products[VIEWS.index("topic")], sizes, group)
+            kept = cutting.substantial(group[cluster], contexts.source, use.smallest, clear)
         cluster = _move_into(kept[group], vectors, cluster, ~kept[group[cluster]])
+        cohesion = merging.cohesion(tree, sizes, merges)[group]
+        is_free = use.kind == Kind.WORD and not self._settings.senses
+        if not self._settings.senses and contexts.translated.any():
+            doubtful = self._settings.granularity / 4
+            group = join_by_translation(group, cluster, contexts.translated, tree, doubtful)
+        if is_free and contexts.translated.any():
+            smallest = max(use.smallest, FEWEST_CONTEXTS)
+            group = split_by_translation(group, cluster, vectors, contexts.translated, smallest)
         frames = {}
-        if use.kind == Kind.WORD and not self._settings.senses and kept.sum() > 1:
+        if is_free and len(np.unique(group[cluster])) > 1:
             frames = self._phrases(contexts, vectors, cluster, group, use.smallest)
-
             # A phrase's own words fill its slots, and say nothing of what it means.
             vectors[np.isin(group[cluster], list(frames)), -SLOT_DIMENSIONS:] = 0
 
         filled = np.bincount(cluster, minlength=len(group)) > 0
-        groups, sense_of_cluster = np.unique(group[filled], return_inverse=True)
+        groups, firsts, sense_of_cluster = np.unique(group[filled], True, True)
         counts = np.bincount(group[cluster])[groups]
-        sure = merging.cohesion(tree, sizes, merges)[groups] * evidence(counts)
+        sure = cohesion[filled][firsts] * evidence(counts)
         senses = [
             FoundSense(
                 Kind.PHRASE if number in frames else use.kind,
@@ -193,7 +198,7 @@ class Auto:
                 continue
             matches = frame.matches(contexts) & ~taken
             strays = inside & ~matches
-            if strays.sum() < max(smallest, _FEWEST_CONTEXTS) <= (inside & matches).sum():
+            if strays.sum() < max(smallest, FEWEST_CONTEXTS) <= (inside & matches).sum():
                 own = ordinary & (group == number)
                 ordinary &= ~own
                 moved = _move_into(own, vectors, cluster, matches & ~inside)
@@ -209,39 +214,9 @@ def _spread_over_sources(source: Ints) -> Ints:
     firsts = np.searchsorted(source[order], source[order])
     rank = np.empty(len(source), np.int64)
     rank[order] = np.arange(len(source)) - firsts
-    if np.count_nonzero(rank == 0) < _MANY_SOURCES:
+    if np.count_nonzero(rank == 0) < MANY_SOURCES:
         return np.arange(len(source))
     return np.flatnonzero(rank < max(_CONTEXTS_A_SOURCE, len(source) // 100))
-
-
-def _clear(topic_products: Floats, sizes: Ints, group: Ints) -> Flags:
-    """A rare group must have a topic. Without one it is only what fitted nowhere else."""
-    member = np.eye(group.max() + 1)[group]
-    totals = sizes @ member
-    alike = ((topic_products @ member) * member).sum(axis=0) / np.maximum(totals * (totals - 1), 1)
-    return (totals >= _RARE_SHARE * sizes.sum()) | (alike >= _CLEAR_COSINE)
-
-
-def _substantial(group: Ints, source: Ints, smallest: float, clear: Flags) -> Flags:
-    """Which groups are senses. The largest always is."""
-    sizes = np.bincount(group)
-    enough = clear & (sizes >= max(smallest, _FEWEST_CONTEXTS))
-    if enough.sum() > 1 and len(np.unique(source)) >= _MANY_SOURCES:
-        for number in np.flatnonzero(enough):
-            enough[number] = len(np.unique(source[group == number])) >= _FEWEST_SOURCES
-    enough[sizes.argmax()] |= not enough.any()
-    return enough
-
-
-def _cut_into(tree: list[Merge], sizes: Ints, senses: int) -> tuple[int, Flags]:
-    """The coarsest cut that has this many groups worth the name, and its largest groups."""
-    for merges in reversed(range(len(tree) + 1)):
-        totals = np.bincount(merging.groups_after(tree, merges), sizes)
-        if np.count_nonzero(totals >= sizes.sum() * 0.3 / senses) >= senses:
-            break
-    kept = np.zeros(len(totals), bool)
-    kept[np.argsort(-totals, kind="stable")[:senses]] = True
-    return merges, kept
 
 
 def _move_into(allowed: Flags, vectors: Floats, cluster: Ints, moving: Flags) -> Ints:

@@ -1,5 +1,7 @@
 """Put new contexts into stored senses."""
 
+from functools import partial
+
 import numpy as np
 from scipy import special
 
@@ -7,7 +9,7 @@ from lexbuilder.methods import clustering
 from lexbuilder.methods.auto import uses
 from lexbuilder.methods.auto.views import Viewer
 from lexbuilder.methods.contexts import NEAR, Contexts
-from lexbuilder.methods.division import KnownSenses
+from lexbuilder.methods.division import KnownSenses, Placer
 from lexbuilder.records.arrays import Floats
 from lexbuilder.records.results import Kind
 from lexbuilder.records.vocabulary import Shape
@@ -17,37 +19,38 @@ _NAME_PRIOR = 0.3
 _DECISIVE = 100.0
 
 
-def place(
-    viewer: Viewer, known: KnownSenses, new: Contexts, word_count: int, capitals_mark_names: bool
-) -> Floats:
-    """Each sense is a mixture of its small clusters. Phrases and capitals decide where they show.
+class MixturePlacer(Placer):
+    """A sense is a mixture of its small clusters. Phrases and capitals decide where they show."""
 
-    Shape (new contexts, senses).
-    """
-    senses, size = len(known.kinds), len(known.contexts)
-    if senses == 1:
-        return np.ones((len(new), 1))
-    both = Contexts.join([known.contexts, new])
-    vectors = viewer.describe(both, known=size).vectors
-    sense_of = known.sense[known.cluster]
-    held = np.maximum(np.bincount(sense_of, minlength=senses), 1)
+    def __init__(
+        self, viewer: Viewer, known: KnownSenses, word_count: int, capitals_mark_names: bool
+    ) -> None:
+        described = viewer.describe(known.contexts)
+        embed = partial(viewer.vectors, associates=described.associates())
+        super().__init__(known, embed, described.vectors)
+        self._viewer = viewer
+        senses, sense_of = len(known.kinds), known.sense[known.cluster]
+        kinds, held = np.array(known.kinds), np.bincount(sense_of, minlength=senses)
+        self._is_name = (kinds == Kind.NAME) & capitals_mark_names
+        as_word = max(1 - known.shares[kinds != Kind.WORD].sum(), 0.01)
+        scale = np.where(kinds == Kind.WORD, as_word, np.where(self._is_name, _NAME_PRIOR, 1))
+        weights = np.bincount(known.cluster) * (known.shares * scale / held)[known.sense]
+        self._mixture = np.eye(senses)[known.sense] * weights[:, None]
+        self._clusters = clustering.centroids(described.vectors, known.cluster)
+        odds = viewer.verb_odds(known.contexts).sum(axis=1)
+        self._is_verb = np.bincount(sense_of, odds, senses) > 0
+        self._frames = {
+            sense: uses.fixed_frame(known.contexts[sense_of == sense], word_count)
+            for sense in np.flatnonzero(kinds == Kind.PHRASE).tolist()
+        }
 
-    cosines = vectors[size:] @ clustering.centroids(vectors[:size], known.cluster).T
-    weights = np.bincount(known.cluster) / held[known.sense]
-    likelihood = (np.exp(_CONCENTRATION * cosines) * weights) @ np.eye(senses)[known.sense]
-    kinds = np.array(known.kinds)
-    is_name = kinds == Kind.NAME
-    as_word = max(1 - known.shares[kinds != Kind.WORD].sum(), 0.01)
-    prior = known.shares * np.where(kinds == Kind.WORD, as_word, np.where(is_name, _NAME_PRIOR, 1))
-    scores = np.log(likelihood * prior + 1e-30)
-
-    odds = viewer.verb_odds(both).sum(axis=1)
-    verbal = np.bincount(sense_of, odds[:size], senses) > 0
-    scores += np.outer(odds[size:], verbal)
-    if capitals_mark_names:
+    def chances(self, new: Contexts, vectors: Floats) -> Floats:
+        likelihood = np.exp(_CONCENTRATION * (vectors @ self._clusters.T)) @ self._mixture
+        scores = np.log(likelihood + 1e-30)
+        scores += np.outer(self._viewer.verb_odds(new).sum(axis=1), self._is_verb)
         plain = new.cased & (new.shapes[:, NEAR] == Shape.LOWER)
-        scores += _DECISIVE * np.outer(uses.shows_name(new).astype(int) - plain, is_name)
-    for sense in np.flatnonzero((kinds == Kind.PHRASE) & (held > 1)):
-        if frame := uses.fixed_frame(known.contexts[sense_of == sense], word_count):
-            scores[:, sense] += np.where(frame.matches(new), _DECISIVE / 2, -2 * _DECISIVE)
-    return special.softmax(scores, axis=1)
+        scores += _DECISIVE * np.outer(uses.shows_name(new).astype(int) - plain, self._is_name)
+        for sense, frame in self._frames.items():
+            if frame:
+                scores[:, sense] += np.where(frame.matches(new), _DECISIVE / 2, -2 * _DECISIVE)
+        return special.softmax(scores, axis=1)

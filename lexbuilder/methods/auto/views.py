@@ -41,6 +41,13 @@ _NEAR_WINDOW = (DISTANCE <= 3).astype(np.float32)
 _SHARED_WORDS_WINDOW = (DISTANCE <= 12).astype(np.float32)
 
 
+class Associates(NamedTuple):
+    """Words in order, the last beyond all others, and how strongly each goes with a headword."""
+
+    words: Ints
+    strength: Floats
+
+
 class Described(NamedTuple):
     """`vectors` joins any encoder's, `topic` and `grammar`. `strength` is a word's association."""
 
@@ -52,6 +59,11 @@ class Described(NamedTuple):
     strength: Floats
     slots: Ints
     contexts: Contexts
+
+    def associates(self) -> Associates:
+        order = np.argsort(self.bags.words)
+        words = np.append(self.bags.words[order], np.int32(np.iinfo(np.int32).max))
+        return Associates(words, np.append(self.strength[order], np.float32(0)))
 
 
 class Viewer:
@@ -69,11 +81,18 @@ class Viewer:
         count = min(len(self._slots.words), len(self._table.rows))
         return _join(self._table.rows[:count], self._slots.words[:count], _GRAMMAR_WEIGHT)
 
-    def describe(self, contexts: Contexts, known: int | None = None) -> Described:
-        """Association with the headword is judged on the first `known` contexts, or on all."""
+    def vectors(self, contexts: Contexts, associates: Associates) -> Floats:
+        return self.describe(contexts, associates).vectors
+
+    def describe(self, contexts: Contexts, associates: Associates | None = None) -> Described:
+        """Association with the headword is judged on these contexts, unless it is given."""
         bags = Bags.of(contexts, self._limit)
-        counts = bags.counts(np.zeros(known or len(contexts), np.int64), 1)[0]
-        strength = association(counts, self._shares[bags.words])
+        counts = bags.counts(np.zeros(len(contexts), np.int64), 1)[0]
+        if associates is None:
+            strength = association(counts, self._shares[bags.words])
+        else:
+            found = np.searchsorted(associates.words, bags.words)
+            strength = associates.strength[found] * (associates.words[found] == bags.words)
         topic = self._add_up(bags, strength + _BASE_WEIGHT, _BY_DISTANCE)
         slots = self._index.slots(contexts)
         grammar = unit(weighted_sums(slots, PLACE_WEIGHTS, self._slots.vectors))

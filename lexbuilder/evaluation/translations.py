@@ -1,0 +1,143 @@
+"""Score the choice of translations, beside always taking a word's commonest."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from statistics import fmean
+from typing import NamedTuple
+
+from lexbuilder.db import bitexts, corpora, entries, translations
+from lexbuilder.errors import InputError
+from lexbuilder.formats import files, parallel
+from lexbuilder.formats.gold import Answered
+from lexbuilder.lookup.tagging import Tagger
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.scores import TranslationEvaluation, TranslationScore
+from lexbuilder.stages.reading_pairs import PairReader, find_direction
+from lexbuilder.text.language import Language
+from lexbuilder.text.terms import Terms
+from lexbuilder.text.tokens import Tokeniser
+
+_PAIRS_AT_ONCE = 20_000
+
+
+class _Mark(NamedTuple):
+    word: str
+    has_choice: bool
+    ours: float
+    baseline: float
+
+
+def against_gold(
+    workspace: Workspace, language: Language, target: Language, gold: list[Answered]
+) -> TranslationEvaluation:
+    """An instance scores the share of its answers' counts that the chosen translation has.
+
+    The mean is taken for each word, then over words, as in SemEval-2013 task 10.
+    """
+    tagger = Tagger(workspace, language, target)
+    options = _options(workspace, language, target)
+    with workspace.database.reading() as connection:
+        found = {
+            word: tagger.entry_for(connection, word) for word in {g.instance.word for g in gold}
+        }
+    marks = []
+    for (instance, answers), tagged in zip(
+        gold, tagger.tag_instances(row.instance for row in gold), strict=True
+    ):
+        known = options.get(entry.word, []) if (entry := found[instance.word]) else []
+        counts: Counter[str] = Counter()
+        for answer, count in answers:
+            counts[target.lower(answer)] += count
+        ours, baseline = (
+            counts[target.lower(choice or "")] / max(counts.total(), 1)
+            for choice in (tagged.translation, next(iter(known), None))
+        )
+        marks.append(_Mark(instance.word, len(known) > 1, ours, baseline))
+    return _summary(marks, by_word=True, already_seen=0)
+
+
+def against_text(
+    workspace: Workspace, language: Language, target: Language, paths: list[str], encoding: str
+) -> TranslationEvaluation:
+    """A choice is right if the reference holds it, in any inflection. The mean is over words
+    in the text that have any translation.
+    """
+    inputs = parallel.group_files(files.find_files(paths), language.code, target.code, encoding)
+    direction = find_direction(inputs, language.code, target.code)
+    with workspace.database.reading() as connection:
+        known = bitexts.pair_hashes(connection, language.code, target.code)
+        function_words = corpora.function_words(connection, target.code) or frozenset()
+    reader = PairReader(direction, encoding, known)
+    pairs = (pair for given in inputs for pair in reader.new_pairs(given))
+    tagger, options = Tagger(workspace, language, target), _options(workspace, language, target)
+    spell = _Lemmas(Terms(target, function_words))
+    marks = []
+    while batch := list(islice(pairs, _PAIRS_AT_ONCE)):
+        references = list(spell(pair.target for pair in batch))
+        tagged = [
+            word for word in tagger.tag_lines([p.source for p in batch], 0) if word.word in options
+        ]
+        choices = {text for word in tagged for text in options[word.word]}
+        spelled = dict(zip(choices, spell(choices), strict=True))
+        for word in tagged:
+            commonest, *others = options[word.word]
+            ours, baseline = (
+                choice is not None and spelled[choice] in references[word.line]
+                for choice in (word.translation, commonest)
+            )
+            marks.append(_Mark(word.word, bool(others), ours, baseline))
+    if not marks:
+        raise InputError(
+            f"Nothing could be scored: {reader.counts.repeated:,} pairs are in the database "
+            "already, and the rest hold no translated word. Give text that was not ingested."
+        )
+    return _summary(marks, by_word=False, already_seen=reader.counts.repeated)
+
+
+class _Lemmas:
+    """Writes texts as their terms between spaces, so that one can be sought in another."""
+
+    def __init__(self, terms: Terms) -> None:
+        self._terms, self._tokeniser = terms, Tokeniser(terms.language)
+        self._known: list[str] = []
+
+    def __call__(self, texts: Iterable[str]) -> Iterator[str]:
+        tokens, lengths = self._tokeniser.encode(list(texts))
+        for spelling in self._tokeniser.spellings()[len(self._known) :]:
+            self._known.append(self._terms.term(self._terms.language.form(spelling))[0].lower())
+        terms = map(self._known.__getitem__, tokens.tolist())
+        return (f" {' '.join(islice(terms, length))} " for length in lengths.tolist())
+
+
+def _options(workspace: Workspace, language: Language, target: Language) -> dict[str, list[str]]:
+    """Each word's translations over all its senses, commonest first."""
+    with workspace.database.reading() as connection:
+        words = {c.analysis_id: c.word for c in entries.every(connection, language.code)}
+        stored = translations.renderings(connection, list(words), target.code, False)
+    options = {}
+    for key, renderings in stored.items():
+        counts: Counter[str] = Counter()
+        for one in renderings:
+            if one.status != ReviewStatus.REJECTED:
+                counts[one.translation] += one.times
+        if counts:
+            options[words[key]] = [text for text, _ in counts.most_common()]
+    return options
+
+
+def _summary(marks: list[_Mark], by_word: bool, already_seen: int) -> TranslationEvaluation:
+    def score(some: list[_Mark]) -> TranslationScore:
+        groups = defaultdict(list)
+        for mark in some:
+            groups[mark.word].append(mark)
+        parts = list(groups.values()) if by_word else [some]
+        ours = fmean(fmean(mark.ours for mark in part) for part in parts)
+        baseline = fmean(fmean(mark.baseline for mark in part) for part in parts)
+        return TranslationScore(len(groups), len(some), ours, baseline)
+
+    with_choice = [mark for mark in marks if mark.has_choice]
+    return TranslationEvaluation(
+        score(marks), score(with_choice) if with_choice else None, already_seen
+    )

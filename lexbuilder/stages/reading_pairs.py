@@ -1,0 +1,198 @@
+"""Read parallel files into two texts in memory, segment for segment. No database is touched."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from lexbuilder.errors import InputError
+from lexbuilder.formats import files, parallel, tmx
+from lexbuilder.formats.parallel import Input, Pair
+from lexbuilder.progress import Advance, Progress
+from lexbuilder.records.arrays import Ints
+from lexbuilder.records.paragraph import Paragraph
+from lexbuilder.records.results import PairCounts
+from lexbuilder.records.text import ReadText
+from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of
+from lexbuilder.text.language import Language
+from lexbuilder.text.segments import tidy
+from lexbuilder.workers import Workers
+
+
+@dataclass(frozen=True)
+class Direction:
+    """The two languages, and the tags that stand for them in each TMX file."""
+
+    source: Language
+    target: Language
+    tags: dict[str, tuple[str, str]]
+
+    @property
+    def variants(self) -> list[str]:
+        """The regions that the files give the target language, as in pt-br."""
+        return sorted({tag for _, tag in self.tags.values() if "-" in tag})
+
+
+def find_direction(inputs: list[Input], lang: str | None, to: str | None) -> Direction:
+    """A TMX file settles either language if it leaves one choice."""
+    tags = {}
+    for file in (given.source_file for given in inputs if given.is_tmx):
+        name, named, present = files.display_name(file), None, set[str]()
+        for unit in tmx.read_units(file):
+            named = unit.source
+            present.update(unit.segments)
+        if not present:
+            raise InputError(f"{name}: there are no translation units in it. Check the file.")
+        present = {tag.lower().replace("_", "-") for tag in present}
+        if lang is None and named in (None, "*all*"):
+            raise InputError(
+                f"{name}: choose the source with --lang: {', '.join(sorted(present))}."
+            )
+        source = _choose_tag(name, "--lang", lang or named, present)
+        tags[file] = source, _choose_tag(name, "--to", to, present - {source})
+        lang = lang or source.partition("-")[0]
+        to = to or tags[file][1]
+    if lang is None or to is None:
+        raise InputError("The languages are not known. Name them, as in --lang en --to fr.")
+    direction = Direction(Language.parse(lang), Language.parse(to), tags)
+    if direction.source == direction.target:
+        raise InputError(f"--lang and --to are both {direction.source.code!r}. Change one.")
+    check_variants(direction, [])
+    return direction
+
+
+def check_variants(direction: Direction, earlier: Iterable[str]) -> None:
+    if len(variants := sorted({*direction.variants, *earlier})) > 1:
+        codes = [Language.parse(variant).code for variant in variants]
+        raise InputError(
+            f"--to {direction.target.code} would mix {' and '.join(codes)}. "
+            f"Ingest each under its own code, as in --to {codes[0]}."
+        )
+
+
+def _choose_tag(name: str, option: str, code: str | None, present: set[str]) -> str:
+    """The very tag, or else the one that differs from it only in having or lacking a region."""
+    wanted = Language.parse(code).code.lower() if code else None
+    if wanted in present:
+        return str(wanted)
+    near = [
+        tag
+        for tag in present
+        if wanted is None or tag.startswith(f"{wanted}-") or wanted.startswith(f"{tag}-")
+    ]
+    if len(near) != 1:
+        cause = f"it has no {code!r}" if code and not near else "there are several languages"
+        choices = ", ".join(sorted(near or present)) or "none but the source"
+        raise InputError(f"{name}: {cause}. Choose with {option} from: {choices}.")
+    return near[0]
+
+
+@dataclass
+class PairReader:
+    """Keeps each pair that is whole, translated and new. `known` holds earlier pairs' hashes."""
+
+    direction: Direction
+    encoding: str
+    known: Ints
+    hashes: list[int] = field(default_factory=list)
+    links: list[list[tuple[int, int]]] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    _dropped: Counter[str] = field(default_factory=Counter)
+
+    def __post_init__(self) -> None:
+        self._seen = set(self.known.tolist())
+
+    def new_pairs(self, given: Input) -> Iterator[Pair]:
+        return self._new(self._pairs(given, lambda amount: None))
+
+    @property
+    def counts(self) -> PairCounts:
+        dropped = (self._dropped[cause] for cause in ("empty", "untranslated", "repeated"))
+        return PairCounts(len(self.hashes), *dropped)
+
+    def read(
+        self,
+        inputs: list[Input],
+        alignments: str | None,
+        builders: tuple[TextBuilder, TextBuilder],
+        workers: Workers,
+        progress: Progress,
+    ) -> list[ReadText]:
+        """The source text and the target text, or neither if no pair is new."""
+
+        def tokenise(work: tuple[Input, list[tuple[int, Pair]]]) -> list[Batch]:
+            given, pairs = work
+            batches = []
+            for side, builder in enumerate(builders):
+                file = given.target_file if side else given.source_file
+                title = files.uncompressed_path(file).name
+                paragraphs = [
+                    Paragraph(p.target if side else p.source, p.line, document, p.unit or title)
+                    for document, p in pairs
+                ]
+                batches.append(builder.tokenise(files.display_name(file), paragraphs))
+            return batches
+
+        paths = list({file for given in inputs for file in (given.source_file, given.target_file)})
+        with progress.step("Reading", files.total_bytes(paths)) as advance:
+            batches = list(workers.map(tokenise, self._batches(inputs, alignments, advance)))
+        if not batches and not self._dropped["repeated"]:
+            names = some_of([files.display_name(given.source_file) for given in inputs])
+            raise InputError(
+                f"{names}: no pair has text on both sides that differs. Check the file."
+            )
+        # Pairs are known by their own hashes, so the files need no digests.
+        with progress.step("Lemmatising"):
+            return [
+                builder.assemble(list(side), {batch.file: "" for batch in side})
+                for builder, side in zip(builders, zip(*batches, strict=True), strict=False)
+            ]
+
+    def _batches(
+        self, inputs: list[Input], alignments: str | None, advance: Advance
+    ) -> Iterator[tuple[Input, list[tuple[int, Pair]]]]:
+        """Each pair comes with its document's number. A unit with an id is a document."""
+        link_lines = files.read_lines(alignments, self.encoding) if alignments else iter([])
+        for given in inputs:
+            pairs = self._pairs(given, advance)
+            if alignments:
+                pairs = parallel.with_links(pairs, link_lines, alignments)
+            batch, size, document, unit, before = [], 0, 0, None, len(self.hashes)
+            for pair in self._new(pairs):
+                document, unit = document + (pair.unit != unit), pair.unit
+                batch.append((document, pair))
+                size += len(pair.source)
+                if size >= BATCH_CHARACTERS:
+                    yield given, batch
+                    batch, size = [], 0
+            if batch:
+                yield given, batch
+            if len(self.hashes) == before:
+                self.skipped[files.display_name(given.source_file)] = "it has no new pairs"
+        if alignments and any(line.strip() for line in link_lines):
+            raise InputError(f"{alignments}: it goes on past the text. Give it one line a pair.")
+
+    def _pairs(self, given: Input, advance: Advance) -> Iterator[Pair]:
+        if given.is_tmx:
+            tags = self.direction.tags[given.source_file]
+            return parallel.tmx_pairs(given.source_file, *tags, advance)
+        codes = self.direction.source.code, self.direction.target.code
+        return parallel.text_pairs(given, *codes, self.encoding, advance)
+
+    def _new(self, pairs: Iterator[Pair]) -> Iterator[Pair]:
+        for pair in pairs:
+            source, target = tidy(pair.source, pair.target), tidy(pair.target, pair.source)
+            digest = hashlib.blake2b(f"{source}\n{target}".encode(), digest_size=8).digest()
+            key = int.from_bytes(digest, "little", signed=True)
+            if not (source and target):
+                self._dropped["empty"] += 1
+            elif source == target:
+                self._dropped["untranslated"] += 1
+            elif key in self._seen:
+                self._dropped["repeated"] += 1
+            else:
+                self._seen.add(key)
+                self.hashes.append(key)
+                if pair.links is not None:
+                    self.links.append(pair.links)
+                yield pair._replace(source=source, target=target)

@@ -1,0 +1,156 @@
+"""Give each sense its translations, from the aligned occurrences that fall to it."""
+
+import zlib
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from lexbuilder.db import corpora, entries, runs, translations
+from lexbuilder.errors import NotFoundError
+from lexbuilder.lookup import headwords, occurrences
+from lexbuilder.lookup.placing import Methods, StoredEntry
+from lexbuilder.lookup.status import untranslated
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods import translating
+from lexbuilder.methods.blas import single_threaded
+from lexbuilder.methods.contexts import Occurrences
+from lexbuilder.methods.renderings import Renderer, Spans
+from lexbuilder.records.analysis import Rendering, Transfer
+from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.results import AlignedLine, Kind, Translated
+from lexbuilder.text.language import Language
+
+SAMPLE_SIZE = 4000
+EXAMPLES = 2
+_ENTRIES_A_BLOCK = 50
+_ENTRIES_A_TRANSACTION = 500
+_EXAMPLE_TOKENS = 18
+
+
+def words(
+    workspace: Workspace, language: Language, target: Language, typed: Sequence[str]
+) -> Translated:
+    """Translate these words' entries, or all entries."""
+    with workspace.database.reading() as connection:
+        found = [headwords.require_entry(connection, language, word) for word in typed]
+        wanted = list(dict.fromkeys(found)) or entries.every(connection, language.code)
+    if not wanted:
+        raise NotFoundError("There are no senses to translate. Run `lexbuilder build`.")
+    return _run(workspace, language, target, wanted)
+
+
+def catch_up(workspace: Workspace, language: Language, targets: list[Language]) -> list[Translated]:
+    """Translate the entries that have not been, from the parallel text as it now is."""
+    done = []
+    for target in targets:
+        with workspace.database.reading() as connection:
+            wanted = untranslated(connection, language.code, target.code)
+        if wanted:
+            done.append(_run(workspace, language, target, wanted))
+    return done
+
+
+def _run(
+    workspace: Workspace, language: Language, target: Language, wanted: list[entries.Current]
+) -> Translated:
+    database = workspace.database
+    with database.writing() as connection:
+        inputs = {"texts": corpora.parallel_ids(connection, language.code, target.code)}
+        run_id = runs.start(connection, "translate", language.code, {"to": target.code}, inputs)
+    with database.reading() as connection:
+        clusters = entries.clusters(connection, [current.analysis_id for current in wanted])
+    stored = [StoredEntry(current, clusters[current.analysis_id]) for current in wanted]
+    blocks = [stored[at : at + _ENTRIES_A_BLOCK] for at in range(0, len(stored), _ENTRIES_A_BLOCK)]
+    renderings = translated = 0
+    with single_threaded():
+        methods, renderer = Methods(workspace, language), workspace.renderer(language, target)
+        methods.prepare([entry for entry in stored if len(entry.senses) > 1])
+        methods.stream.expect_searches(len(stored))
+        transfer = partial(_transfer, methods, renderer, language)
+        # An encoder's runtime cannot be forked.
+        encoded = any(current.settings.encoder for current in wanted)
+        run_blocks = workspace.workers.map if encoded else workspace.workers.map_forked
+        with workspace.progress.step(f"Translating into {target.code}", len(stored)) as advance:
+            results = run_blocks(lambda block: list(map(transfer, block)), blocks)
+            found = (one for block in results for one in block)
+            while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
+                with database.writing() as connection:
+                    translations.write(connection, run_id, target.code, batch)
+                renderings += sum(len(one.renderings) for one in batch)
+                translated += sum(len({r.sense_id for r in one.renderings}) for one in batch)
+                advance(len(batch))
+    with database.writing() as connection:
+        translations.publish(connection, run_id, target.code)
+    without = sum(len(entry.senses) for entry in stored) - translated
+    return Translated(run_id, language.code, target.code, len(stored), renderings, without)
+
+
+def _transfer(
+    methods: Methods, renderer: Renderer, language: Language, entry: StoredEntry
+) -> Transfer:
+    stream, current = methods.stream, entry.current
+    every = occurrences.find(stream, language, current.headword)
+    rows = np.flatnonzero(renderer.is_translated(every.positions(stream)))
+    scale = max(len(rows) / SAMPLE_SIZE, 1)
+    if scale > 1:
+        random = np.random.default_rng([current.settings.seed, zlib.crc32(current.word.encode())])
+        rows = np.sort(random.choice(rows, SAMPLE_SIZE, replace=False))
+    sample = every.only(rows)
+    positions = sample.positions(stream)
+    spans = renderer.completed(renderer.spans(positions, sample.length), scale)
+    if not spans.length.any() or not (placed := _place(methods, entry, sample)):
+        return Transfer(current.analysis_id, 0, [])
+    senses, sense_of, typical = placed
+    ranked = translating.rank(renderer, spans, sense_of, typical, scale)
+    is_word = np.array([sense.kind != Kind.NAME for sense in senses])
+    addresses = stream.text.address_of(positions)
+    segments = stream.text.segment_of(positions)
+    sizes = stream.text.starts[segments + 1] - stream.text.starts[segments]
+    # The best examples are typical, render this word alone, and are about a line long.
+    flaws = 100 * (~typical | spans.shared) + np.abs(sizes - _EXAMPLE_TOKENS)
+    chosen = [one.rows[np.argsort(flaws[one.rows], kind="stable")[:EXAMPLES]] for one in ranked]
+    examples = iter(_examples(methods, renderer, sample, spans, chosen))
+    renderings = [
+        Rendering(
+            senses[one.sense].sense_id,
+            one.translation,
+            one.probability,
+            addresses[one.rows],
+            list(islice(examples, len(rows))),
+        )
+        for one, rows in zip(ranked, chosen, strict=True)
+    ]
+    gain = translating.at_stake(ranked, spans, is_word)
+    return Transfer(current.analysis_id, round(gain * scale), renderings)
+
+
+def _place(
+    methods: Methods, entry: StoredEntry, sample: Occurrences
+) -> tuple[list[entries.StoredCluster], Ints, Flags] | None:
+    """The senses, each occurrence's sense, and whether it is typical of that sense."""
+    count = len(sample.anchors)
+    if len(senses := entry.senses) == 1:
+        return senses, np.zeros(count, np.int64), np.ones(count, bool)
+    if not (found := methods.known(entry)):
+        return None
+    known, senses = found
+    contexts = methods.gather(entry, methods.stream, sample)
+    placement = methods.inducer(entry).placer(known)(contexts)
+    sense_of = placement.chances.argmax(axis=1)
+    # An occurrence that defines a sense stays in it.
+    _, ours, theirs = np.intersect1d(contexts.address, known.contexts.address, return_indices=True)
+    sense_of[ours] = known.sense[known.cluster[theirs]]
+    return senses, sense_of, placement.typical[np.arange(count), sense_of]
+
+
+def _examples(
+    methods: Methods, renderer: Renderer, sample: Occurrences, spans: Spans, chosen: list[Ints]
+) -> list[AlignedLine]:
+    if not chosen:
+        return []
+    rows, stream = np.concatenate(chosen), methods.stream
+    sources = stream.text.lines_at(sample.only(rows).positions(stream), sample.length)
+    targets = renderer.target.lines_at(spans.start[rows], spans.length[rows])
+    return list(map(AlignedLine, sources, targets))

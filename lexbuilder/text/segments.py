@@ -1,0 +1,27 @@
+"""Tidy the segments of a translation memory."""
+
+import re
+
+# An accelerator in brackets after a word, as East Asian translations write it: 文件(_F).
+_BRACKETED = re.compile(r"\([_&~]\w\)")
+_MARKED_WORD = re.compile(r"[^\W_]*(?:_(?=[^\W\d_])|[&~](?=[^\W\d_A-Z]))[^\W_]+(?![\w;])")
+_MARK = re.compile(r"[_&~]")
+_LONGEST_LABEL = 100
+
+
+def tidy(segment: str, other: str) -> str:
+    """The segment on one line, without its keyboard accelerator.
+
+    A label has one accelerator at most. A word that the `other` side repeats is an identifier.
+
+    >>> tidy("Co_nnect", "Se _connecter"), tidy("Set max_size", "Régler max_size")
+    ('Connect', 'Set max_size')
+    """
+    segment = " ".join(segment.replace("\0", " ").splitlines()).strip()
+    if len(segment) > _LONGEST_LABEL or len(_MARK.findall(segment)) != 1:
+        return segment
+    segment = _BRACKETED.sub("", segment)
+    match = _MARKED_WORD.search(segment)
+    if match and (match[0] not in other or _MARK.match(match[0])):
+        return _MARK.sub("", segment)
+    return segment
