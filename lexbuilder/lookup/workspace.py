@@ -97,12 +97,14 @@ class Workspace:
     def renderer(self, language: Language, target: Language) -> Renderer:
         """What finds the translation of any occurrence in `stream(language)`."""
         from lexbuilder.db import bitexts
+        from lexbuilder.methods.citation import Citer
         from lexbuilder.methods.renderings import Renderer
 
         text = self.stream(language).text
         with self.database.reading() as connection, self.progress.step("Loading translations"):
             bitext = bitexts.load(connection, language.code, target.code, text, self.workers)
-        return Renderer(text, bitext, target.capitalises_nouns)
+        cues = target.listed_function_words.before_noun
+        return Renderer(text, bitext, Citer(bitext.target, target.capitalises_nouns, cues))
 
     def keep_stream(self, text_ids: list[int], stream: Stream) -> None:
         """Spare the next stage from loading what this one has just stored."""

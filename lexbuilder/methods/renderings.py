@@ -1,21 +1,19 @@
-"""Find what an occurrence became in its translation, and write that as a dictionary would."""
+"""Find what an occurrence became in its translation."""
 
 import zlib
-from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from lexbuilder.methods.citation import Citer
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.links import Bitext
-from lexbuilder.records.printable import printable
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
 
 _EXTRA_TOKENS = 4
-_SPELLINGS_COMPARED = 50
 _STEM_LETTERS = 4
 _LOOSE_REACH = 3
 _FEWEST_TO_COMPLETE = 3
@@ -41,9 +39,9 @@ class Spans(NamedTuple):
 
 
 class Renderer:
-    def __init__(self, source: Text, bitext: Bitext, lemmas_have_case: bool) -> None:
+    def __init__(self, source: Text, bitext: Bitext, citer: Citer) -> None:
         self._source, self._bitext, self.target = source, bitext, bitext.target
-        self._lemmas_have_case = lemmas_have_case
+        self.citer = citer
         vocabulary = bitext.target.vocabulary
         self._hyphen = vocabulary.find("-")
         self._glued = np.array([not spelling[0].isspace() for spelling in vocabulary.spellings])
@@ -105,44 +103,6 @@ class Renderer:
         return int(
             vocabulary.frequency[vocabulary.term[self.target.tokens[start : start + length]]].min()
         )
-
-    def dictionary_form(self, spans: Spans) -> str:
-        """One form for spans with the same key: the lemma, in the case that it is mostly given."""
-        vocabulary, tokens = self.target.vocabulary, self.target.tokens
-        starts = spans.start[:: -(-len(spans.start) // _SPELLINGS_COMPARED)]
-        length = int(spans.length[0])
-        lemmas = [vocabulary.terms[t] for t in vocabulary.term[tokens[starts[0] :][:length]]]
-        if length == 1 and self._lemmas_have_case:
-            return lemmas[0]
-        opens = self.target.starts[self.target.segment_of(starts)] == starts
-        opens |= vocabulary.shape[tokens[starts - 1]] == Shape.OPENER
-        written: Counter[tuple[str, ...]] = Counter()
-        for start, is_first in zip(starts.tolist(), opens.tolist(), strict=True):
-            words = [
-                vocabulary.spellings[token] for token in tokens[start : start + length].tolist()
-            ]
-            words[0] = words[0].lstrip()
-            if is_first and not words[0][1:2].isupper():
-                if not opens.all():
-                    continue  # Its capital tells nothing, and others tell more.
-                words[0] = words[0] if self._lemmas_have_case else words[0].lower()
-            written[tuple(words)] += 1
-
-        def like_lemmas(words: tuple[str, ...]) -> int:
-            return sum(
-                w.strip().lower() == lemma.lower() for w, lemma in zip(words, lemmas, strict=True)
-            )
-
-        usual = [words for words, times in written.most_common() if times >= written.total() / 30]
-        best = max(usual or written, key=like_lemmas)
-        if length == 1 and not like_lemmas(best):
-            return lemmas[0].capitalize() if best[0].istitle() else lemmas[0]
-        return " ".join(printable("".join(best)).replace("’", "'").split())
-
-    def inflections(self, spans: Spans) -> set[str]:
-        """The forms in which the spans begin."""
-        tokens = np.unique(self.target.tokens[spans.start]).tolist()
-        return {self.target.vocabulary.spellings[token].strip().lower() for token in tokens}
 
     @cached_property
     def _stems(self) -> Ints:

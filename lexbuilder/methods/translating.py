@@ -35,7 +35,7 @@ class Ranked(NamedTuple):
 
 
 def rank(
-    renderer: Renderer, spans: Spans, sense: Ints, typical: Flags, scale: float
+    word: str, renderer: Renderer, spans: Spans, sense: Ints, typical: Flags, scale: float
 ) -> list[Ranked]:
     """Each sense's translations, best first. Each occurrence stands for `scale` in the text.
 
@@ -67,9 +67,15 @@ def rank(
             if len(taking) == 1:  # Once is enough only where the two words hardly occur apart.
                 is_noise = of_target < _MAIN_SHARE or share < _MAIN_SHARE
             if not is_noise or (share >= _MAIN_SHARE and len(taking) > 1):
-                by_text[renderer.dictionary_form(own)].append(taking)
+                by_text[renderer.citer.cite(own.start, int(own.length[0]))].append(taking)
         found = {text: np.concatenate(parts) for text, parts in by_text.items()}
         merged = sorted(_join_inflections(renderer, spans, found), key=lambda m: (-len(m[1]), m[0]))
+        # The word itself, never inflected and not leading, is code or a quotation.
+        merged[1:] = [
+            (text, taking)
+            for text, taking in merged[1:]
+            if renderer.citer.inflections(spans.start[taking]) != {word.lower()}
+        ]
         ranked += [
             Ranked(number, text, round(len(taking) / len(rows), 4), taking)
             for text, taking in merged[:MOST_TRANSLATIONS]
@@ -104,7 +110,7 @@ def _join_inflections(
     letters = {text: _bare(text) for text in found}
 
     def standing(text: str) -> tuple[bool, int, int]:
-        forms = renderer.inflections(spans.only(found[text]))
+        forms = renderer.citer.inflections(spans.start[found[text]])
         return text.lower() in forms or " " in text, len(forms), len(found[text])
 
     for pair in combinations(list(found), 2):

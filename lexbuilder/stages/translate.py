@@ -103,7 +103,7 @@ def _transfer(
     if not spans.length.any() or not (placed := _place(methods, entry, sample)):
         return Transfer(current.analysis_id, 0, [])
     senses, sense_of, typical = placed
-    ranked = translating.rank(renderer, spans, sense_of, typical, scale)
+    ranked = translating.rank(current.word, renderer, spans, sense_of, typical, scale)
     is_word = np.array([sense.kind != Kind.NAME for sense in senses])
     addresses = stream.text.address_of(positions)
     segments = stream.text.segment_of(positions)

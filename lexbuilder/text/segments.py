@@ -4,6 +4,7 @@ import re
 
 # An accelerator in brackets after a word, as East Asian translations write it: 文件(_F).
 _BRACKETED = re.compile(r"\([_&~]\w\)")
+_KEY_LETTER = re.compile(r"(?<!\w)\(([^\W\d_])\)(?=[^\W\d_])")  # As in (Q)uit.
 _MARKED_WORD = re.compile(r"[^\W_]*(?:_(?=[^\W\d_])|[&~](?=[^\W\d_A-Z]))[^\W_]+(?![\w;])")
 _MARK = re.compile(r"[_&~]")
 _LONGEST_LABEL = 100
@@ -18,6 +19,7 @@ def tidy(segment: str, other: str) -> str:
     ('Connect', 'Set max_size')
     """
     segment = " ".join(segment.replace("\0", " ").splitlines()).strip()
+    segment = _KEY_LETTER.sub(r"\1", segment) if ")" in segment else segment
     if len(segment) > _LONGEST_LABEL or len(_MARK.findall(segment)) != 1:
         return segment
     segment = _BRACKETED.sub("", segment)

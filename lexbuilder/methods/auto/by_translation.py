@@ -1,5 +1,7 @@
 """Let translations settle what contexts leave open: where senses part, and where they do not."""
 
+from itertools import product
+
 import numpy as np
 
 from lexbuilder.methods import clustering
@@ -25,15 +27,17 @@ def join_by_translation(
     members = [[number] if size else [] for number, size in enumerate(sizes)]
     for first, second, score in tree:
         members.append(members[first] + members[second])
-        sides = [np.unique(group[members[node]]) for node in (first, second)]
-        if score >= least_score and len(sides[0]) == len(sides[1]) == 1 and sides[0] != sides[1]:
+        sides = [sorted({*group[members[node]].tolist()}) for node in (first, second)]
+        if score < least_score or sides[0] == sides[1]:
+            continue
+        for one, other in product(*sides):
             ours, theirs = (
                 np.array([_leading(keys) for keys in translated[group[cluster] == side].T])
-                for side in sides
+                for side in (one, other)
             )
             shown = (ours != 0) & (theirs != 0)
             if shown.any() and (ours == theirs)[shown].all() and (ours[shown] != _MIXED).all():
-                group[members[-1]] = sides[0]
+                group[group == other] = one
     return clustering.renumber(group)
 
 
