@@ -52,6 +52,16 @@ FILES = {
     "windows": {"a.txt": "\ufeff" + table([("Source", "Target"), ("", ""), *PAIRS], end="\r\n")},
     "columns swapped": {"a.tsv": table([("FR", "en-GB"), *(pair[::-1] for pair in PAIRS)])},
     "semicolons": {"a.csv": table(PAIRS, ";")},
+    "semicolons and commas": {
+        "a.csv": table([[f"{side}, 1, 2" for side in pair] for pair in PAIRS], ";")
+    },
+    "a tab in a cell": {"a.csv": table([('"The red\thouse"', PAIRS[0][1]), *PAIRS[1:]], ",")},
+    "languages by name": {"a.csv": table([("French", "English"), *(p[::-1] for p in PAIRS)], ",")},
+    "all sources, then all targets": {
+        f"{stem}.{code}": table([pair[side]] for pair in part)
+        for side, code in enumerate(["en", "fr"])
+        for stem, part in [("a", PAIRS[:2]), ("b", PAIRS[2:])]
+    },
     "tmx": {"a.tmx": tmx(units())},
     "utf-16 with regions": {"a.xml": tmx(units("EN-US", "fr_FR"), "EN-US", "UTF-16")},
 }
@@ -152,6 +162,9 @@ def test_one_code_cannot_gather_two_regions(local, write):
         ("a.tmx", b"<html/>", "opens with <html>"),
         ("a.tmx", tmx(units(target="de")), "it has no 'fr'. Choose with --to from: de"),
         ("a.tsv", "one\tun\teins\n", "line 1: 3 columns"),
+        ("a.csv", "id,en,fr\n1,one,un\n", "line 1: 3 columns"),
+        ("a.csv", "Yes, sir;Oui\n", "either commas or semicolons"),
+        ("a.tsv", "en\tde\nhouse\tHaus\n", "its columns are en and de, not en and fr"),
         ("a.txt", "Only English here.\n", "no tabs"),
         ("a.tsv", "same\tsame\n", "no pair has text on both sides that differs"),
     ],
@@ -159,6 +172,11 @@ def test_one_code_cannot_gather_two_regions(local, write):
 def test_bad_parallel_input_is_refused_with_its_cause(run, write, name, content, message):
     assert message in run("build", write(name, content), "--lang", "en", "--to", "fr", code=1).err
     assert not Path("lexicon.db").exists()
+
+
+def test_a_table_read_without_a_target_language_is_remarked_on(run, write):
+    noted = run("ingest", write("a.tsv", table(PAIRS)), "--lang", "en").err
+    assert "Every column of a.tsv was read as 'en' text" in noted
 
 
 def test_the_users_own_alignments_are_followed_even_where_wrong(local, write):

@@ -1,5 +1,7 @@
 """Read pairs of segments from TMX, two-column tables and line-aligned files."""
 
+import csv
+import locale
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
@@ -22,6 +24,7 @@ _TABLE_SUFFIXES = {".tsv", ".tab", ".csv"}
 _SOURCE_HEADINGS = {"source", "src", "sourcetext", "original"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "targettext", "translation"}
 _TMX_OPENING = re.compile(rb"(?s)[^<]{0,5}(<\?xml.*)?<(!DOCTYPE )?tmx\b")
+_LANGUAGE_HEADING = re.compile(r"[a-z]{2,}(_[a-z]{2})?")
 _LINK = re.compile(r"(\d{1,5})[-?p](\d{1,5})")
 
 
@@ -47,24 +50,25 @@ def group_files(
     files: Sequence[str], lang: str | None, to: str | None, encoding: str
 ) -> list[Input]:
     """Line-aligned files pair up in order, source first unless their names say otherwise."""
-    inputs, waiting = [], None
+    inputs, aligned = {}, []
     for file in files:
         if is_tmx(file):
-            inputs.append(Input(file, file, is_tmx=True))
+            inputs[file] = Input(file, file, is_tmx=True)
         elif len(files) == 1 or _is_table(file, encoding):
-            inputs.append(Input(file, file))
-        elif waiting is None:
-            waiting = file
+            inputs[file] = Input(file, file)
         else:
-            backwards = _is_named(waiting, to, lang) and _is_named(file, lang, to)
-            inputs.append(Input(file, waiting) if backwards else Input(waiting, file))
-            waiting = None
-    if waiting is not None:
+            aligned.append(file)
+    if len(aligned) % 2:
         raise InputError(
-            f"{display_name(waiting)}: no file is left to pair it with. "
+            f"{display_name(aligned[-1])}: no file is left to pair it with. "
             "Give line-aligned files two by two, source first."
         )
-    return inputs
+    sources = [file for file in aligned if _is_named(file, lang, to)]
+    targets = [file for file in aligned if _is_named(file, to, lang) and file not in sources]
+    if not 2 * len(sources) == 2 * len(targets) == len(aligned):
+        sources, targets = aligned[::2], aligned[1::2]
+    inputs |= {pair[0]: Input(*pair) for pair in zip(sources, targets, strict=True)}
+    return [inputs[file] for file in files if file in inputs]
 
 
 def is_tmx(file: str) -> bool:
@@ -74,6 +78,10 @@ def is_tmx(file: str) -> bool:
     if uncompressed_path(file).suffix.lower() == ".tmx":
         return True
     return bool(_TMX_OPENING.match(next(read_chunks(file), b"")[:1000].replace(b"\0", b"")))
+
+
+def is_named_as_table(file: str) -> bool:
+    return uncompressed_path(file).suffix.lower() in _TABLE_SUFFIXES
 
 
 def tmx_pairs(file: str, source: str, target: str, advance: Advance) -> Iterator[Pair]:
@@ -129,14 +137,7 @@ def _table_pairs(file: str, lang: str, to: str, encoding: str, advance: Advance)
     name = display_name(file)
     lines = refuse_markup(file, read_lines(file, encoding, advance))
     head = list(islice(lines, _LINES_JUDGED))
-    separator = "\t"
-    if not any("\t" in line for line in head) and any(line.strip() for line in head):
-        if uncompressed_path(file).suffix.lower() != ".csv":
-            raise InputError(
-                f"{name}: its lines have no tabs. With --to, give TMX, a table of source and "
-                "target, or two line-aligned files."
-            )
-        separator = max(",;", key=lambda mark: sum(mark in line for line in head))
+    separator = _separator(file, head)
     order, started = (0, 1), False
     for number, cells in tables.split_rows(chain(head, lines), separator, 0, name):
         if any(cell.strip() for cell in cells[2:]):
@@ -150,20 +151,73 @@ def _table_pairs(file: str, lang: str, to: str, encoding: str, advance: Advance)
             if sides in ([0, 1], [1, 0]):
                 order = (0, 1) if sides[0] == 0 else (1, 0)
                 continue
+            if sides in ([0, None], [None, 1]) and all(map(_language_named, cells[:2])):
+                raise InputError(
+                    f"{name}, line {number}: its columns are {cells[0].strip()} and "
+                    f"{cells[1].strip()}, not {lang} and {to}. Check --lang and --to, or head "
+                    "the columns source and target."
+                )
         if any(cell.strip() for cell in cells):
             yield Pair(cells[order[0]], cells[order[1]], number)
 
 
+def _separator(file: str, head: list[str]) -> str:
+    """In a .csv file, the mark that parts the most rows, and then the most into just two."""
+    name = display_name(file)
+    if not any(line.strip() for line in head):
+        return "\t"
+    if uncompressed_path(file).suffix.lower() != ".csv":
+        if any("\t" in line for line in head):
+            return "\t"
+        raise InputError(
+            f"{name}: its lines have no tabs. With --to, give TMX, a table of source and "
+            "target (named .csv if it has commas or semicolons), or two line-aligned files."
+        )
+    openings = [line[: csv.field_size_limit() // _LINES_JUDGED] for line in head]
+    fits = {}
+    for mark in "\t,;":
+        widths = [sum(map(bool, row)) for row in csv.reader(openings, delimiter=mark)]
+        fits[mark] = sum(width > 1 for width in widths), widths.count(2)
+    best = max(fits, key=fits.__getitem__)
+    if best != "\t" and fits[","] == fits[";"] and fits[best][1]:
+        raise InputError(
+            f"{name}: either commas or semicolons could part its columns. "
+            "Add a header, such as source;target."
+        )
+    return best
+
+
 def _side(heading: str, lang: str, to: str) -> int | None:
-    key = heading.strip().lower().replace("_", "-").replace(" ", "")
-    for side, (code, words) in enumerate([(lang, _SOURCE_HEADINGS), (to, _TARGET_HEADINGS)]):
-        if key in words or key == code.lower() or re.fullmatch(rf"{code}-[a-z]{{2}}", key):
+    key = re.sub(r"[\s_-]", "", heading).lower()
+    if key in _SOURCE_HEADINGS or key in _TARGET_HEADINGS:
+        return int(key in _TARGET_HEADINGS)
+    codes = [lang.lower(), to.lower()]
+    tag = _language_named(heading) or heading.strip().lower().replace("_", "-")
+    if tag in codes:
+        return codes.index(tag)
+    for side, code in enumerate(codes):
+        if code.startswith(f"{tag}-") or re.fullmatch(rf"{code}-[a-z]{{2}}", tag):
             return side
     return None
 
 
+def _language_named(heading: str) -> str | None:
+    """The tag, in lower case, of a language that the locale tables know by this code or name.
+
+    >>> [_language_named(heading) for heading in ("French", "pt_BR", "house")]
+    ['fr', 'pt-br', None]
+    """
+    key = heading.strip().lower().replace("-", "_")
+    if not _LANGUAGE_HEADING.fullmatch(key) or key not in locale.locale_alias:
+        return None
+    if len(key.partition("_")[0]) <= 3:
+        return key.replace("_", "-")
+    code, mark, _ = locale.locale_alias[key].partition("_")
+    return code if mark else None
+
+
 def _is_table(file: str, encoding: str) -> bool:
-    if uncompressed_path(file).suffix.lower() in _TABLE_SUFFIXES:
+    if is_named_as_table(file):
         return True
     if not can_reread(file):
         return False

@@ -91,6 +91,11 @@ def _read_text(
     read, skipped = read_files(
         paths, builder, settings.encoding, known, workspace.workers, workspace.progress
     )
+    if read and (table := next((p for p in paths if parallel.is_named_as_table(p)), None)):
+        workspace.progress.note(
+            f"Every column of {files.display_name(table)} was read as {language.code!r} text. "
+            "If one is a translation, remove the corpus and ingest it with --to."
+        )
     for corpus, file in known.values():
         if read and file in read.digests and file != files.display_name(files.STDIN):
             workspace.progress.note(
