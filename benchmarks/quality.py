@@ -22,6 +22,16 @@ METHODS = {
     "`rapp`": {"method": "rapp"},
     "`schutze`": {"method": "schutze"},
 }
+SEEDS = 5
+COLUMNS = {
+    "Adjusted Rand": ".2f",
+    "Accuracy": ".2f",
+    "Senses": ".1f",
+    "Left whole": ".0%",
+    "SemCor": ".1f",
+    "Pseudowords": ".1%",
+    "Confidence": ".2f",
+}
 
 
 def row(*cells):
@@ -40,39 +50,46 @@ def lemmas_in(lexicon, words):
     return sorted(known & set(words))
 
 
-def score_method(lexicon, gold, name, options, with_semcor):
+def score_method(lexicon, gold, options, with_semcor):
+    """One run's value for each of COLUMNS, or None."""
     plain = lemmas_in(lexicon, (gold / "single-sense.txt").read_text().split())
     files = [gold / "coarsewsd.tsv", *[gold / "semcor.tsv"] * with_semcor]
     labelled = [line["word"] for file in files for line in read_tsv(file)]
+    name = repr(options)
     lexicon.induce(lemmas_in(lexicon, labelled + plain), experiment=name, **options)
     coarse, *semcor = (lexicon.evaluate_senses(file, experiment=name) for file in files)
     entries = [lexicon.entry(word, experiment=name) for word in plain]
-    whole = fmean(sum(s.kind == Kind.WORD for s in entry.senses) == 1 for entry in entries)
-    count = 10 if options.get("encoder") and not with_semcor else 50
-    pseudowords = lexicon.evaluate_pseudowords(count=count, **options)
-    correlations = [found.confidence_correlation for found in (coarse, *semcor)]
     return [
-        f"{coarse.mean.adjusted_rand:.2f}",
-        f"{coarse.mean.accuracy:.2f}",
-        f"{coarse.mean.senses:.1f}",
-        f"{whole:.0%}",
-        f"{100 * semcor[0].weighted.b_cubed:.1f}" if semcor else "",
-        f"{pseudowords.accuracy:.1%}" if count == 50 else "",
-        " / ".join(f"{value:.2f}" for value in correlations if value is not None),
+        coarse.mean.adjusted_rand,
+        coarse.mean.accuracy,
+        coarse.mean.senses,
+        fmean(sum(s.kind == Kind.WORD for s in entry.senses) == 1 for entry in entries),
+        100 * semcor[0].weighted.b_cubed if semcor else None,
+        lexicon.evaluate_pseudowords(**options).accuracy if with_semcor else None,
+        coarse.confidence_correlation,
     ]
 
 
+def mean_and_range(values, style):
+    if None in values:
+        return ""
+    spread = f" ({min(values):{style}}–{max(values):{style}})" if len(values) > 1 else ""
+    return f"{fmean(values):{style}}{spread}"
+
+
 def senses_table(lexicons, gold):
-    header(
-        *("Words", "Method", "Adjusted Rand", "Accuracy", "Senses", "Left whole", "SemCor"),
-        *("Pseudowords", "Confidence"),
-    )
+    header("Words", "Method", *COLUMNS)
     for size, lexicon in lexicons.items():
         for name, options in METHODS.items():
-            # The encoder would take an hour over the thousand SemCor words of a large corpus.
-            with_semcor = size == "1M" or "encoder" not in options
             if size == "65M" or name in ("`auto`", "`auto --encoder`"):
-                row(size, name, *score_method(lexicon, gold, name, options, with_semcor))
+                # The encoder would take an hour over the thousand SemCor words of a large corpus.
+                with_semcor = size == "1M" or "encoder" not in options
+                seeds = range(SEEDS if name == "`auto`" else 1)
+                runs = [
+                    score_method(lexicon, gold, options | {"seed": seed}, with_semcor)
+                    for seed in seeds
+                ]
+                row(size, name, *map(mean_and_range, zip(*runs, strict=True), COLUMNS.values()))
 
 
 def schutze_table(lexicon):
@@ -85,18 +102,23 @@ def schutze_table(lexicon):
     print(f"\nAlways the commoner half: {scores[0].baseline:.1%}")
 
 
+def labels(lexicon, word, experiment):
+    senses = lexicon.entry(word, experiment=experiment).senses
+    return "; ".join(sense.label for sense in senses if sense.kind == Kind.WORD)
+
+
 def yarowsky_table(lexicon, gold):
     lines = read_tsv(gold / "yarowsky.tsv")
     lexicon.induce([line["word"] for line in lines])
-    header("Word", "Senses sought", "Rapp's method: best pair", "`auto`: senses of kind `word`")
+    lexicon.induce([line["word"] for line in lines], granularity=0.7, experiment="fine")
+    header("Word", "Senses sought", "`rapp`", "`auto`", "`auto --granularity 0.7`")
     for line in lines:
         [pair] = lexicon.descriptors(line["word"], limit=1)
-        senses = [s for s in lexicon.entry(line["word"]).senses if s.kind == Kind.WORD]
         row(
             line["word"],
             f"{line['sense_1']} / {line['sense_2']}",
             f"{pair.first_word} / {pair.second_word}",
-            "; ".join(f"{sense.label} ({sense.share:.0%})" for sense in senses),
+            *(labels(lexicon, line["word"], cut) for cut in (None, "fine")),
         )
 
 

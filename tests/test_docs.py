@@ -38,9 +38,12 @@ def test_the_documented_views_have_the_documented_columns(demo):
         assert demo.sql(f"SELECT * FROM {view} LIMIT 0").columns == columns.split(", ")
 
 
-def test_the_readme_commands_run(run, sample):
-    shutil.copy(sample, "corpus.txt")
-    lines = "".join(blocks("README.md", "sh")).splitlines()
+@pytest.mark.parametrize("page", ["README.md", "docs/translations.md"])
+def test_the_commands_run(run, sample, page):
+    for name in ("corpus.txt", "corpus.en", "new.txt"):
+        shutil.copy(sample, name)
+    shutil.copy(sample.with_name("sample.fr.txt"), "corpus.fr")
+    lines = "".join(blocks(page, "sh")).splitlines()
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("lexbuilder")]
     assert commands
     for command in commands:
