@@ -195,3 +195,15 @@ def test_a_doubtful_split_falls_if_both_sides_translate_alike(local, write):
     ingest_aligned(local, write, "shed", [("remise", sentences)])
     local.induce("shed", granularity=1)
     assert len(local.entry("shed").senses) == 1
+
+
+def test_tag_stops_cleanly_while_its_input_is_still_open(local, write):
+    local.build(write("a.tsv", "The house\tLa maison\n"), lang="en", to="fr")
+    command = [sys.executable, "-m", "lexbuilder", "tag"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, bufsize=0, **pipes) as process:
+        process.stdin.write(b"A house\n")
+        assert b'"translation":"maison"' in process.stdout.readline()
+        process.stdout.close()
+        process.stdin.write(b"Another house\n")
+        assert (process.wait(60), process.stderr.read()) == (1, b"")

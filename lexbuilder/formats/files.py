@@ -149,12 +149,18 @@ def lines_as_they_come(file: str, encoding: str, most: int) -> Iterator[list[str
             return
 
 
+def _stdin() -> IO[bytes]:
+    """With a buffer of its own: Python aborts at exit if a thread is waiting in sys.stdin's."""
+    shared = sys.stdin.buffer
+    return io.BufferedReader(shared.raw) if isinstance(shared, io.BufferedReader) else shared
+
+
 @contextmanager
 def _opened(file: str, advance: Advance) -> Iterator[tuple[IO[bytes], Callable[[], None]]]:
     """The decompressed bytes, and a function that reports how far the file has been read."""
     name, reported = display_name(file), 0
     try:
-        with nullcontext(sys.stdin.buffer) if file == STDIN else Path(file).open("rb") as raw:
+        with nullcontext(_stdin()) if file == STDIN else Path(file).open("rb") as raw:
 
             def report() -> None:
                 nonlocal reported
