@@ -165,6 +165,7 @@ def test_one_code_cannot_gather_two_regions(local, write):
         ("a.csv", "id,en,fr\n1,one,un\n", "line 1: 3 columns"),
         ("a.csv", "Yes, sir;Oui\n", "either commas or semicolons"),
         ("a.tsv", "en\tde\nhouse\tHaus\n", "its columns are en and de, not en and fr"),
+        ("a.tsv", "house\t%s\n", "numbers and punctuation in its 'fr' text"),
         ("a.txt", "Only English here.\n", "no tabs"),
         ("a.tsv", "same\tsame\n", "no pair has text on both sides that differs"),
     ],

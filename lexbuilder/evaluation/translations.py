@@ -89,9 +89,11 @@ def against_text(
             )
             marks.append(_Mark(word.word, bool(others), ours, baseline))
     if not marks:
+        counts = reader.counts
         raise InputError(
-            f"Nothing could be scored: {reader.counts.repeated:,} pairs are in the database "
-            "already, and the rest hold no translated word. Give text that was not ingested."
+            "Nothing could be scored: no new pair holds a word that has a translation "
+            f"({counts.added:,} new, {counts.repeated:,} repeated or in the database already). "
+            "Give parallel text like the corpus, which was not ingested."
         )
     return _summary(marks, by_word=False, already_seen=reader.counts.repeated)
 

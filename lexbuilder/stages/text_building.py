@@ -56,7 +56,7 @@ class TextBuilder:
         if vocabulary.word_count == 0:
             raise InputError(
                 f"{some_of(list(digests))}: there are only function words, numbers and "
-                "punctuation in it. Check the file and --lang."
+                f"punctuation in its {self._language.code!r} text. Check the file and its language."
             )
 
         tokens, filled = np.empty(starts[-1], np.int32), 0
