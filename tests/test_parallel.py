@@ -83,6 +83,13 @@ def test_files_of_unequal_length_are_refused_with_both_counts(run, write):
     assert not Path("lexicon.db").exists()
 
 
+def test_a_translation_is_not_counted_as_its_source_language(run, write):
+    files = write("a.en.txt", "one house\n"), write("a.fr.txt", "une maison\n")
+    assert "Add --to fr" in run("ingest", *files, "--lang", "en", code=1).err
+    run("build", *files, "--lang", "en", "--to", "fr")
+    assert run("list", "--to", "fr-FR", "--json").json[0]["word"] == "house"
+
+
 def test_skipped_pairs_are_counted_and_shift_nothing(lexicon, write):
     noise = [("", "Seul"), ("Alone", " "), ("Linux", "Linux"), PAIRS[0], ("Odd\rreturn", "Retour")]
     pairs = [PAIRS[0], *noise, *PAIRS[1:]]
@@ -108,6 +115,7 @@ def test_codes_placeholders_and_accelerators_are_never_words(local, write):
     segments = [
         ("Co_nnect", "Se _connecter"),
         ("&amp;Connect to %s (%1$d of {count})", "Connexion à %s (%1$d sur {count})"),
+        ("(S)ave or (C)onnect", "(S)auver"),
         ("Dis&amp;connect", "&amp;Déconnecter"),
         ('<bpt i="1">&lt;b&gt;</bpt>Save<ept i="1">&lt;/b&gt;</ept> it', "Enregistrer"),
         ("first<ph>&lt;br/&gt;</ph>second <hi>third</hi>\\nfourth", "Premier"),
@@ -115,9 +123,9 @@ def test_codes_placeholders_and_accelerators_are_never_words(local, write):
     ]
     local.ingest(write("a.tmx", tmx([{"en": a, "fr": b} for a, b in segments])))
     assert counts(local) == {
-        "connect": 2,
+        "connect": 3,
         "disconnect": 1,
-        "save": 2,
+        "save": 3,
         **dict.fromkeys(["first", "second", "third", "fourth"], 1),
     }
 

@@ -71,6 +71,20 @@ def group_files(
     return [inputs[file] for file in files if file in inputs]
 
 
+def refuse_translations(files: Sequence[str], lang: str) -> None:
+    """Files that are named as each other's translations must not be read as one language."""
+    paths = {uncompressed_path(file) for file in files}
+    own = lang.partition("-")[0]
+    for path in sorted(paths):
+        for code in set(re.findall(r"(?<=[._-])[a-z]{2}(?=\.|$)", path.name)) - {own}:
+            twin = path.with_name(re.sub(rf"(?<=[._-]){code}(?=\.|$)", own, path.name))
+            if twin in paths and code in locale.locale_alias:
+                raise InputError(
+                    f"{path} looks like a translation of {twin}, and would be counted as {lang!r}. "
+                    f"Add --to {code}, or leave it out."
+                )
+
+
 def is_tmx(file: str) -> bool:
     """By its name, or else by its opening. It is read twice, so it cannot be a pipe."""
     if not can_reread(file):

@@ -63,7 +63,9 @@ class Workspace:
         if code is None and len(known) <= 1:
             return Language(known[0]) if known else None
         wanted = Language.parse(code).code if code else None
-        near = [one for one in known if wanted in (None, Language(one).base)]
+        near = [
+            one for one in known if wanted in (None, Language(one).base) or _base(wanted) == one
+        ]
         if wanted in known or len(near) == 1:
             return Language(wanted if wanted in known else near[0])
         if near:
@@ -125,3 +127,7 @@ class Workspace:
             with self.database.reading() as connection:
                 self._vectors[space.id] = vectors.load(connection, space)
         return self._vectors[space.id]
+
+
+def _base(code: str | None) -> str | None:
+    return Language(code).base if code else None

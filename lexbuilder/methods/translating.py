@@ -17,9 +17,12 @@ _LEAST_SHARE = 0.02
 _MAIN_SHARE = 0.25
 _LEAST_SHARE_OF_TARGET = 0.01
 _MOSTLY_SHARED = 0.7
+# A sense with less of a translation's uses than this may only have borrowed it from another.
 _OWN_SHARE = 0.3
 _LEAST_TYPICAL = 0.25
 _LEAST_SHARE_IF_BORROWED = 0.1
+_LEAST_PART_IF_BORROWED = 0.015
+_FEWEST_IF_BORROWED = 3
 _LEAST_GAIN = 0.02
 _SHORTEST_STEM = 4
 _LEAST_SHARE_OF_LEMMA = 0.4
@@ -56,8 +59,9 @@ def rank(
             taking = rows[key_of[rows] == key]
             own, share = spans.only(taking), len(taking) / len(rows)
             borrowed = len(taking) < _OWN_SHARE * overall[key]
-            if borrowed and (
-                share < _LEAST_SHARE_IF_BORROWED or not _is_typical(typical[taking], 2)
+            enough = max(_FEWEST_IF_BORROWED, _LEAST_PART_IF_BORROWED * overall[key])
+            if borrowed and not (
+                share >= _LEAST_SHARE_IF_BORROWED and _is_typical(typical[taking], enough)
             ):
                 continue
             of_target = (
@@ -128,5 +132,5 @@ def _bare(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _is_typical(typical: Flags, fewest: int) -> bool:
+def _is_typical(typical: Flags, fewest: float) -> bool:
     return bool(typical.sum() >= max(fewest, _LEAST_TYPICAL * len(typical)))

@@ -83,6 +83,7 @@ def _read_text(
             "The text's language is not known. Name it with --lang, such as --lang en."
         )
     language = Language.parse(settings.lang) if settings.lang else workspace.language(None)
+    parallel.refuse_translations(paths, language.code)
     known: dict[str, tuple[str, str]] = {}
     if before:
         with workspace.database.reading() as connection:
