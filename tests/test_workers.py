@@ -1,0 +1,56 @@
+"""Work that is large enough to be shared among forked processes."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+
+import pytest
+
+from lexbuilder import DatabaseError, LexbuilderError, Lexicon
+from lexbuilder.workers import Workers
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+
+
+def test_forked_workers_keep_the_order_and_see_the_parents_data():
+    squares = [number**2 for number in range(40)]
+    done = list(Workers(3).map_forked(lambda number: (squares[number], os.getpid()), range(40)))
+    assert [square for square, _ in done] == squares
+    assert len({process for _, process in done}) > 1
+
+
+def test_a_killed_worker_gives_a_plain_error():
+    with pytest.raises(LexbuilderError, match="fewer --workers"):
+        list(Workers(2).map_forked(lambda number: number == 20 and os._exit(1), range(40)))
+
+
+def test_a_forked_build_gives_the_same_lexicon(db, write, contents):
+    chance = random.Random(0)
+    sentences = [[chance.randrange(600) for _ in range(8)] for _ in range(1500)]
+    lines = ("\t".join(" ".join(f"{side}{n}" for n in s) for side in "xy") for s in sentences)
+    file = write("a.tsv", "\n".join(lines))
+    with Lexicon(db, workers=3) as forked, Lexicon("alone.db", workers=1) as alone:
+        for lexicon in (forked, alone):
+            assert lexicon.build(file, lang="en", to="fr").induced[0].entries == 600
+        assert contents(forked) == contents(alone)
+
+
+def test_workers_do_not_keep_the_lock_of_a_killed_build(local_demo):
+    program = """
+import time
+from lexbuilder.db.connection import Database
+from lexbuilder.workers import Workers
+with Database("lexicon.db").exclusive():
+    for number in Workers(2).map_forked(lambda n: time.sleep(60 * (n > 1)) or n, range(40)):
+        print(number, flush=True)
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as build:
+        assert [build.stdout.readline() for _ in range(2)] == [b"0\n", b"1\n"]
+        with pytest.raises(DatabaseError, match="Another command"):
+            local_demo.build()
+        build.kill()
+        build.stdout.read()  # It ends once the workers, which share it, are gone.
+    time.sleep(0.2)
+    assert local_demo.build().induced == []
