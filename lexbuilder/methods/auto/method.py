@@ -132,7 +132,11 @@ class Auto:
         vectors, sizes = described.vectors, np.bincount(cluster)
         products = self.viewer.products(described, cluster)
         traits = self.viewer.traits(contexts)
-        network = merging.fitted_network(with_encoder=self._settings.encoder is not None)
+        # An encoder tells well where to cut, but not whether: it would split words by topic.
+        with_encoder = bool(self._settings.encoder and self._settings.senses)
+        if not with_encoder:
+            products = products[: len(VIEWS)]
+        network = merging.fitted_network(with_encoder)
         tree = merging.merge_all(products, sizes, traits, network)
         if self._settings.senses:
             merges, kept = cutting.into(tree, sizes, self._settings.senses)
