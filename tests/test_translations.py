@@ -207,3 +207,9 @@ def test_tag_stops_cleanly_while_its_input_is_still_open(local, write):
         process.stdout.close()
         process.stdin.write(b"Another house\n")
         assert (process.wait(60), process.stderr.read()) == (1, b"")
+
+
+def test_a_hyphenated_translation_is_whole_whichever_part_is_linked(local, write):
+    pairs = [(f"outsourcing {n}", f"la sous-traitance {n}") for n in range(5)]
+    local.build(write("fr.tsv", table(pairs)), lang="en", to="fr")
+    assert top(local.entry("outsourcing")) == ["sous-traitance"]

@@ -165,7 +165,7 @@ def _find_spans(
             first >= 2
             and term[sentence[first - 1]] == hyphen
             and glued[sentence[first - 1]] & glued[sentence[first]]
-            and term[sentence[first - 2]] < words
+            and shape[sentence[first - 2]] < Shape.NUMBER  # A prefix may be a function word.
             and not other[first - 2]
         ):
             first -= 2
