@@ -209,7 +209,8 @@ def test_tag_stops_cleanly_while_its_input_is_still_open(local, write):
         assert (process.wait(60), process.stderr.read()) == (1, b"")
 
 
-def test_a_hyphenated_translation_is_whole_whichever_part_is_linked(local, write):
-    pairs = [(f"outsourcing {n}", f"la sous-traitance {n}") for n in range(5)]
-    local.build(write("fr.tsv", table(pairs)), lang="en", to="fr")
+def test_a_hyphenated_translation_keeps_a_part_that_is_a_function_word(local, write):
+    uses = [("sous-traitance", lines("money", "by outsourcing", 5))]
+    ingest_aligned(local, write, "outsourcing", uses)
+    local.build()
     assert top(local.entry("outsourcing")) == ["sous-traitance"]
