@@ -183,7 +183,7 @@ def test_held_out_text_is_scored_against_its_reference(local_demo, write, run, s
     choice = local_demo.evaluate_held_out("h.tsv").with_choice
     assert found.json["with_choice"]["score"] == choice.score
     assert (choice.score - choice.baseline) * choice.instances == pytest.approx(1)
-    with pytest.raises(InputError, match="520 pairs are in the database"):
+    with pytest.raises(InputError, match="0 new, 520 repeated or in the database"):
         local_demo.evaluate_held_out([sample, sample.with_name("sample.fr.txt")])
 
 
