@@ -46,7 +46,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
                 (key, sense_id, place, *scored) for place, scored in enumerate(sense.descriptors, 1)
             ]
             rows[schema.example] += [
-                (key, sense_id, place, address, *vars(line).values())
+                (key, sense_id, place, address, *list(vars(line).values())[:7])
                 for place, (address, line) in enumerate(sense.examples, 1)
             ]
         rows[schema.cluster] += [

@@ -5,14 +5,10 @@ import sqlalchemy as sa
 from lexbuilder.db import bulk, runs
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.schema import (
-    analysis,
     corpus,
     corpus_text,
-    entry,
     run,
     source_file,
-    space,
-    transfer,
 )
 from lexbuilder.db.sweep import TEXT_PARTS
 from lexbuilder.records.results import Corpus
@@ -113,20 +109,9 @@ def publish(connection: Connection, name: str, run_id: int, ids: list[int]) -> N
 
 
 def withdraw(connection: Connection, name: str) -> None:
-    """Unpublish a corpus. What was proposed for a language or target goes with its last one."""
+    """Unpublish a corpus."""
     corpus_id = sa.select(corpus.c.id).where(corpus.c.name == name).scalar_subquery()
     connection.execute(
         corpus_text.update().where(corpus_text.c.corpus_id == corpus_id).values(corpus_id=None)
     )
     connection.execute(corpus.delete().where(corpus.c.name == name))
-    remaining = languages(connection)
-    for language in remaining:
-        runs_of_language = sa.select(run.c.id).where(run.c.language == language)
-        untranslated = transfer.c.target_language.not_in(target_languages(connection, language))
-        retired = transfer.update().where(transfer.c.run_id.in_(runs_of_language), untranslated)
-        connection.execute(retired.values(is_current=False))
-    connection.execute(space.update().where(space.c.language.not_in(remaining)).values(name=None))
-    textless = sa.select(entry.c.id).where(entry.c.language.not_in(remaining))
-    connection.execute(
-        analysis.update().where(analysis.c.entry_id.in_(textless)).values(is_current=False)
-    )

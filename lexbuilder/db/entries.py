@@ -25,8 +25,8 @@ from lexbuilder.records.results import (
     Basis,
     DescriptorPair,
     Entry,
+    Example,
     Kind,
-    Line,
     ReviewStatus,
     Sense,
 )
@@ -155,7 +155,9 @@ def read(connection: Connection, current: Current) -> Entry:
     query = sa.select(example).where(example.c.analysis_id == current.analysis_id)
     for row in connection.execute(query.order_by(example.c.rank)):
         source = (row.corpus, row.file, row.document, row.line)
-        examples[row.sense_id].append(Line(row.left_context, row.form, row.right_context, *source))
+        examples[row.sense_id].append(
+            Example(row.left_context, row.form, row.right_context, *source)
+        )
     rows = connection.execute(
         sa.select(proposal, sense.c.status)
         .select_from(SENSES)

@@ -53,7 +53,7 @@ def write(connection: Connection, run_id: int, target: str, batch: Sequence[Tran
                 other = example.target
                 rows[rendering_example].append(
                     (
-                        *(key, number, rank, *vars(example.source).values()),
+                        *(key, number, rank, *list(vars(example.source).values())[:7]),
                         *(other.left_context, other.form, other.right_context),
                         *(other.file, other.document),
                     )

@@ -6,10 +6,11 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
-from lexbuilder.db import bitexts, corpora, entries, translations
+from lexbuilder.db import bitexts, entries, translations
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files, parallel
 from lexbuilder.formats.gold import Answered
+from lexbuilder.lookup import headwords
 from lexbuilder.lookup.tagging import Tagger
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import ReviewStatus
@@ -68,11 +69,11 @@ def against_text(
     direction = find_direction(inputs, language.code, target.code)
     with workspace.database.reading() as connection:
         known = bitexts.pair_hashes(connection, language.code, target.code)
-        function_words = corpora.function_words(connection, target.code) or frozenset()
+        terms = headwords.stored_terms(connection, target)
     reader = PairReader(direction, encoding, known)
     pairs = (pair for given in inputs for pair in reader.new_pairs(given))
     tagger, options = Tagger(workspace, language, target), _options(workspace, language, target)
-    spell = _Lemmas(Terms(target, function_words))
+    spell = _Lemmas(terms)
     marks = []
     while batch := list(islice(pairs, _PAIRS_AT_ONCE)):
         references = list(spell(pair.target for pair in batch))

@@ -4,16 +4,15 @@ from collections.abc import Iterable
 
 from scipy import stats
 
-from lexbuilder.db import corpora
 from lexbuilder.errors import InputError
 from lexbuilder.formats.gold import Question, ScoredPair
+from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.similarity import dense_rows, similarities
 from lexbuilder.records.arrays import Floats
 from lexbuilder.records.scores import SimilarityEvaluation, SynonymEvaluation
 from lexbuilder.records.settings import Metric
 from lexbuilder.text.language import Language
-from lexbuilder.text.terms import Terms
 
 
 class Judge:
@@ -23,8 +22,7 @@ class Judge:
         self._vectors = workspace.vectors(workspace.space(language, space))
         self._metric = metric
         with workspace.database.reading() as connection:
-            function_words = corpora.function_words(connection, language.code) or frozenset()
-        self._terms = Terms(language, function_words)
+            self._terms = headwords.stored_terms(connection, language)
 
     def similarity(self, first: str, second: str) -> float | None:
         one, other = self._vector(first), self._vector(second)

@@ -1,11 +1,16 @@
 """From what a user types to an entry or a headword."""
 
+from typing import TYPE_CHECKING
+
 from lexbuilder.db import corpora, entries, words
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError, LexbuilderError, NotFoundError, UnknownWordError
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
 from lexbuilder.text.language import Language
+
+if TYPE_CHECKING:
+    from lexbuilder.text.terms import Terms
 
 _SPELLINGS_SEARCHED = 100_000
 MAX_HEADWORD_CHARACTERS = 200
@@ -35,11 +40,16 @@ def _lemma_of_unseen(connection: Connection, language: Language, typed: str) -> 
     seen = words.frequency(connection, language.code, form)
     if seen or not form.isalpha() or words.lemma_of(connection, language.code, form):
         return None
+    lemma, is_word = stored_terms(connection, language).term(form)
+    return lemma if is_word else None
+
+
+def stored_terms(connection: Connection, language: Language) -> "Terms":
+    """What maps forms to terms as the language's corpora were read."""
     from lexbuilder.text.terms import Terms
 
-    function_words = corpora.function_words(connection, language.code) or frozenset()
-    lemma, is_word = Terms(language, function_words).term(form)
-    return lemma if is_word else None
+    function_words = corpora.function_words(connection, language.code)
+    return Terms(language, function_words or language.listed_function_words.forms)
 
 
 def require_entry(

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import corpora, entries, translations
+from lexbuilder.db import entries, translations
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
 from lexbuilder.errors import InputError, NotFoundError
@@ -22,7 +22,6 @@ from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Instance, Tagged, TaggedWord
 from lexbuilder.text.language import Language
 from lexbuilder.text.matching import LongestMatcher, Pattern
-from lexbuilder.text.terms import Terms
 from lexbuilder.text.tokens import Tokeniser
 
 _INSTANCES_AT_ONCE = 50_000
@@ -44,8 +43,7 @@ class Tagger:
             headwords.check_experiment(connection, language, experiment)
             if not entries.exist(connection, language.code, experiment):
                 raise NotFoundError("There are no senses to choose from. Run `lexbuilder build`.")
-            function_words = corpora.function_words(connection, language.code) or frozenset()
-        self._terms = Terms(language, function_words)
+            self._terms = headwords.stored_terms(connection, language)
         self._methods = Methods(workspace, language)
         self._vocabulary = self._methods.stream.text.vocabulary
         self._deciders: dict[int, Decider] = {}

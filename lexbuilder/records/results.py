@@ -36,7 +36,10 @@ class Order(StrEnum):
 
 @dataclass(frozen=True)
 class Line:
-    """A word in its context, and the line of the file that it came from."""
+    """A word in its context, and the line of the file that it came from.
+
+    `address` names the occurrence in this database, and is 0 for a line from outside its corpora.
+    """
 
     left_context: str
     form: str
@@ -45,6 +48,12 @@ class Line:
     file: str
     document: str
     line: int
+    address: int = 0
+
+
+@dataclass(frozen=True)
+class Example(Line):
+    pinned: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,10 @@ class AlignedLine:
 
 @dataclass(frozen=True)
 class Translation:
-    """`count` is of the aligned occurrences, and `probability` their share of the sense's."""
+    """`count` is of the aligned occurrences, and `probability` their share of the sense's.
+
+    `grammar` has tags between spaces, such as "noun f".
+    """
 
     target_language: str
     translation: str
@@ -85,6 +97,8 @@ class Translation:
     probability: float
     status: ReviewStatus
     examples: list[AlignedLine]
+    grammar: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -93,7 +107,10 @@ class Sense:
 
     `occurrences` counts the sampled lines that define the sense. `confidence`, from 0 to 1,
     says how likely they are to be one sense. `no_evidence` lists the target languages whose
-    parallel text never shows the sense.
+    parallel text never shows the sense. `headword` is the form that exports write.
+
+    `version` is the last change that people made to it, or 0. `first_run` found it, and
+    `shifted_run` is the last run that changed it much. `source` names a file that it came from.
     """
 
     sense_id: str
@@ -106,9 +123,19 @@ class Sense:
     descriptors: list[str]
     collocations: list[str]
     nearest_words: list[str]
-    examples: list[Line]
+    examples: list[Example]
     translations: list[Translation]
     no_evidence: list[str]
+    headword: str = ""
+    part_of_speech: str = ""
+    definition: str = ""
+    note: str = ""
+    subject: str = ""
+    concept_id: str = ""
+    source: str = ""
+    version: int = 0
+    first_run: int = 0
+    shifted_run: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Take a corpus out, with its text and counts."""
 
-from lexbuilder.db import corpora
+from lexbuilder.db import corpora, retiring
 from lexbuilder.db.connection import Database
 from lexbuilder.errors import NotFoundError
 from lexbuilder.records.results import Corpus
@@ -13,4 +13,5 @@ def remove_corpus(database: Database, name: str) -> Corpus:
             remedy = f"Known corpora: {', '.join(known)}." if known else "There are none."
             raise NotFoundError(f"No corpus {name!r}. {remedy}")
         corpora.withdraw(connection, name)
+        retiring.retire_textless(connection)
     return known[name]

@@ -1,0 +1,1 @@
+"""Readers and writers of lexicons and review sheets."""

@@ -1,0 +1,66 @@
+"""Parts of speech and other grammar, each under one name however people write it."""
+
+import re
+
+from lexbuilder.errors import InputError
+
+# Each name, then its abbreviations in dictionaries, Universal Dependencies and Apertium.
+_PARTS_OF_SPEECH = [
+    "noun n nn subst",
+    "verb v vb vblex vbser vbhaver vbmod vaux aux",
+    "adjective adj a",
+    "adverb adv preadv",
+    "proper-noun propernoun propn np name",
+    "pronoun pron prn",
+    "preposition prep pr adp",
+    "conjunction conj cconj sconj cnjcoo cnjsub cnjadv",
+    "determiner det predet article",
+    "numeral num",
+    "interjection intj ij",
+    "other x",
+]
+_FEATURES = [
+    "m masc masculine",
+    "f fem feminine",
+    "nt neut neuter",
+    "mf",
+    "ut common",
+    "sg sing singular",
+    "pl plur plural",
+]
+_PART_NAMED = {name: line.split()[0] for line in _PARTS_OF_SPEECH for name in line.split()}
+_FEATURE_NAMED = {name: line.split()[0] for line in _FEATURES for name in line.split()}
+
+PARTS_OF_SPEECH = list(dict.fromkeys(_PART_NAMED.values()))
+GENDERS = ("m", "f", "nt", "mf", "ut")
+
+
+def part_of_speech(written: str) -> str:
+    """Its usual name, or as written if it has none.
+
+    >>> [part_of_speech(tag) for tag in ("N.", "Proper noun", "vblex", "idiom")]
+    ['noun', 'proper-noun', 'verb', 'idiom']
+    """
+    return _PART_NAMED.get(re.sub(r"[\s._]", "", written).lower(), " ".join(written.split()))
+
+
+def grammar(written: str) -> str:
+    """A translation's tags, between spaces.
+
+    >>> grammar("Noun, fem. plural")
+    'noun f pl'
+    """
+    tags = re.findall(r"[^\s,.;<>{}]+", re.sub(r"proper\s+noun", "proper-noun", written.lower()))
+    if "n" in tags and not any(_FEATURE_NAMED.get(tag) in GENDERS for tag in tags):
+        raise InputError(f"In {written!r}, n may be a noun or neuter. Write noun or nt.")
+    named = (_FEATURE_NAMED.get(tag) or _PART_NAMED.get(tag, tag) for tag in tags)
+    return " ".join(dict.fromkeys(named))
+
+
+def part_in(tags: str) -> str:
+    """The part of speech among a translation's tags, or ""."""
+    return next((tag for tag in tags.split() if tag in PARTS_OF_SPEECH), "")
+
+
+def gender_in(tags: str) -> str:
+    return next((tag for tag in tags.split() if tag in GENDERS), "")
