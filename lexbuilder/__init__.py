@@ -1,6 +1,7 @@
 """Find the senses of words in a corpus and build a lexicon for machine translation."""
 
 from lexbuilder.errors import (
+    ConflictError,
     DatabaseError,
     InputError,
     LexbuilderError,
@@ -19,9 +20,12 @@ from lexbuilder.records.results import (
     TaggedWord,
     Translation,
 )
+from lexbuilder.records.review import Change, Seen
 from lexbuilder.records.settings import Features, Method, Metric, Weighting
 
 __all__ = [
+    "Change",
+    "ConflictError",
     "DatabaseError",
     "Entry",
     "Features",
@@ -35,6 +39,7 @@ __all__ = [
     "Metric",
     "NotFoundError",
     "Progress",
+    "Seen",
     "Sense",
     "Tagged",
     "TaggedWord",

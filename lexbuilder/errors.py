@@ -1,6 +1,7 @@
 """The errors that users can act on. Each message is one line: the cause, then the remedy."""
 
 from collections.abc import Sequence
+from typing import Any
 
 
 class LexbuilderError(Exception):
@@ -17,6 +18,14 @@ class DatabaseError(LexbuilderError):
 
 class NotFoundError(LexbuilderError):
     """The database has no such corpus, language, space, sense or entry."""
+
+
+class ConflictError(LexbuilderError):
+    """Someone else's change is in the way, and nothing was saved. `conflicts` has both sides."""
+
+    def __init__(self, message: str, conflicts: Sequence[Any]) -> None:
+        self.conflicts = list(conflicts)
+        super().__init__(message)
 
 
 class UnknownWordError(NotFoundError):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from lexbuilder.cli import building, evaluating, reading, tagging
+from lexbuilder.cli import building, deciding, evaluating, exchanging, reading, reviewing, tagging
 from lexbuilder.cli.options import Db
 
 app = typer.Typer(
@@ -58,8 +58,15 @@ for _reading in (
     reading.concordance,
     tagging.tag,
     reading.sql,
+    reviewing.review,
+    deciding.history,
+    deciding.undo,
+    exchanging.export,
+    exchanging.gaps,
 ):
     app.command()(_reading)
+app.command("import")(exchanging.import_file)
+app.add_typer(deciding.app, name="sense")
 app.add_typer(evaluating.app, name="evaluate")
 app.add_typer(building.corpus_app, name="corpus")
 app.add_typer(building.db_app, name="db")

@@ -7,8 +7,10 @@ from typer import Argument, Context, Option
 
 from lexbuilder.cli import options as o
 from lexbuilder.cli import views
+from lexbuilder.cli.filters import filtered
 from lexbuilder.cli.output import hint, print_json, print_json_array, print_table
-from lexbuilder.records.results import Kind, Order, ReviewStatus
+from lexbuilder.records.filters import Filters
+from lexbuilder.records.results import Order
 from lexbuilder.records.settings import DEFAULT_SPACE, Metric
 
 _ENTRIES_SHOWN = 50
@@ -37,18 +39,10 @@ def show(
     return None
 
 
+@filtered
 def list_entries(
     context: Context,
-    translations_differ: Annotated[
-        bool,
-        Option("--translations-differ", help="Only words whose senses translate differently."),
-    ] = False,
-    to: o.To = None,
-    prefix: Annotated[str, Option(help="Only words that begin so.")] = "",
-    min_frequency: Annotated[int, Option(help="Only words seen this often.")] = 0,
-    min_senses: Annotated[int, Option(help="Only words with this many senses.")] = 1,
-    kind: Annotated[Kind | None, Option(help="Count only senses of this kind.")] = None,
-    status: Annotated[ReviewStatus | None, Option(help="Count only senses of this status.")] = None,
+    filters: Filters,
     order: Annotated[
         Order | None,
         Option("--sort", help="Default: frequency; at-stake with --translations-differ."),
@@ -58,7 +52,6 @@ def list_entries(
         Option("--limit", "-n", help=f"0 for all. Default: {_ENTRIES_SHOWN}, or all with --json."),
     ] = None,
     experiment: o.Experiment = None,
-    lang: o.Lang = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -69,23 +62,16 @@ def list_entries(
     cut_short = limit is None and not json
     with o.opened(context, db) as lexicon:
         entries = lexicon.entries(
-            lang=lang,
-            to=to,
-            translations_differ=translations_differ,
-            prefix=prefix,
-            min_frequency=min_frequency,
-            min_senses=min_senses,
-            kind=kind,
-            status=status,
             order=order,
             limit=_ENTRIES_SHOWN if cut_short else limit or None,
             experiment=experiment,
+            **filters,
         )
     if json:
         return print_json_array(entries)
     if not entries:
         return hint("No entry matches. `lexbuilder status` tells what has been built.")
-    views.print_summaries(entries, translations_differ)
+    views.print_summaries(entries, filters["translations_differ"])
     if cut_short and len(entries) == _ENTRIES_SHOWN:
         hint(f"These are the first {_ENTRIES_SHOWN}. For all: --limit 0.")
     return None
@@ -190,7 +176,7 @@ def sql(
 
     Views: word_counts, pair_counts, word_vectors, descriptor_pairs, sense_inventory,
     sense_descriptors, sense_examples, sense_translations, translation_examples,
-    context_clusters and runs.
+    approved_lexicon, review_history, context_clusters and runs.
 
     Example: lexbuilder sql "SELECT label, share FROM sense_inventory WHERE word = 'bank'"
     """

@@ -1,13 +1,15 @@
 """How entries, concordances and the status look in a terminal."""
 
 import textwrap
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import chain, groupby, repeat
 from pathlib import PurePath
+from typing import Any
 
 import typer
 from rich.cells import cell_len
 
-from lexbuilder.cli.output import bold, counted, dim, pad, print_table, screen_width
+from lexbuilder.cli.output import bold, cell, counted, dim, pad, print_table, screen_width
 from lexbuilder.records.results import (
     Corpus,
     Entry,
@@ -26,54 +28,102 @@ _INDENT = "    "
 _FILE_CELLS = 20
 _SOURCE_CELLS = 36
 _RUNS_SHOWN = 10
+_MARKS = {ReviewStatus.PROPOSED: "", ReviewStatus.APPROVED: "✓ ", ReviewStatus.REJECTED: "✗ "}
+_STATUS_STYLES: dict[ReviewStatus, dict[str, Any]] = {
+    ReviewStatus.PROPOSED: {"dim": True},
+    ReviewStatus.APPROVED: {"fg": "green"},
+    ReviewStatus.REJECTED: {"fg": "red"},
+}
 
 
 def print_entry(entry: Entry, examples: int) -> None:
+    print_heading(entry)
+    for sense in entry.senses:
+        print()
+        print_sense(sense, examples, entry.word)
+
+
+def print_heading(entry: Entry) -> None:
     facts = [entry.language, counted(entry.frequency, "occurrence"), f"method {entry.method}"]
     if entry.undivided:
         facts.append("undivided: too little evidence to split")
-    typer.echo(f"{bold(entry.word)}  {dim(', '.join(facts))}")
-    for sense in entry.senses:
-        print()
-        _print_sense(sense, examples)
+    typer.echo(f"{bold(cell(entry.word))}  {dim(', '.join(facts))}")
 
 
-def _print_sense(sense: Sense, examples: int) -> None:
-    if sense.kind == Kind.WORD:
-        filled = max(1, round(sense.share * _BAR_CELLS))
-        share = f"{'█' * filled}{'░' * (_BAR_CELLS - filled)} {sense.share:.0%}"
-    else:
+def title(sense: Sense) -> str:
+    filled = max(1, round(sense.share * _BAR_CELLS))
+    share = f"{'█' * filled}{'░' * (_BAR_CELLS - filled)} {sense.share:.0%}"
+    if not sense.occurrences:
+        share = "no corpus lines"
+    elif sense.kind != Kind.WORD:
         share = f"{sense.kind}, {sense.share:.0%} of all uses"
-    facts = dim(f"{sense.status}, confidence {sense.confidence:.2f}")
-    typer.echo(f"{typer.style(sense.sense_id, fg='cyan')}  {bold(sense.label)}  {share}  {facts}")
-    for title, words in [
+    facts = typer.style(sense.status, **_STATUS_STYLES[sense.status])
+    if sense.status == ReviewStatus.PROPOSED and sense.occurrences:
+        facts += dim(f", confidence {sense.confidence:.2f}")
+    return f"{typer.style(sense.sense_id, fg='cyan')}  {bold(cell(sense.label))}  {share}  {facts}"
+
+
+def print_brief(sense: Sense) -> None:
+    """Enough to approve it by: every translation, and one line."""
+    typer.echo(title(sense))
+    if sense.translations:
+        typer.echo(_INDENT + ", ".join(map(_describe_translation, sense.translations)))
+    print_lines([*sense.examples[:1]], _INDENT)
+
+
+def print_sense(sense: Sense, examples: int, word: str, numbered: bool = False) -> None:
+    """`numbered` translations can be picked by a key."""
+    typer.echo(title(sense))
+    for name, text in [
+        ("form", sense.headword * (sense.headword != word)),
+        ("grammar", sense.part_of_speech),
+        ("means", sense.definition),
+        ("note", sense.note),
+        ("subject", sense.subject),
+        ("source", sense.source),
+    ]:
+        if text:
+            typer.echo(f"{_INDENT}{dim(pad(name, 8))} {cell(text)}")
+    for name, words in [
         ("context", sense.descriptors),
         ("as in", sense.collocations),
         ("near", sense.nearest_words),
     ]:
         if words:
-            text = textwrap.shorten(", ".join(words), screen_width() - 13, placeholder=" …")
-            typer.echo(f"{_INDENT}{dim(pad(title, 8))} {text}")
-    for target, own in groupby(sense.translations, lambda one: one.target_language):
-        listed = ", ".join(map(_describe_translation, own))
+            text = textwrap.shorten(cell(", ".join(words)), screen_width() - 13, placeholder=" …")
+            typer.echo(f"{_INDENT}{dim(pad(name, 8))} {text}")
+    places = enumerate(sense.translations, 1)
+    for target, own in groupby(places, lambda one: one[1].target_language):
+        listed = ", ".join(f"[{n}] " * numbered + _describe_translation(one) for n, one in own)
         typer.echo(f"{_INDENT}{dim(pad(target, 8))} {listed}")
     for target in sense.no_evidence:
         typer.echo(f"{_INDENT}{dim(pad(target, 8))} {dim('no evidence in the parallel text')}")
-    pairs = [pair for one in sense.translations[:1] for pair in one.examples][: min(examples, 1)]
-    sources = [pair.source for pair in pairs]
-    others = [line for line in sense.examples if line not in sources][: examples - len(pairs)]
-    print_lines([*others, *sources, *(pair.target for pair in pairs)], _INDENT)
+    shown: list[Line] = [*sense.examples[:examples]]
+    marks = [f"{n}{'*' * one.pinned}" for n, one in enumerate(sense.examples[:examples], 1)]
+    for pair in [pair for one in sense.translations[:1] for pair in one.examples][
+        : min(examples, 1)
+    ]:
+        repeated = bool(shown) and shown[-1].address == pair.source.address != 0
+        shown += [pair.target] if repeated else [pair.source, pair.target]
+    print_lines(shown, _INDENT, marks)
 
 
 def _describe_translation(one: Translation) -> str:
-    status = "" if one.status == ReviewStatus.PROPOSED else f", {one.status}"
-    return f"{bold(one.translation)} {dim(f'{one.probability:.0%} ({one.count:,}{status})')}"
+    facts = [f"{one.probability:.0%} ({one.count:,})"] * bool(one.count)
+    facts += [one.status] * (one.status != ReviewStatus.PROPOSED)
+    text = cell(one.translation) + f" {{{cell(one.grammar)}}}" * bool(one.grammar)
+    rejected = one.status == ReviewStatus.REJECTED
+    written = typer.style(text, strikethrough=True) if rejected else bold(text)
+    return f"{written} {dim(' '.join(facts))}" if facts else written
 
 
 def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
     def senses(entry: EntrySummary) -> str:
-        both = zip(entry.labels, entry.translations, strict=True)
-        return " | ".join(f"{label} → {text}" if text else label for label, text in both)
+        each = zip(entry.labels, entry.translations, entry.statuses, strict=True)
+        return " | ".join(
+            _MARKS[status] + (f"{label} → {text}" if text else label)
+            for label, text, status in each
+        )
 
     print_table(
         ["word", "frequency", "senses", "at stake" if with_stakes else "confidence", "labels"],
@@ -88,25 +138,29 @@ def languages(corpus: Corpus) -> str:
     return " to ".join(filter(None, [corpus.language, corpus.target_language]))
 
 
-def print_lines(lines: list[Line], indent: str = "") -> None:
-    """Centred on the word, each with its document and line."""
+def print_lines(lines: list[Line], indent: str = "", marks: Sequence[str] = ()) -> None:
+    """Centred on the word, each with its document and line. `marks` stand in the indent."""
     sources = [_source(line) for line in lines]
     source_cells = max(map(cell_len, sources), default=0)
     form_cells = max((cell_len(line.form) for line in lines), default=0)
     side = max((screen_width() - len(indent) - source_cells - form_cells - 2) // 2, 10)
-    for line, source in zip(lines, sources, strict=True):
-        left = pad(_cut(line.left_context[::-1], side)[::-1], side, right=True)
+    for line, source, mark in zip(lines, sources, chain(marks, repeat("")), strict=False):
+        left = pad(_cut(cell(line.left_context)[::-1], side)[::-1], side, right=True)
         room = side + form_cells - cell_len(line.form)
-        right = pad(_cut(line.right_context, room), room)
-        typer.echo(f"{indent}{left}{bold(line.form)}{right}  {dim(source)}")
+        right = pad(_cut(cell(line.right_context), room), room)
+        typer.echo(
+            f"{dim(pad(mark, len(indent)))}{left}{bold(cell(line.form))}{right}  {dim(source)}"
+        )
 
 
 def _source(line: Line) -> str:
     """File and line lead to the text itself. A document's title follows if there is room."""
-    file = PurePath(line.file).name
+    if not line.file:
+        return _cut(cell(line.document), _SOURCE_CELLS)
+    file = PurePath(cell(line.file)).name
     place = f"{_cut(file, _FILE_CELLS)}:{line.line}"
     return _cut(
-        place if file.startswith(line.document) else f"{place} {line.document}", _SOURCE_CELLS
+        place if file.startswith(line.document) else f"{place} {cell(line.document)}", _SOURCE_CELLS
     )
 
 
@@ -144,8 +198,11 @@ def print_status(status: Status) -> None:
     if status.inventories:
         print()
         print_table(
-            ["language", "entries", "senses", "stale entries"],
-            [(i.language, i.entries, i.senses, i.stale) for i in status.inventories],
+            ["language", "entries", "senses", "approved", "rejected", "stale entries"],
+            [
+                (i.language, i.entries, i.senses, i.approved, i.rejected, i.stale)
+                for i in status.inventories
+            ],
         )
     if runs := status.runs[-_RUNS_SHOWN:]:
         print()

@@ -1,77 +1,86 @@
-"""Store and publish what `induce` found. `entries` reads it."""
+"""Store and publish what `induce` found."""
 
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
-import orjson
 import sqlalchemy as sa
 
-from lexbuilder.db import blobs, bulk, runs, schema
+from lexbuilder.db import bulk, proposals, runs, schema
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import LIST_SEPARATOR, of_experiment
+from lexbuilder.db.entries import of_experiment, select_current
+from lexbuilder.db.ids import execute_in_batches, in_batches
+from lexbuilder.db.schema import analysis, entry, run, transfer
 from lexbuilder.db.sweep import ANALYSIS_PARTS
 from lexbuilder.records.analysis import Analysis
-from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.collation import sort_key
 
 _ROWS_WORTH_ANALYSING = 500
+_NO_RUN = 0
 
 
 def write(connection: Connection, language: str, run_id: int, batch: Sequence[Analysis]) -> None:
-    """Store a batch of analyses, unpublished."""
-    entry_ids = _entry_ids(connection, language, [found.headword.word for found in batch])
-    analysis_ids = bulk.reserve_ids(connection, schema.analysis, len(batch))
-    senses, clusters = sum(len(a.proposals) for a in batch), sum(len(a.clusters) for a in batch)
-    sense_ids = iter(bulk.reserve_ids(connection, schema.sense, senses))
-    cluster_ids = iter(bulk.reserve_ids(connection, schema.cluster, clusters))
-    rows: dict[sa.Table, list[bulk.Row]] = defaultdict(list)
-    join = LIST_SEPARATOR.join
-    for key, found in zip(analysis_ids, batch, strict=True):
-        entry_id, basis = entry_ids[found.headword.word], str(found.headword.basis)
-        tree = orjson.dumps(found.tree).decode()
-        terms = " ".join(found.headword.terms)
-        facts = (basis, terms, found.requested, found.frequency, found.undivided, tree)
-        rows[schema.analysis].append((key, entry_id, run_id, False, *facts))
-        ids = [next(sense_ids) for _ in found.proposals]
-        for rank, (sense_id, sense) in enumerate(zip(ids, found.proposals, strict=True), 1):
-            rows[schema.sense].append((sense_id, entry_id, str(ReviewStatus.PROPOSED)))
-            rows[schema.proposal].append(
-                (
-                    *(key, sense_id, rank, str(sense.kind), sense.label),
-                    join(word for word, _ in sense.descriptors),
-                    *(sense.share, sense.confidence),
-                    *(join(sense.collocations), join(sense.nearest_words), sense.occurrences),
-                )
-            )
-            rows[schema.descriptor] += [
-                (key, sense_id, place, *scored) for place, scored in enumerate(sense.descriptors, 1)
-            ]
-            rows[schema.example] += [
-                (key, sense_id, place, address, *list(vars(line).values())[:7])
-                for place, (address, line) in enumerate(sense.examples, 1)
-            ]
-        rows[schema.cluster] += [
+    """Store a batch of analyses, unpublished. A sense without a number gets a new one."""
+    ids = entry_ids(connection, language, [found.headword.word for found in batch])
+    new = sum(not one.number for found in batch for one in found.proposals)
+    numbers = iter(sense_numbers(connection, new))
+    rows: list[bulk.Row] = []
+    pairs: list[bulk.Row] = []
+    senses = {}
+    for key, found in zip(bulk.reserve_ids(connection, analysis, len(batch)), batch, strict=True):
+        headword = found.headword
+        rows.append(
             (
-                *(key, number, next(cluster_ids), ids[cluster.sense], len(cluster.addresses)),
-                *(join(cluster.descriptors), blobs.raw(cluster.addresses, "<i8")),
+                *(key, ids[headword.word], run_id, False, str(headword.basis)),
+                *(" ".join(headword.terms), found.requested, found.frequency, found.undivided),
+                proposals.ambiguity(found.frequency, found.proposals),
             )
-            for number, cluster in enumerate(found.clusters)
+        )
+        senses[key] = [
+            one if one.number else replace(one, number=next(numbers), first_run=run_id)
+            for one in found.proposals
         ]
-        rows[schema.descriptor_pair] += [
-            (key, rank, *vars(pair).values()) for rank, pair in enumerate(found.pairs, 1)
-        ]
-    for table, of_table in rows.items():
-        bulk.insert(connection, table, of_table)
+        pairs += [(key, rank, *vars(pair).values()) for rank, pair in enumerate(found.pairs, 1)]
+    bulk.insert(connection, analysis, rows)
+    bulk.insert(connection, schema.descriptor_pair, pairs)
+    proposals.insert(connection, senses)
+
+
+def add(connection: Connection, language: str, stage: str, batch: Sequence[Analysis]) -> int:
+    """Publish entries that people brought, as a run that the next build follows up."""
+    inputs = {"texts": [], "vector_runs": [], "whole": False}
+    run_id = runs.start(connection, stage, language, {}, inputs)
+    write(connection, language, run_id, batch)
+    publish(connection, language, run_id, None)
+    return run_id
+
+
+def sense_numbers(connection: Connection, count: int) -> range:
+    return bulk.reserve_ids(connection, schema.proposal, count)
+
+
+def last_sense(connection: Connection) -> int:
+    query = sa.select(schema.counter.c.last_id).where(schema.counter.c.name == schema.proposal.name)
+    return connection.scalar(query) or 0
+
+
+def discard(connection: Connection, run_id: int, entries: Sequence[int]) -> None:
+    """Take these entries' analyses out of an unpublished run."""
+    statement = analysis.update().where(analysis.c.run_id == run_id).values(run_id=_NO_RUN)
+    execute_in_batches(connection, statement, analysis.c.entry_id, entries)
 
 
 def publish(
-    connection: Connection, run_id: int, experiment: str | None, superseded_runs: Sequence[int]
+    connection: Connection,
+    language: str,
+    run_id: int,
+    experiment: str | None,
+    superseded_runs: Sequence[int] = (),
 ) -> None:
     """Make the run's analyses current, in place of the same entries' and of `superseded_runs`."""
-    analysis, run = schema.analysis, schema.run
     new = analysis.alias()
-    covered = analysis.c.entry_id.in_(sa.select(new.c.entry_id).where(new.c.run_id == run_id))
+    same = analysis.c.entry_id.in_(sa.select(new.c.entry_id).where(new.c.run_id == run_id))
     alike = analysis.c.run_id.in_(sa.select(run.c.id).where(of_experiment(experiment)))
-    replaced = (covered & alike) | analysis.c.run_id.in_(superseded_runs)
+    replaced = (same & alike) | analysis.c.run_id.in_(superseded_runs)
     connection.execute(
         analysis.update().where(analysis.c.is_current, replaced).values(is_current=False)
     )
@@ -79,15 +88,26 @@ def publish(
         analysis.update().where(analysis.c.run_id == run_id).values(is_current=True)
     )
     if published.rowcount >= _ROWS_WORTH_ANALYSING:
-        bulk.analyse(connection, [run, schema.entry, schema.sense, analysis, *ANALYSIS_PARTS])
+        bulk.analyse(connection, [run, entry, analysis, *ANALYSIS_PARTS])
+    if superseded_runs:
+        retire_transfers(connection, language)
     runs.finish(connection, run_id)
 
 
-def _entry_ids(connection: Connection, language: str, words: list[str]) -> dict[str, int]:
-    entry = schema.entry
+def retire_transfers(connection: Connection, language: str) -> None:
+    """Those of words that have lost their entry."""
+    has_entry = select_current(language, None, entry.c.id).where(entry.c.id == transfer.c.entry_id)
+    of_language = transfer.c.run_id.in_(sa.select(run.c.id).where(run.c.language == language))
+    orphans = transfer.update().where(transfer.c.is_current, of_language, ~has_entry.exists())
+    connection.execute(orphans.values(is_current=False))
+
+
+def entry_ids(connection: Connection, language: str, words: Sequence[str]) -> dict[str, int]:
+    """A word keeps its id for good, and gets one if it has none."""
     query = sa.select(entry.c.word, entry.c.id).where(entry.c.language == language)
-    ids = {row.word: row.id for row in connection.execute(query.where(entry.c.word.in_(words)))}
-    missing = [word for word in words if word not in ids]
+    ids = {row.word: row.id for row in in_batches(connection, query, entry.c.word, words)}
+    missing = [word for word in dict.fromkeys(words) if word not in ids]
     ids |= zip(missing, bulk.reserve_ids(connection, entry, len(missing)), strict=True)
-    bulk.insert(connection, entry, ((ids[word], language, word) for word in missing))
+    rows = ((ids[word], language, word, sort_key(language, word)) for word in missing)
+    bulk.insert(connection, entry, rows)
     return ids

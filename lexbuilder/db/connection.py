@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -15,7 +16,9 @@ from lexbuilder.db import schema
 from lexbuilder.errors import DatabaseError
 
 _BUSY_SECONDS = 60
-_BUILD_LOCK = 0x6C6578  # Any fixed number names PostgreSQL's advisory lock.
+_POLL_SECONDS = 0.002
+# Any fixed numbers name PostgreSQL's advisory locks.
+_BUILD_LOCK, _WRITE_LOCK = 0x6C6578, 0x6C6579
 # Taken for a file's name, a mistyped URL would be printed with its password.
 _MEANT_AS_URL = re.compile(r"://|^postgres(ql)?(\+\w+)?:|\bpassword\s*=")
 
@@ -103,12 +106,18 @@ class Database:
             yield connection
 
     @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self, durable: bool = False) -> Iterator[Connection]:
+        """One writer at a time, on both databases. What is `durable` outlasts a power cut."""
         self.check()
         with self.connect() as connection, connection.begin():
             if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                _begin_writing(connection.connection.driver_connection, durable)
+            else:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(*_lock(_WRITE_LOCK))))
+            began = time.monotonic()
             yield connection
+        if self.is_sqlite and time.monotonic() - began > 10 * _POLL_SECONDS:
+            time.sleep(2 * _POLL_SECONDS)  # SQLite has no queue, so a waiting writer needs a gap.
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -132,7 +141,7 @@ class Database:
                 lock.release()
         else:
             with self.connect() as connection:
-                key = (_BUILD_LOCK, sa.func.hashtext(sa.func.current_schema()))
+                key = _lock(_BUILD_LOCK)
                 if not connection.scalar(sa.select(sa.func.pg_try_advisory_lock(*key))):
                     raise busy
                 connection.commit()
@@ -179,8 +188,28 @@ def _parse(location: str) -> sa.URL:
     )
 
 
+def _lock(name: int) -> tuple[int, sa.Function[Any]]:
+    return name, sa.func.hashtext(sa.func.current_schema())
+
+
+def _begin_writing(driver: Any, durable: bool) -> None:
+    """SQLite's own waiting backs off to 100 ms, and would miss the gaps that a build leaves."""
+    driver.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+    driver.execute("PRAGMA busy_timeout = 0")
+    deadline = time.monotonic() + _BUSY_SECONDS
+    try:
+        while not driver.in_transaction:
+            try:
+                driver.execute("BEGIN IMMEDIATE")
+            except sqlite3.OperationalError as error:
+                if "BUSY" not in error.sqlite_errorname or time.monotonic() > deadline:
+                    raise
+                time.sleep(_POLL_SECONDS)
+    finally:
+        driver.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
+
 def _set_up_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # Transactions are begun by `reading` and `writing`.
     connection.execute("PRAGMA foreign_keys = ON")
-    connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA cache_size = -65536")

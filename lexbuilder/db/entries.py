@@ -1,68 +1,55 @@
-"""Read the sense inventory: the lexicon's entries, or an experiment's."""
+"""Find entries, and the runs that they rest on: the lexicon's, or an experiment's."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from lexbuilder.db import corpora, translations
+from lexbuilder.db import corpora
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.ids import in_batches, public_id, sense_number
+from lexbuilder.db.ids import in_batches
 from lexbuilder.db.schema import (
     analysis,
-    cluster,
     descriptor_pair,
     entry,
-    example,
     proposal,
+    reviewed_sense,
     run,
-    sense,
     space,
 )
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import (
-    Basis,
-    DescriptorPair,
-    Entry,
-    Example,
-    Kind,
-    ReviewStatus,
-    Sense,
-)
+from lexbuilder.records.results import Basis, DescriptorPair
 from lexbuilder.records.settings import InduceSettings
 
-LIST_SEPARATOR = ", "
-
-_CURRENT = entry.join(analysis, (analysis.c.entry_id == entry.c.id) & analysis.c.is_current).join(
+CURRENT = entry.join(analysis, (analysis.c.entry_id == entry.c.id) & analysis.c.is_current).join(
     run, run.c.id == analysis.c.run_id
 )
-SENSES = proposal.join(sense, sense.c.id == proposal.c.sense_id)
+IS_REVIEWED = sa.exists().where(reviewed_sense.c.entry_id == entry.c.id)
+_FACTS = (
+    *(analysis.c.id, analysis.c.entry_id, entry.c.language, entry.c.word),
+    *(analysis.c[name] for name in ("basis", "terms", "requested", "frequency", "undivided")),
+    analysis.c.run_id,
+)
 
 
 class Current(NamedTuple):
     """An entry's published analysis."""
 
+    entry_id: int
     analysis_id: int
     language: str
     headword: Headword
+    requested: bool
     frequency: int
     undivided: bool
     run_id: int
     settings: InduceSettings
+    experiment: str | None
 
     @property
     def word(self) -> str:
         return self.headword.word
-
-
-class StoredCluster(NamedTuple):
-    sense_id: str
-    kind: Kind
-    label: str
-    share: float
-    status: ReviewStatus
-    occurrences: bytes
 
 
 class InduceRun(NamedTuple):
@@ -82,136 +69,84 @@ def of_experiment(experiment: str | None) -> sa.ColumnElement[bool]:
 
 
 def select_current(language: str, experiment: str | None, *columns: Any) -> sa.Select[Any]:
-    query = sa.select(*columns).select_from(_CURRENT)
+    query = sa.select(*columns).select_from(CURRENT)
     return query.where(entry.c.language == language, of_experiment(experiment))
 
 
 def find(
     connection: Connection, language: str, word: str, experiment: str | None = None
 ) -> Current | None:
-    found = _read_current(connection, language, experiment, entry.c.word == word)
-    return found[0] if found else None
+    query = select_current(language, experiment, *_FACTS).where(entry.c.word == word)
+    return next(iter(_currents(connection, connection.execute(query))), None)
 
 
 def find_phrase(
     connection: Connection, language: str, terms: Sequence[str], experiment: str | None
 ) -> Current | None:
     """The entry of a phrase, in whatever inflection it was written."""
-    found = _read_current(connection, language, experiment, analysis.c.terms == " ".join(terms))
-    return found[0] if found else None
+    query = select_current(language, experiment, *_FACTS).where(analysis.c.terms == " ".join(terms))
+    return next(iter(_currents(connection, connection.execute(query))), None)
 
 
 def every(connection: Connection, language: str, experiment: str | None = None) -> list[Current]:
-    return _read_current(connection, language, experiment, sa.true())
+    return _currents(connection, connection.execute(select_current(language, experiment, *_FACTS)))
 
 
-def _read_current(
-    connection: Connection, language: str, experiment: str | None, wanted: sa.ColumnElement[bool]
+def reviewed(connection: Connection, language: str) -> list[Current]:
+    """The entries that hold people's work."""
+    query = select_current(language, None, *_FACTS).where(IS_REVIEWED)
+    return _currents(connection, connection.execute(query))
+
+
+def by_ids(
+    connection: Connection, entry_ids: Sequence[int], experiment: str | None = None
 ) -> list[Current]:
-    facts = (
-        analysis.c[name] for name in ("id", "basis", "terms", "frequency", "undivided", "run_id")
-    )
-    query = select_current(language, experiment, entry.c.word, *facts).where(wanted)
-    rows = connection.execute(query.order_by(analysis.c.id)).all()
-    used = sa.select(run.c.id, run.c.settings)
-    run_rows = in_batches(connection, used, run.c.id, list({row.run_id for row in rows}))
-    settings = {row.id: InduceSettings(**row.settings) for row in run_rows}
+    """In the order given."""
+    query = sa.select(*_FACTS).select_from(CURRENT).where(of_experiment(experiment))
+    rows = in_batches(connection, query, entry.c.id, entry_ids)
+    found = {one.entry_id: one for one in _currents(connection, rows)}
+    return [found[key] for key in entry_ids if key in found]
+
+
+def holding(connection: Connection, senses: Sequence[int]) -> dict[int, int]:
+    """The entry of each of these senses that is in the lexicon."""
+    query = sa.select(proposal.c.sense_id, entry.c.id).where(of_experiment(None))
+    query = query.select_from(CURRENT.join(proposal, proposal.c.analysis_id == analysis.c.id))
+    return dict(map(tuple, in_batches(connection, query, proposal.c.sense_id, senses)))
+
+
+def _currents(connection: Connection, found: Iterable[Any]) -> list[Current]:
+    rows = sorted(map(tuple, found))
+    used = sa.select(run.c.id, run.c.settings, run.c.experiment)
+    run_rows = in_batches(connection, used, run.c.id, list({row[-1] for row in rows}))
+    made = {row.id: (InduceSettings(**row.settings), row.experiment) for row in run_rows}
     return [
         Current(
-            row.id,
+            entry_id,
+            key,
             language,
-            Headword(row.word, Basis(row.basis), tuple(row.terms.split(" "))),
-            row.frequency,
-            row.undivided,
-            row.run_id,
-            settings[row.run_id],
+            Headword(word, Basis(basis), tuple(terms.split(" "))),
+            *(facts[0], facts[1], facts[2], run_id),
+            *made[run_id],
         )
-        for row in rows
+        for key, entry_id, language, word, basis, terms, *facts, run_id in rows
     ]
 
 
-def ids(connection: Connection, language: str) -> Sequence[int]:
-    """Of the lexicon's current analyses."""
-    return connection.scalars(select_current(language, None, analysis.c.id)).all()
+def languages(connection: Connection) -> list[str]:
+    """Those that have entries, with or without text."""
+    known = connection.scalars(sa.select(run.c.language).distinct()).all()
+    return sorted(language for language in known if exist(connection, language, None))
 
 
 def exist(connection: Connection, language: str, experiment: str | None) -> bool:
     return connection.scalar(select_current(language, experiment, entry.c.id).limit(1)) is not None
 
 
-def confidence(connection: Connection, sense_id: str) -> float:
-    query = sa.select(proposal.c.confidence).where(proposal.c.sense_id == sense_number(sense_id))
-    return connection.scalars(query).one()
-
-
 def experiments(connection: Connection, language: str) -> list[str]:
-    query = sa.select(run.c.experiment).select_from(_CURRENT).distinct()
+    query = sa.select(run.c.experiment).select_from(CURRENT).distinct()
     named = query.where(run.c.experiment.is_not(None), entry.c.language == language)
     return sorted(connection.scalars(named))
-
-
-def read(connection: Connection, current: Current) -> Entry:
-    examples = defaultdict(list)
-    query = sa.select(example).where(example.c.analysis_id == current.analysis_id)
-    for row in connection.execute(query.order_by(example.c.rank)):
-        source = (row.corpus, row.file, row.document, row.line)
-        examples[row.sense_id].append(
-            Example(row.left_context, row.form, row.right_context, *source)
-        )
-    rows = connection.execute(
-        sa.select(proposal, sense.c.status)
-        .select_from(SENSES)
-        .where(proposal.c.analysis_id == current.analysis_id)
-        .order_by(proposal.c.rank)
-    )
-    translated = translations.of_analysis(connection, current.analysis_id)
-    targets = translations.targets_of(connection, current.analysis_id)
-    senses = [
-        Sense(
-            public_id(row.sense_id),
-            Kind(row.kind),
-            row.label,
-            row.share,
-            row.confidence,
-            ReviewStatus(row.status),
-            row.occurrences,
-            _split(row.descriptors),
-            _split(row.collocations),
-            _split(row.nearest_words),
-            examples[row.sense_id],
-            own := translated.get(public_id(row.sense_id), []),
-            [target for target in targets if all(one.target_language != target for one in own)],
-        )
-        for row in rows
-    ]
-    return Entry(
-        current.language,
-        current.word,
-        current.headword.basis,
-        current.frequency,
-        current.undivided,
-        current.settings.method,
-        current.run_id,
-        senses,
-    )
-
-
-def clusters(connection: Connection, analysis_ids: Sequence[int]) -> dict[int, list[StoredCluster]]:
-    same = (proposal.c.analysis_id == cluster.c.analysis_id) & (
-        proposal.c.sense_id == cluster.c.sense_id
-    )
-    facts = (proposal.c[name] for name in ("analysis_id", "sense_id", "kind", "label", "share"))
-    query = sa.select(*facts, sense.c.status, cluster.c.occurrences)
-    query = query.select_from(SENSES.join(cluster, same)).order_by(cluster.c.number)
-    found = defaultdict(list)
-    for key, number, kind, label, share, status, occurrences in in_batches(
-        connection, query, proposal.c.analysis_id, analysis_ids
-    ):
-        sense_id = public_id(number)
-        found[key].append(
-            StoredCluster(sense_id, Kind(kind), label, share, ReviewStatus(status), occurrences)
-        )
-    return found
 
 
 def pairs(connection: Connection, current: Current) -> list[DescriptorPair]:
@@ -250,5 +185,13 @@ def induce_runs(
     ]
 
 
-def _split(joined: str) -> list[str]:
-    return joined.split(LIST_SEPARATOR) if joined else []
+def with_unmatched(connection: Connection, language: str) -> list[Current]:
+    """The entries that have an imported sense which no occurrences have been found for."""
+    unmatched = IS_REVIEWED.where(
+        reviewed_sense.c.source != "",
+        proposal.c.analysis_id == analysis.c.id,
+        proposal.c.sense_id == reviewed_sense.c.id,
+        proposal.c.occurrences == 0,
+    )
+    query = select_current(language, None, *_FACTS).where(unmatched, analysis.c.frequency > 0)
+    return _currents(connection, connection.execute(query))

@@ -1,97 +1,181 @@
 """List entries by filter."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
-from lexbuilder.db import translations
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import SENSES, select_current
-from lexbuilder.db.ids import in_batches, public_id
-from lexbuilder.db.schema import analysis, entry, proposal, sense, transfer
-from lexbuilder.records.results import EntrySummary, Kind, Order, ReviewStatus
+from lexbuilder.db.entries import select_current
+from lexbuilder.db.ids import in_batches
+from lexbuilder.db.schema import (
+    analysis,
+    entry,
+    passed,
+    proposal,
+    rendering,
+    reviewed_translation,
+    transfer,
+)
+from lexbuilder.db.senses import SENSES, STATUS
+from lexbuilder.records.results import Kind, Order, ReviewStatus
+
+# A lesser translation that comes or goes is no reason to look at a sense again.
+_NOTABLE = 0.2
 
 
 @dataclass(frozen=True)
 class EntryFilter:
-    """Only the senses of `kind` and `status` are counted and labelled."""
+    """Only the senses that pass `kind`, `status`, `min_confidence` and `since` count.
+
+    `target` is the language whose stakes are weighed; with `translated`, an entry must have a
+    translation into it.
+    """
 
     language: str
     target: str | None
+    translated: bool
     experiment: str | None
+    entry_ids: Sequence[int] | None
     prefix: str
     min_frequency: int
     min_senses: int
     kind: Kind | None
     status: ReviewStatus | None
+    min_confidence: float
+    since: int | None
     translations_differ: bool
 
 
-def summaries(
-    connection: Connection, wanted: EntryFilter, order: Order, limit: int | None
-) -> list[EntrySummary]:
-    counted: list[sa.ColumnElement[bool]] = []
+def entry_ids(
+    connection: Connection,
+    wanted: EntryFilter,
+    order: Order,
+    limit: int | None = None,
+    offset: int = 0,
+    reviewer: str | None = None,
+) -> list[int]:
+    """With a `reviewer`, the entries that they have moved past come last."""
+    weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
+    confidence = weighted / sa.func.nullif(sa.func.sum(proposal.c.occurrences), 0)
+    first: dict[Order, list[Any]] = {
+        Order.USEFUL: [_at_stake(wanted).desc(), analysis.c.ambiguity.desc()],
+        Order.FREQUENCY: [],
+        Order.WORD: [entry.c.sort_key],
+        Order.SENSES: [_senses(wanted, sa.func.count()).scalar_subquery().desc()],
+        Order.CONFIDENCE: [
+            sa.func.coalesce(_senses(wanted, confidence).scalar_subquery(), 0).desc()
+        ],
+        Order.AT_STAKE: [_at_stake(wanted).desc()],
+    }
+    keys = [*first[order], analysis.c.frequency.desc(), entry.c.word]
+    if reviewer is not None:
+        own = sa.select(passed.c.number).where(passed.c.reviewer == reviewer)
+        keys.insert(
+            0, sa.func.coalesce(own.where(passed.c.entry_id == entry.c.id).scalar_subquery(), 0)
+        )
+    query = _entries(wanted, entry.c.id).order_by(*keys).limit(limit).offset(offset)
+    return list(connection.scalars(query))
+
+
+def count(connection: Connection, wanted: EntryFilter) -> int:
+    return connection.scalars(_entries(wanted, sa.func.count())).one()
+
+
+def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> set[int]:
+    """Those of these entries' senses that pass the filter."""
+    query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
+    query = query.join(SENSES, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
+    return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
+
+
+def stakes(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> dict[int, int]:
+    query = sa.select(entry.c.id, _at_stake(wanted))
+    return dict(map(tuple, in_batches(connection, query, entry.c.id, ids)))
+
+
+def mark_passed(connection: Connection, reviewer: str, entry_id: int) -> None:
+    own = passed.c.reviewer == reviewer
+    last = connection.scalar(sa.select(sa.func.max(passed.c.number)).where(own)) or 0
+    connection.execute(passed.delete().where(own, passed.c.entry_id == entry_id))
+    connection.execute(
+        passed.insert().values(reviewer=reviewer, entry_id=entry_id, number=last + 1)
+    )
+
+
+def forget_passed(connection: Connection, reviewer: str) -> None:
+    connection.execute(passed.delete().where(passed.c.reviewer == reviewer))
+
+
+def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
+    query = select_current(wanted.language, wanted.experiment, *columns)
+    if wanted.entry_ids is not None:
+        # Written into the statement, since a word list may be longer than its parameters allow.
+        listed: Any = sa.bindparam("listed", wanted.entry_ids, expanding=True, literal_execute=True)
+        query = query.where(entry.c.id.in_(listed))
+    if wanted.prefix:
+        query = query.where(entry.c.word.between(wanted.prefix, wanted.prefix + "\U0010ffff"))
+    if wanted.min_frequency:
+        query = query.where(analysis.c.frequency >= wanted.min_frequency)
+    if wanted.translations_differ:
+        query = query.where(_at_stake(wanted) > 0)
+    if wanted.min_senses > 1:
+        query = query.where(_senses(wanted, sa.func.count()).scalar_subquery() >= wanted.min_senses)
+    elif _counted(wanted):
+        query = query.where(_senses(wanted, proposal.c.sense_id).exists())
+    return query
+
+
+def _senses(wanted: EntryFilter, column: Any) -> sa.Select[Any]:
+    query = sa.select(column).select_from(SENSES if wanted.status else proposal)
+    return query.where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted)).correlate(
+        analysis
+    )
+
+
+def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
+    counted = []
     if wanted.kind:
         counted.append(proposal.c.kind == str(wanted.kind))
     if wanted.status:
-        counted.append(sense.c.status == str(wanted.status))
-    senses = sa.func.count().label("senses")
-    weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
-    confidence = (weighted / sa.func.sum(proposal.c.occurrences)).label("confidence")
-    at_stake = sa.func.coalesce(sa.func.max(transfer.c.at_stake), 0).label("at_stake")
-    translated = (transfer.c.analysis_id == analysis.c.id) & transfer.c.is_current
-    facts = (analysis.c.id, entry.c.word, analysis.c.frequency, analysis.c.undivided)
-    first: dict[Order, Any] = {
-        Order.FREQUENCY: analysis.c.frequency.desc(),
-        Order.WORD: entry.c.word,
-        Order.SENSES: senses.desc(),
-        Order.CONFIDENCE: confidence.desc(),
-        Order.AT_STAKE: at_stake.desc(),
-    }
-    rows = connection.execute(
-        select_current(wanted.language, wanted.experiment, *facts, senses, confidence, at_stake)
-        .join(SENSES, proposal.c.analysis_id == analysis.c.id)
-        .outerjoin(transfer, translated & (transfer.c.target_language == (wanted.target or "")))
-        .where(*counted, analysis.c.frequency >= wanted.min_frequency)
-        .where(sa.func.substr(entry.c.word, 1, len(wanted.prefix)) == wanted.prefix)
-        .where(transfer.c.at_stake > 0 if wanted.translations_differ else sa.true())
-        .group_by(*facts)
-        .having(sa.func.count() >= wanted.min_senses)
-        .order_by(first[order], analysis.c.frequency.desc(), entry.c.word)
-        .limit(limit)
-    ).all()
-    ids = [row.id for row in rows]
-    best = _best_translations(connection, ids, wanted.target)
-    labels, translated_as = defaultdict(list), defaultdict(list)
-    query = sa.select(proposal.c.analysis_id, proposal.c.sense_id, proposal.c.label)
-    query = query.select_from(SENSES).where(*counted).order_by(proposal.c.rank)
-    for key, number, label in in_batches(connection, query, proposal.c.analysis_id, ids):
-        labels[key].append(label)
-        translated_as[key].append(best.get(public_id(number)))
-    return [
-        EntrySummary(
-            wanted.language,
-            row.word,
-            row.frequency,
-            row.undivided,
-            row.senses,
-            round(row.confidence, 3),
-            labels[row.id],
-            translated_as[row.id],
-            row.at_stake,
+        counted.append(STATUS.in_([str(wanted.status)]))
+    if wanted.min_confidence:
+        counted.append(proposal.c.confidence >= wanted.min_confidence)
+    rendered = sa.exists().where(
+        transfer.c.entry_id == analysis.c.entry_id,
+        transfer.c.is_current,
+        transfer.c.target_language == wanted.target if wanted.translated else sa.true(),
+        rendering.c.transfer_id == transfer.c.id,
+        rendering.c.sense_id == proposal.c.sense_id,
+    )
+    rendered = rendered.correlate(analysis, proposal)
+    chosen = sa.exists().where(reviewed_translation.c.sense_id == proposal.c.sense_id)
+    if wanted.translated:
+        own = chosen.where(reviewed_translation.c.target_language == wanted.target)
+        counted.append(rendered | own.correlate(proposal))
+    if wanted.since is not None:
+        decided = chosen.where(
+            reviewed_translation.c.target_language == transfer.c.target_language,
+            reviewed_translation.c.translation == rendering.c.translation,
         )
-        for row in rows
-    ]
+        new_translation = rendered.where(
+            rendering.c.since_run > wanted.since,
+            (rendering.c.rank == 1) | (rendering.c.probability >= _NOTABLE),
+            ~decided.correlate(proposal, transfer, rendering),
+        )
+        counted.append(
+            (proposal.c.first_run > wanted.since)
+            | (proposal.c.shifted_run > wanted.since)
+            | new_translation
+        )
+    return counted
 
 
-def _best_translations(
-    connection: Connection, ids: list[int], target: str | None
-) -> dict[str, str]:
-    best: dict[str, str] = {}
-    for own in translations.renderings(connection, ids, target, False).values() if target else []:
-        for one in sorted(own, key=lambda one: one.status != ReviewStatus.APPROVED):
-            if one.status != ReviewStatus.REJECTED:
-                best.setdefault(one.sense_id, one.translation)
-    return best
+def _at_stake(wanted: EntryFilter) -> sa.ColumnElement[int]:
+    query = sa.select(sa.func.max(transfer.c.at_stake)).where(
+        transfer.c.entry_id == entry.c.id,
+        transfer.c.is_current,
+        transfer.c.target_language == wanted.target if wanted.target else sa.true(),
+    )
+    return sa.func.coalesce(query.correlate(entry).scalar_subquery(), 0)

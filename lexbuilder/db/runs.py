@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any
 
 import sqlalchemy as sa
@@ -52,8 +53,27 @@ def finished(connection: Connection) -> list[Run]:
             row.experiment,
             row.method,
             row.settings,
-            # SQLite gives back the UTC time that it was given, without the zone.
-            row.finished_at.replace(tzinfo=row.finished_at.tzinfo or UTC).astimezone(UTC),
+            in_utc(row.finished_at),
         )
         for row in rows
     ]
+
+
+def in_utc(stored: datetime) -> datetime:
+    """SQLite gives back the UTC time that it was given, without the zone."""
+    return stored.replace(tzinfo=stored.tzinfo or UTC).astimezone(UTC)
+
+
+def end_of_build(connection: Connection, run_id: int | None) -> int:
+    """The last of the translate runs that followed this run, which belong to its build.
+
+    None stands for the build before the last one over all words.
+    """
+    query = sa.select(run.c.id, run.c.stage, run.c.inputs).order_by(run.c.id)
+    rows = connection.execute(
+        query.where(run.c.finished_at.is_not(None), run.c.experiment.is_(None))
+    ).all()
+    if run_id is None:
+        return max((r.id - 1 for r in rows if r.stage == "induce" and r.inputs["whole"]), default=0)
+    following = takewhile(lambda row: row.stage == "translate", (r for r in rows if r.id > run_id))
+    return max((row.id for row in following), default=run_id)

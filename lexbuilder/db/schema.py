@@ -41,6 +41,12 @@ def _value(name: str, *details: Any) -> Column[Any]:
     return Column(name, *details, nullable=False)
 
 
+def _line() -> list[Column[Any]]:
+    texts = ("left_context", "form", "right_context", "corpus", "file", "document")
+    numbers = [_value("line", BigInteger), _value("address", BigInteger)]
+    return [*(_value(name, Text) for name in texts), *numbers]
+
+
 counter = Table("counter", metadata, _key("name", Text), _value("last_id", BigInteger))
 
 run = Table(
@@ -174,17 +180,16 @@ space_array = Table(
     _value("data", LargeBinary),
 )
 
-# Entries and senses belong to no run, so that people's decisions can hang on them.
+# Runs write what the corpus shows. What people decide is in the `reviewed` tables below.
 entry = Table(
     "entry",
     metadata,
     _key("id"),
     _value("language", WORD),
     _value("word", WORD),
+    _value("sort_key", LargeBinary),
     UniqueConstraint("word", "language", name="entry_word"),
 )
-
-sense = Table("sense", metadata, _key("id"), _value("entry_id", Integer), _value("status", Text))
 
 # What one run found for one entry. The tables below it hold its parts.
 analysis = Table(
@@ -199,10 +204,11 @@ analysis = Table(
     _value("requested", Boolean),
     _value("frequency", BigInteger),
     _value("undivided", Boolean),
-    _value("tree", JSON),
+    _value("ambiguity", BigInteger),
     Index("analysis_by_entry", "entry_id"),
 )
 
+# Every sense has a row here in its entry's current analysis, even if the text lacks it.
 proposal = Table(
     "proposal",
     metadata,
@@ -210,13 +216,17 @@ proposal = Table(
     _key("sense_id"),
     _value("rank", Integer),
     _value("kind", Text),
-    _value("label", Text),
-    _value("descriptors", Text),
     _value("share", Double),
+    _value("weight", Double),
     _value("confidence", Double),
+    _value("occurrences", Integer),
+    _value("first_run", Integer),
+    _value("shifted_run", Integer),
+    _value("label", Text),
+    _value("part_of_speech", Text),
+    _value("descriptors", Text),
     _value("collocations", Text),
     _value("nearest_words", Text),
-    _value("occurrences", Integer),
     Index("proposal_by_sense", "sense_id"),
     Index("proposal_by_public_id", text("('s' || sense_id)")),
 )
@@ -236,29 +246,16 @@ cluster = Table(
     "cluster",
     metadata,
     _key("analysis_id"),
+    _key("sense_id"),
     _key("number"),
     _value("id", BigInteger),
-    _value("sense_id", Integer),
     _value("size", Integer),
+    _value("branch", Text),
     _value("descriptors", Text),
     _value("occurrences", LargeBinary),
 )
 
-example = Table(
-    "example",
-    metadata,
-    _key("analysis_id"),
-    _key("sense_id"),
-    _key("rank"),
-    _value("address", BigInteger),
-    _value("left_context", Text),
-    _value("form", Text),
-    _value("right_context", Text),
-    _value("corpus", Text),
-    _value("file", Text),
-    _value("document", Text),
-    _value("line", BigInteger),
-)
+example = Table("example", metadata, _key("analysis_id"), _key("sense_id"), _key("rank"), *_line())
 
 descriptor_pair = Table(
     "descriptor_pair",
@@ -271,40 +268,31 @@ descriptor_pair = Table(
     sqlite_with_rowid=False,
 )
 
-# A sense's translation belongs to no run either.
-translation = Table(
-    "translation",
-    metadata,
-    _key("sense_id"),
-    _key("target_language", WORD),
-    _key("translation", WORD),
-    _value("status", Text),
-    sqlite_with_rowid=False,
-)
-
-# What one run found in parallel text for one analysis. The tables below it hold its parts.
+# What one run found in parallel text for one entry. The tables below it hold its parts.
 transfer = Table(
     "transfer",
     metadata,
     _key("id"),
-    _value("analysis_id", Integer),
+    _value("entry_id", Integer),
     _value("run_id", Integer),
     _value("target_language", WORD),
     _value("is_current", Boolean),
+    _value("scale", Double),
     _value("at_stake", BigInteger),
-    Index("transfer_by_analysis", "analysis_id"),
+    Index("transfer_by_entry", "entry_id"),
 )
 
 rendering = Table(
     "rendering",
     metadata,
     _key("transfer_id"),
-    _key("number"),
-    _value("sense_id", Integer),
-    _value("rank", Integer),
+    _key("sense_id"),
+    _key("rank"),
     _value("translation", WORD),
+    _value("grammar", Text),
     _value("count", Integer),
     _value("probability", Double),
+    _value("since_run", Integer),
     _value("occurrences", LargeBinary),
 )
 
@@ -312,18 +300,90 @@ rendering_example = Table(
     "rendering_example",
     metadata,
     _key("transfer_id"),
-    _key("number"),
+    _key("sense_id"),
+    _key("rendering_rank"),
     _key("rank"),
-    _value("left_context", Text),
-    _value("form", Text),
-    _value("right_context", Text),
-    _value("corpus", Text),
-    _value("file", Text),
-    _value("document", Text),
-    _value("line", BigInteger),
+    *_line(),
     _value("target_left_context", Text),
     _value("target_form", Text),
     _value("target_right_context", Text),
     _value("target_file", Text),
     _value("target_document", Text),
+)
+
+# No run writes or deletes anything from here on.
+reviewed_sense = Table(
+    "reviewed_sense",
+    metadata,
+    _key("id"),
+    _value("entry_id", Integer),
+    _value("version", Integer),
+    _value("status", Text),
+    _value("label", Text),
+    _value("headword", Text),
+    _value("part_of_speech", Text),
+    _value("definition", Text),
+    _value("note", Text),
+    _value("subject", Text),
+    _value("concept_id", Text),
+    _value("source", Text),
+    _value("shape", Integer),
+    Index("reviewed_sense_by_entry", "entry_id"),
+    Index("reviewed_sense_by_public_id", text("('s' || id)")),
+)
+
+reviewed_translation = Table(
+    "reviewed_translation",
+    metadata,
+    _key("sense_id"),
+    _key("target_language", WORD),
+    _key("translation", WORD),
+    _value("status", Text),
+    _value("rank", Integer),
+    _value("grammar", Text),
+    _value("note", Text),
+    sqlite_with_rowid=False,
+)
+
+reviewed_example = Table(
+    "reviewed_example",
+    metadata,
+    _key("sense_id"),
+    _key("rank"),
+    *_line(),
+    _value("pinned", Boolean),
+)
+
+change = Table(
+    "change",
+    metadata,
+    _key("id"),
+    _value("made_at", DateTime(timezone=True)),
+    _value("reviewer", Text),
+    _value("action", Text),
+    Column("undoes", Integer),
+    Column("undone_by", Integer),
+    _value("senses", Integer),
+)
+
+# `evidence` is what the sense had before, if the change gave it other occurrences.
+change_item = Table(
+    "change_item",
+    metadata,
+    _key("change_id"),
+    _key("number"),
+    _value("sense_id", Integer),
+    _value("entry_id", Integer),
+    _value("version_before", Integer),
+    _value("version_after", Integer),
+    _value("values_before", Text),
+    _value("values_after", Text),
+    Column("evidence", LargeBinary),
+    Index("change_item_by_sense", "sense_id"),
+    Index("change_item_by_entry", "entry_id"),
+)
+
+# The entries that a reviewer has moved past, which go to the end of their queue.
+passed = Table(
+    "passed", metadata, _key("reviewer", Text), _key("entry_id"), _value("number", Integer)
 )

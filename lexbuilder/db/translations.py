@@ -1,147 +1,176 @@
-"""Store, publish and read each sense's translations."""
+"""Store, publish and read what parallel text shows of each sense."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Container, Mapping, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 
 from lexbuilder.db import bulk, runs
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.ids import in_batches, public_id, sense_number
-from lexbuilder.db.schema import rendering, rendering_example, run, transfer, translation
-from lexbuilder.records.analysis import Transfer
-from lexbuilder.records.results import AlignedLine, Line, ReviewStatus, Translation
-
-_DECIDED = transfer.join(rendering, rendering.c.transfer_id == transfer.c.id).join(
-    translation,
-    (translation.c.sense_id == rendering.c.sense_id)
-    & (translation.c.target_language == transfer.c.target_language)
-    & (translation.c.translation == rendering.c.translation),
+from lexbuilder.db.entries import select_current
+from lexbuilder.db.ids import execute_in_batches, in_batches
+from lexbuilder.db.schema import (
+    analysis,
+    entry,
+    rendering,
+    rendering_example,
+    reviewed_sense,
+    reviewed_translation,
+    run,
+    transfer,
 )
+from lexbuilder.db.sweep import TRANSFER_PARTS
+from lexbuilder.records.analysis import Rendering, Transfer
+from lexbuilder.records.results import AlignedLine, Line
+
 _ROWS_WORTH_ANALYSING = 500
 
 
-class StoredRendering(NamedTuple):
-    sense_id: str
-    translation: str
-    status: ReviewStatus
-    times: int
-    occurrences: bytes
+def write(
+    connection: Connection,
+    run_id: int,
+    target: str,
+    batch: Sequence[Transfer],
+    names: Container[int],
+) -> None:
+    """Store a batch of transfers, unpublished. `names` are the senses of that kind."""
+    keys = bulk.reserve_ids(connection, transfer, len(batch))
+    by_key = dict(zip(keys, batch, strict=True))
+    rows = [
+        (key, found.entry_id, run_id, target, False, found.scale, found.at_stake(names))
+        for key, found in by_key.items()
+    ]
+    bulk.insert(connection, transfer, rows)
+    _insert(connection, by_key)
 
 
-def write(connection: Connection, run_id: int, target: str, batch: Sequence[Transfer]) -> None:
-    """Store a batch of transfers, unpublished. A translation that is known keeps its status."""
-    rows: dict[sa.Table, list[bulk.Row]] = defaultdict(list)
-    senses = {sense_number(one.sense_id) for found in batch for one in found.renderings}
-    query = sa.select(translation.c.sense_id, translation.c.translation)
-    query = query.where(translation.c.target_language == target, translation.c.sense_id.in_(senses))
-    known = set(map(tuple, connection.execute(query)))
-    for key, found in zip(bulk.reserve_ids(connection, transfer, len(batch)), batch, strict=True):
-        rows[transfer].append((key, found.analysis_id, run_id, target, False, found.at_stake))
-        ranks: dict[str, int] = defaultdict(int)
-        for number, (sense_id, text, probability, addresses, examples) in enumerate(
-            found.renderings
-        ):
-            ranks[sense_id] += 1
-            sense = sense_number(sense_id)
-            evidence = len(addresses), probability, addresses.astype("<i8").tobytes()
-            rows[rendering].append((key, number, sense, ranks[sense_id], text, *evidence))
-            if (sense, text) not in known:
-                rows[translation].append((sense, target, text, str(ReviewStatus.PROPOSED)))
-            for rank, example in enumerate(examples, 1):
-                other = example.target
-                rows[rendering_example].append(
+def rewrite(
+    connection: Connection, changed: Mapping[tuple[int, str], Transfer], names: Container[int]
+) -> None:
+    """Replace the renderings of published transfers, which are given by entry and target."""
+    query = _current(None, transfer.c.id, transfer.c.entry_id, transfer.c.target_language)
+    rows = in_batches(connection, query, transfer.c.entry_id, list({key for key, _ in changed}))
+    by_key = {key: changed[key_of, to] for key, key_of, to in rows if (key_of, to) in changed}
+    for table in TRANSFER_PARTS:
+        execute_in_batches(connection, table.delete(), table.c.transfer_id, list(by_key))
+    _insert(connection, by_key)
+    if stakes := [{"key": key, "at_stake": one.at_stake(names)} for key, one in by_key.items()]:
+        connection.execute(transfer.update().where(transfer.c.id == sa.bindparam("key")), stakes)
+
+
+def _insert(connection: Connection, transfers: Mapping[int, Transfer]) -> None:
+    rows: list[bulk.Row] = []
+    examples: list[bulk.Row] = []
+    for key, found in transfers.items():
+        for sense, own in found.renderings.items():
+            for rank, one in enumerate(own, 1):
+                facts = one.translation, one.grammar, one.count, one.probability, one.since_run
+                rows.append((key, sense, rank, *facts, one.occurrences))
+                examples += [
                     (
-                        *(key, number, rank, *list(vars(example.source).values())[:7]),
-                        *(other.left_context, other.form, other.right_context),
-                        *(other.file, other.document),
+                        *(key, sense, rank, number, *vars(pair.source).values()),
+                        *(pair.target.left_context, pair.target.form, pair.target.right_context),
+                        *(pair.target.file, pair.target.document),
                     )
-                )
-    for table, of_table in rows.items():
-        bulk.insert(connection, table, of_table)
+                    for number, pair in enumerate(one.examples, 1)
+                ]
+    bulk.insert(connection, rendering, rows)
+    bulk.insert(connection, rendering_example, examples)
 
 
-def publish(connection: Connection, run_id: int, target: str) -> None:
+def publish(connection: Connection, run_id: int, target: str, but: Sequence[int] = ()) -> None:
+    """Make the run's transfers current, `but` for these entries'."""
+    discarded = transfer.update().where(transfer.c.run_id == run_id).values(run_id=0)
+    execute_in_batches(connection, discarded, transfer.c.entry_id, but)
     new = transfer.alias()
-    covered = transfer.c.analysis_id.in_(sa.select(new.c.analysis_id).where(new.c.run_id == run_id))
+    covered = transfer.c.entry_id.in_(sa.select(new.c.entry_id).where(new.c.run_id == run_id))
     published = connection.execute(
         transfer.update()
         .where(covered, transfer.c.target_language == target)
         .values(is_current=transfer.c.run_id == run_id)
     )
     if published.rowcount >= _ROWS_WORTH_ANALYSING:
-        bulk.analyse(connection, [transfer, translation, rendering, rendering_example])
+        bulk.analyse(connection, [transfer, *TRANSFER_PARTS])
     runs.finish(connection, run_id)
 
 
-def up_to_date(connection: Connection, target: str, texts: list[tuple[int, int]]) -> set[int]:
-    """The analyses that have been translated from just these parallel texts."""
+def behind(
+    connection: Connection, language: str, target: str, texts: list[tuple[int, int]]
+) -> Sequence[int]:
+    """The entries whose senses have not been translated from just these parallel texts."""
     query = sa.select(run.c.id, run.c.inputs).where(run.c.stage == "translate")
     fresh = [
         row.id
         for row in connection.execute(query)
         if list(map(tuple, row.inputs["texts"])) == texts
     ]
-    return set(
-        connection.scalars(
-            _current(target, transfer.c.analysis_id).where(transfer.c.run_id.in_(fresh))
-        )
+    done = _current(target, transfer.c.id).where(
+        transfer.c.entry_id == entry.c.id,
+        transfer.c.run_id.in_(fresh),
+        transfer.c.run_id > analysis.c.run_id,
     )
+    query = select_current(language, None, entry.c.id).where(~done.exists())
+    return connection.scalars(query.order_by(analysis.c.id)).all()
 
 
-def targets_of(connection: Connection, analysis_id: int | None = None) -> list[str]:
-    """The languages that one analysis has been translated into, or that any has."""
-    query = _current(None, transfer.c.target_language).distinct()
-    if analysis_id is not None:
-        query = query.where(transfer.c.analysis_id == analysis_id)
-    return sorted(connection.scalars(query))
+def targets_of(connection: Connection, language: str) -> list[str]:
+    """The languages that its senses have been translated into by a run."""
+    query = _current(None, transfer.c.target_language).join(run, run.c.id == transfer.c.run_id)
+    return sorted(connection.scalars(query.where(run.c.language == language).distinct()))
 
 
-def of_analysis(connection: Connection, analysis_id: int) -> dict[str, list[Translation]]:
-    """Each sense's translations, by target language and then rank."""
-    of_this = transfer.c.analysis_id == analysis_id
-    examples = defaultdict(list)
-    query = _current(None, rendering_example).where(of_this).order_by(rendering_example.c.rank)
-    for x in connection.execute(query.where(rendering_example.c.transfer_id == transfer.c.id)):
-        source = Line(x.left_context, x.form, x.right_context, x.corpus, x.file, x.document, x.line)
-        texts = x.target_left_context, x.target_form, x.target_right_context
-        target = Line(*texts, x.corpus, x.target_file, x.target_document, x.line)
-        examples[x.transfer_id, x.number].append(AlignedLine(source, target))
-    found = defaultdict(list)
-    columns = rendering.c.transfer_id, rendering.c.number, rendering.c["count"].label("times")
-    query = _current(None, *columns, rendering.c.probability, translation).select_from(_DECIDED)
-    for row in connection.execute(
-        query.where(of_this).order_by(transfer.c.target_language, rendering.c.number)
+def all_targets(connection: Connection, language: str) -> list[str]:
+    """The same, and those that only people have translated into."""
+    chosen = (
+        sa.select(reviewed_translation.c.target_language)
+        .join(reviewed_sense, reviewed_sense.c.id == reviewed_translation.c.sense_id)
+        .join(entry, entry.c.id == reviewed_sense.c.entry_id)
+        .where(entry.c.language == language)
+    )
+    return sorted({*targets_of(connection, language), *connection.scalars(chosen.distinct())})
+
+
+def read(
+    connection: Connection,
+    entry_ids: Sequence[int],
+    target: str | None = None,
+    *,
+    examples: bool = True,
+    occurrences: bool = True,
+) -> defaultdict[int, dict[str, Transfer]]:
+    """Each entry's published transfers, by target language. What is not wanted is left empty."""
+    found: defaultdict[int, dict[str, Transfer]] = defaultdict(dict)
+    by_key = {}
+    facts = transfer.c.id, transfer.c.entry_id, transfer.c.target_language, transfer.c.scale
+    query = _current(target, *facts).order_by(transfer.c.target_language)
+    for key, entry_id, into, scale in in_batches(connection, query, transfer.c.entry_id, entry_ids):
+        found[entry_id][into] = by_key[key] = Transfer(entry_id, scale, {})
+    blob = rendering.c.occurrences if occurrences else sa.literal(b"", sa.LargeBinary)
+    query = sa.select(*list(rendering.c)[:-1], blob).order_by(*rendering.primary_key)
+    for key, sense, _, text, grammar, count, probability, since, addresses in in_batches(
+        connection, query, rendering.c.transfer_id, list(by_key)
     ):
-        found[public_id(row.sense_id)].append(
-            Translation(
-                row.target_language,
-                row.translation,
-                row.times,
-                row.probability,
-                ReviewStatus(row.status),
-                examples[row.transfer_id, row.number],
-            )
-        )
+        one = Rendering(text, grammar, count, probability, addresses, [], since)
+        by_key[key].renderings.setdefault(sense, []).append(one)
+    query = sa.select(rendering_example).order_by(*rendering_example.primary_key)
+    for key, sense, rank, _, *columns, file, document in in_batches(
+        connection, query, rendering_example.c.transfer_id, list(by_key) if examples else []
+    ):
+        source = Line(*columns[:-3])
+        left, form, right = columns[-3:]
+        other = Line(left, form, right, source.corpus, file, document, source.line)
+        by_key[key].renderings[sense][rank - 1].examples.append(AlignedLine(source, other))
     return found
 
 
-def renderings(
-    connection: Connection, analysis_ids: Sequence[int], target: str, with_occurrences: bool
-) -> dict[int, list[StoredRendering]]:
-    """By analysis, with each sense's best first."""
-    occurrences = rendering.c.occurrences if with_occurrences else sa.literal(b"", sa.LargeBinary)
-    query = _current(target, transfer.c.analysis_id, translation, occurrences.label("addresses"))
-    query = query.add_columns(rendering.c["count"].label("times"))
-    query = query.select_from(_DECIDED).order_by(rendering.c.number)
-    found = defaultdict(list)
-    for row in in_batches(connection, query, transfer.c.analysis_id, analysis_ids):
-        status = ReviewStatus(row.status)
-        one = StoredRendering(
-            public_id(row.sense_id), row.translation, status, row.times, row.addresses
-        )
-        found[row.analysis_id].append(one)
+def scales(connection: Connection, entry_ids: Sequence[int]) -> defaultdict[int, dict[str, float]]:
+    """By entry and target, how many occurrences each counted one stands for."""
+    found: defaultdict[int, dict[str, float]] = defaultdict(dict)
+    query = _current(None, transfer.c.entry_id, transfer.c.target_language, transfer.c.scale)
+    query = query.order_by(transfer.c.target_language)
+    for key, target, scale in in_batches(connection, query, transfer.c.entry_id, entry_ids):
+        found[key][target] = scale
     return found
 
 

@@ -12,7 +12,7 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods import pseudowords
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.methods.contexts import SAMPLE_SIZE, Contexts, Occurrences, Sampler, gather
-from lexbuilder.methods.division import Inducer, KnownSenses
+from lexbuilder.methods.division import Inducer
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.scores import Pseudoword, PseudowordEvaluation
 from lexbuilder.records.settings import InduceSettings, Method
@@ -86,15 +86,9 @@ def _hold_out(source: Ints, random: np.random.Generator) -> Flags:
 def _score(inducer: Inducer, terms: list[str], case: _Case) -> Pseudoword:
     training, taught = case.contexts[~case.held_out], case.half[~case.held_out]
     division = inducer.divide(training, case.descriptors)
-    known = KnownSenses(
-        training[division.rows],
-        division.cluster,
-        division.sense,
-        [sense.kind for sense in division.senses],
-        division.shares(),
-    )
+    known = division.known(training)
     votes = np.zeros((len(division.senses), 2))
-    np.add.at(votes, (division.sense[division.cluster], taught[division.rows]), 1)
+    np.add.at(votes, (division.sense_of, taught[division.rows]), 1)
     chosen = inducer.placer(known)(case.contexts[case.held_out]).chances.argmax(axis=1)
     truth = case.half[case.held_out]
     first, second = (" ".join(terms[word] for word in case.words[at : at + 2]) for at in (0, 2))

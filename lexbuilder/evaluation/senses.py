@@ -7,7 +7,8 @@ from dataclasses import astuple
 import numpy as np
 from scipy import stats
 
-from lexbuilder.db import entries
+from lexbuilder.db import proposals
+from lexbuilder.db.ids import sense_number
 from lexbuilder.formats.gold import Labelled
 from lexbuilder.lookup.tagging import Tagger
 from lexbuilder.lookup.workspace import Workspace
@@ -65,7 +66,7 @@ def _confidence_correlation(
                 ids.append(sense_id)
                 purities.append(max(counts.values()) / counts.total())
     with workspace.database.reading() as connection:
-        confidences = [entries.confidence(connection, sense_id) for sense_id in ids]
+        confidences = [proposals.confidence(connection, sense_number(key)) for key in ids]
     if min(len(set(confidences)), len(set(purities))) < 2:
         return None
     return float(stats.spearmanr(confidences, purities).statistic)

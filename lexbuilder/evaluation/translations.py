@@ -6,7 +6,7 @@ from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
-from lexbuilder.db import bitexts, entries, translations
+from lexbuilder.db import bitexts, entries, senses
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files, parallel
 from lexbuilder.formats.gold import Answered
@@ -117,16 +117,16 @@ class _Lemmas:
 def _options(workspace: Workspace, language: Language, target: Language) -> dict[str, list[str]]:
     """Each word's translations over all its senses, commonest first."""
     with workspace.database.reading() as connection:
-        words = {c.analysis_id: c.word for c in entries.every(connection, language.code)}
-        stored = translations.renderings(connection, list(words), target.code, False)
+        currents = entries.every(connection, language.code)
+        found = senses.read(connection, currents, examples=False, aligned=False)
     options = {}
-    for key, renderings in stored.items():
+    for entry in found:
         counts: Counter[str] = Counter()
-        for one in renderings:
-            if one.status != ReviewStatus.REJECTED:
-                counts[one.translation] += one.times
+        for one in (one for sense in entry.senses for one in sense.translations):
+            if one.target_language == target.code and one.status != ReviewStatus.REJECTED:
+                counts[one.translation] += one.count
         if counts:
-            options[words[key]] = [text for text, _ in counts.most_common()]
+            options[entry.word] = [text for text, _ in counts.most_common()]
     return options
 
 

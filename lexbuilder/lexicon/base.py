@@ -1,15 +1,20 @@
 """The database, workers and progress reports behind a lexicon."""
 
+import getpass
 import os
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Self
 
 from lexbuilder.db.connection import Database
+from lexbuilder.errors import InputError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.progress import Progress
+from lexbuilder.stages.building import check_name
 from lexbuilder.workers import Workers
 
 DATABASE_VARIABLE = "LEXBUILDER_DB"
+REVIEWER_VARIABLE = "LEXBUILDER_REVIEWER"
 DEFAULT_DATABASE = "lexicon.db"
 
 FilePath = str | os.PathLike[str]
@@ -22,11 +27,26 @@ class Base:
         *,
         workers: int | None = None,
         progress: Progress | None = None,
+        reviewer: str | None = None,
+        keep_text: bool = False,
     ) -> None:
         location = db or os.environ.get(DATABASE_VARIABLE) or DEFAULT_DATABASE
         self._database = Database(os.fspath(location))
         self._workers = Workers(workers)
         self._progress = progress or Progress()
+        self._reviewer = reviewer
+        self._kept = Workspace(self._database, self._workers, self._progress) if keep_text else None
+
+    @cached_property
+    def reviewer(self) -> str:
+        """The name under which changes are recorded."""
+        name = self._reviewer or os.environ.get(REVIEWER_VARIABLE)
+        try:
+            name = (name or getpass.getuser()).strip()
+        except (KeyError, OSError):
+            raise InputError("Your name is not known. Give it with --reviewer.") from None
+        check_name("--reviewer", name)
+        return name
 
     def __enter__(self) -> Self:
         return self
@@ -42,8 +62,8 @@ class Base:
         self._database.close()
 
     def _workspace(self) -> Workspace:
-        """Each call has its own, so that no text stays in memory afterwards."""
-        return Workspace(self._database, self._workers, self._progress)
+        """Unless the text is to be kept, each call has its own, and none stays in memory."""
+        return self._kept or Workspace(self._database, self._workers, self._progress)
 
 
 def as_list(items: FilePath | Iterable[FilePath]) -> list[str]:

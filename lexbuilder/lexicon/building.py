@@ -139,7 +139,7 @@ class Building(Base):
         with building(self._database):
             language = workspace.language(lang)
             with self._database.reading() as connection:
-                translated = translations.targets_of(connection)
+                translated = translations.targets_of(connection, language.code)
             if typed := as_list(words):
                 induced = induce.some_words(workspace, language, typed, settings, experiment)
             else:

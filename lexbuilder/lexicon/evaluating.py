@@ -144,5 +144,5 @@ class Evaluating(Base):
         workspace = self._workspace()
         language = workspace.language(lang)
         target = workspace.require_target(language, to)
-        workspace.require_translations(target)
+        workspace.require_translations(language, target)
         return workspace, language, target

@@ -1,12 +1,15 @@
 """The methods that read a lexicon."""
 
 from contextlib import AbstractContextManager
+from typing import Unpack
 
-from lexbuilder.db import corpora, entries, listing, query
+from lexbuilder.db import corpora, listing, query, senses
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon.base import Base
-from lexbuilder.lookup import headwords, status
+from lexbuilder.lookup import choosing, headwords, status
+from lexbuilder.lookup.choosing import MAX_NUMBER
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.filters import Filters
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import (
     Associate,
@@ -14,10 +17,8 @@ from lexbuilder.records.results import (
     DescriptorPair,
     Entry,
     EntrySummary,
-    Kind,
     Line,
     Order,
-    ReviewStatus,
     ScoredWord,
     Status,
     Table,
@@ -25,63 +26,47 @@ from lexbuilder.records.results import (
 from lexbuilder.records.settings import DEFAULT_SPACE, Metric, check_range, choice
 from lexbuilder.text.language import Language
 
-_MAX_LIMIT = 2**31 - 1
-
 
 class Reading(Base):
     """A word means an entry of that name if there is one, and otherwise its lemma."""
 
     def entry(self, word: str, *, lang: str | None = None, experiment: str | None = None) -> Entry:
         """A word's senses, as `show` prints them."""
-        language = self._workspace().language(lang)
+        language = self._workspace().language(lang, with_text=False)
         with self._database.reading() as connection:
             found = headwords.require_entry(connection, language, word, experiment)
-            return entries.read(connection, found)
+            return senses.read(connection, [found])[0]
 
     def entries(
         self,
         *,
-        lang: str | None = None,
-        to: str | None = None,
-        translations_differ: bool = False,
-        prefix: str = "",
-        min_frequency: int = 0,
-        min_senses: int = 1,
-        kind: Kind | str | None = None,
-        status: ReviewStatus | str | None = None,
         order: Order | str | None = None,
         limit: int | None = None,
+        offset: int = 0,
         experiment: str | None = None,
+        **filters: Unpack[Filters],
     ) -> list[EntrySummary]:
-        """Entries by filter, as `list` prints them. Only senses of `kind` and `status` count."""
-        check_range("--limit", limit, 1, _MAX_LIMIT)
-        check_range("--min-frequency", min_frequency, 0, _MAX_LIMIT)
-        check_range("--min-senses", min_senses, 0, _MAX_LIMIT)
-        if not headwords.is_text(prefix):
-            raise InputError(f"--prefix {prefix!r} is not text. Give the first letters of a word.")
-        workspace = self._workspace()
-        language = workspace.language(lang)
-        # Unless it is needed or asked for, a target language is shown only if it is the only one.
-        target = None
-        if to or translations_differ:
-            target = workspace.require_target(language, to)
-        elif len(targets := workspace.targets(language)) == 1:
-            target = targets[0]
-        wanted = listing.EntryFilter(
-            language.code,
-            target.code if target else None,
-            experiment,
-            language.form(prefix),
-            min_frequency,
-            min_senses,
-            choice(Kind, kind) if kind else None,
-            choice(ReviewStatus, status) if status else None,
-            translations_differ,
-        )
-        first = choice(Order, order or (Order.AT_STAKE if translations_differ else Order.FREQUENCY))
+        """Entries by filter, as `list` prints them. Only the senses that pass it count."""
+        check_range("--limit", limit, 1, MAX_NUMBER)
+        check_range("The offset", offset, 0, MAX_NUMBER)
+        wanted = choosing.checked(self._workspace(), filters, experiment)
+        usual = Order.AT_STAKE if wanted.translations_differ else Order.FREQUENCY
         with self._database.reading() as connection:
-            headwords.check_experiment(connection, language, experiment)
-            return listing.summaries(connection, wanted, first, limit)
+            ids = listing.entry_ids(
+                connection, wanted, choice(Order, order or usual), limit, offset
+            )
+            return choosing.summaries(connection, wanted, ids)
+
+    def count(self, **filters: Unpack[Filters]) -> int:
+        """How many entries pass the filter."""
+        wanted = choosing.checked(self._workspace(), filters)
+        with self._database.reading() as connection:
+            return listing.count(connection, wanted)
+
+    def target(self, to: str | None = None, *, lang: str | None = None) -> str:
+        """The code of the target language that `to` stands for, or of the only one."""
+        workspace = self._workspace()
+        return workspace.require_target(workspace.language(lang, with_text=False), to).code
 
     def status(self) -> Status:
         """Corpora, spaces, runs, and the stages that are stale."""
@@ -132,7 +117,7 @@ class Reading(Base):
         """Corpus lines: all, those of one `sense`, or those of the sense that it has in `like`."""
         from lexbuilder.lookup import concordance
 
-        check_range("--limit", limit, 1, _MAX_LIMIT)
+        check_range("--limit", limit, 1, MAX_NUMBER)
         if sense is not None and like is not None:
             raise InputError("--sense and --like both choose a sense. Give one of them.")
         workspace = self._workspace()
@@ -158,7 +143,7 @@ class Reading(Base):
     def _look_up(
         self, word: str, lang: str | None, limit: int
     ) -> tuple[Workspace, Language, Headword]:
-        check_range("--limit", limit, 1, _MAX_LIMIT)
+        check_range("--limit", limit, 1, MAX_NUMBER)
         workspace = self._workspace()
         language = workspace.language(lang)
         with self._database.reading() as connection:

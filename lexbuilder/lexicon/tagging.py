@@ -89,7 +89,7 @@ class Tagging(Base):
         language = workspace.language(lang)
         target = workspace.target(language, to)
         if to:
-            workspace.require_translations(workspace.require_target(language, to))
+            workspace.require_translations(language, workspace.require_target(language, to))
         return Tagger(workspace, language, target, experiment, approved_only)
 
 

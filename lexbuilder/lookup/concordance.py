@@ -5,14 +5,17 @@ from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import corpora, entries, texts
+from lexbuilder.db import corpora, senses, texts
 from lexbuilder.db.connection import Connection
+from lexbuilder.db.entries import Current
+from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import NotFoundError
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Line
+from lexbuilder.records.text import OFFSET_BITS, Text
 from lexbuilder.text.language import Language
 from lexbuilder.text.matching import Pattern
 
@@ -35,37 +38,72 @@ def of_sense(
     """The sampled occurrences that define a sense, in the order of the corpora."""
     with workspace.database.reading() as connection:
         entry = headwords.require_entry(connection, language, typed)
-        clusters = entries.clusters(connection, [entry.analysis_id])[entry.analysis_id]
-        blobs = [c.occurrences for c in clusters if c.sense_id == sense_id.strip().lower()]
-        if not blobs:
-            known = ", ".join(dict.fromkeys(cluster.sense_id for cluster in clusters))
+        [stored] = senses.stored(connection, [entry])
+        own = [sense for sense in stored.senses if sense.number == sense_number(sense_id)]
+        if not own:
+            known = ", ".join(sense.sense_id for sense in stored.senses)
             raise NotFoundError(f"{entry.word!r} has no sense {sense_id!r}. Its senses: {known}.")
-        length = len(entry.headword.terms)
-        addresses = np.sort(np.frombuffer(b"".join(blobs), "<i8"))
-        return list(islice(_lines_at(workspace, connection, language, addresses, length), limit))
+        return list(islice(lines_in(workspace, connection, entry, own[0].clusters), limit))
+
+
+def lines_in(
+    workspace: Workspace, connection: Connection, entry: Current, blobs: list[bytes]
+) -> Iterator[Line]:
+    """The lines at these stored addresses."""
+    addresses = np.sort(np.frombuffer(b"".join(blobs), "<i8"))
+    for text_id in corpora.text_ids(connection, entry.language):
+        if text_id in addresses >> OFFSET_BITS:
+            for block in texts.blocks(connection, text_id, workspace.workers, holding=addresses):
+                positions = block.position_of(addresses)
+                yield from block.lines_at(positions[positions >= 0], len(entry.headword.terms))
+
+
+def at(
+    workspace: Workspace, connection: Connection, entry: Current, place: int | tuple[str, int]
+) -> list[Line]:
+    """The entry's occurrence at an address, or those on a line of a file, named by its ending."""
+    holding = np.array([place]) if isinstance(place, int) else None
+    language, length = Language(entry.language), len(entry.headword.terms)
+    lines = []
+    for block, found in _occurrences(workspace, connection, language, entry.headword, holding):
+        if isinstance(place, int):
+            lines += block.lines_at(found[block.address_of(found) == place], length)
+            continue
+        segments = block.segment_of(found)
+        # A wrapped paragraph runs on until the next one begins.
+        first, following = block.lines[segments], block.lines.take(segments + 1, mode="clip")
+        near = (first <= place[1]) & ((following > place[1]) | (following <= first))
+        lines += [
+            line
+            for line in block.lines_at(found[near], length)
+            if line.line == place[1] and f"/{line.file}".endswith(f"/{place[0]}")
+        ]
+    return lines
 
 
 def _all_lines(
     workspace: Workspace, connection: Connection, language: Language, headword: Headword
 ) -> Iterator[Line]:
+    for block, found in _occurrences(workspace, connection, language, headword):
+        for first in range(0, len(found), _LINES_AT_ONCE):
+            yield from block.lines_at(found[first : first + _LINES_AT_ONCE], len(headword.terms))
+
+
+def _occurrences(
+    workspace: Workspace,
+    connection: Connection,
+    language: Language,
+    headword: Headword,
+    holding: Ints | None = None,
+) -> Iterator[tuple[Text, Ints]]:
+    """Each block, or each that is `holding` these addresses, with the headword's positions."""
     for text_id in corpora.text_ids(connection, language.code):
         pattern = None
-        for block in texts.blocks(connection, text_id, workspace.workers):
+        for block in texts.blocks(connection, text_id, workspace.workers, holding):
             if pattern is None:
                 pattern = Pattern(headword, block.vocabulary, language)
                 wanted = block.vocabulary.term == pattern.word
             if pattern.word < 0:
                 break
             found = np.flatnonzero(wanted.take(block.tokens))
-            found = found[pattern.matches(block, found)] - pattern.lead
-            for first in range(0, len(found), _LINES_AT_ONCE):
-                yield from block.lines_at(found[first : first + _LINES_AT_ONCE], len(pattern.terms))
-
-
-def _lines_at(
-    workspace: Workspace, connection: Connection, language: Language, addresses: Ints, length: int
-) -> Iterator[Line]:
-    for text_id in corpora.text_ids(connection, language.code):
-        for block in texts.blocks(connection, text_id, workspace.workers, holding=addresses):
-            positions = block.position_of(addresses)
-            yield from block.lines_at(positions[positions >= 0], length)
+            yield block, found[pattern.matches(block, found)] - pattern.lead

@@ -1,63 +1,69 @@
 """Decide the sense and translation of one entry's new occurrences, within people's decisions."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.db.entries import StoredCluster
-from lexbuilder.db.translations import StoredRendering
-from lexbuilder.lookup.placing import Methods, StoredEntry
+from lexbuilder.db.senses import StoredEntry, StoredSense
+from lexbuilder.lookup.anchors import addresses_in
+from lexbuilder.lookup.placing import Methods
 from lexbuilder.methods.choosing import Chooser
 from lexbuilder.methods.contexts import Occurrences
 from lexbuilder.methods.stream import Stream
+from lexbuilder.records.analysis import ADDRESS_BYTES
 from lexbuilder.records.arrays import Floats
-from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.results import ReviewStatus, Translation
 
 # An approved sense wins a close call.
 _WEIGHT = {ReviewStatus.APPROVED: 3.0, ReviewStatus.PROPOSED: 1.0, ReviewStatus.REJECTED: 0.0}
 _SENSE_WEIGHT = 0.2
 _TINY = 1e-300
 
+# By sense, each translation with its occurrences.
+Offers = Mapping[int, list[tuple[Translation, bytes]]]
+
 
 class Decision(NamedTuple):
-    sense: StoredCluster
+    sense: StoredSense
     confidence: float
     translation: str | None
     translation_confidence: float | None
 
 
-def needs_context(entry: StoredEntry, renderings: list[StoredRendering]) -> bool:
-    return len(entry.senses) > 1 or len(renderings) > 1
+def needs_context(entry: StoredEntry, offers: Offers) -> bool:
+    return len(entry.senses) > 1 or len(offers.get(entry.senses[0].number, [])) > 1
 
 
 class Decider:
     """With `approved_only`, an occurrence whose sense is not approved gets no decision at all."""
 
     def __init__(
-        self,
-        methods: Methods,
-        entry: StoredEntry,
-        renderings: list[StoredRendering],
-        approved_only: bool,
+        self, methods: Methods, entry: StoredEntry, offers: Offers, approved_only: bool
     ) -> None:
-        self._methods, self._entry = methods, StoredEntry(entry.current, [])
-        self._approved_only = approved_only
-        self._senses = [sense._replace(occurrences=b"") for sense in entry.senses]
+        self._methods, self._current, self._approved_only = methods, entry.current, approved_only
         self._placer = self._chooser = None
-        if needs_context(entry, renderings):
-            known, self._senses = methods.known(entry) or (None, [])
-            self._placer = methods.inducer(entry).placer(known) if known else None
-        self._texts = list(dict.fromkeys(one.translation for one in renderings))
-        self._allowed = np.zeros((len(self._senses), len(self._texts)))
-        for number, sense in enumerate(self._senses):
-            for one in self._open_to(sense, renderings):
-                self._allowed[number, self._texts.index(one.translation)] = 1
+        if needs_context(entry, offers) and (anchored := methods.anchored(entry)):
+            senses = anchored.senses
+            self._placer = methods.inducer(entry.current).placer(anchored.earlier.known)
+        else:  # With no contexts to go by, only a sense that has no rival can be chosen.
+            senses = [sense for sense in entry.senses if _WEIGHT[sense.status]]
+            senses = senses if len(senses) == 1 else []
+        self._senses = [sense._replace(clusters=[]) for sense in senses]
+        own = [offers.get(sense.number, []) for sense in senses]
+        every = [offer for of_sense in own for offer in of_sense]
+        self._texts = list(dict.fromkeys(one.translation for one, _ in every))
+        self._allowed = np.zeros((len(senses), len(self._texts)))
+        for number, of_sense in enumerate(own):
+            for text in self._open([one for one, _ in of_sense]):
+                self._allowed[number, self._texts.index(text)] = 1
         if self._placer and (self._allowed.sum(axis=1) > 1).any():
-            occurrences, present = methods.occurrences(entry, (r.occurrences for r in renderings))
-            numbers = [self._texts.index(one.translation) for one in renderings]
-            labels = np.repeat(numbers, [len(one.occurrences) // 8 for one in renderings])[present]
+            blobs = [blob for _, blob in every]
+            found, present = methods.anchors.locate(entry.current.headword, addresses_in(blobs))
+            numbers = [self._texts.index(one.translation) for one, _ in every]
+            labels = np.repeat(numbers, [len(blob) // ADDRESS_BYTES for blob in blobs])[present]
             if len(labels):
-                contexts = methods.gather(entry, methods.stream, occurrences)
+                contexts = methods.gather(entry.current, methods.stream, found)
                 vectors = self._placer.embed(contexts)
                 self._chooser = Chooser(contexts, vectors, labels, len(self._texts))
 
@@ -69,7 +75,7 @@ class Decider:
         senses: Floats = np.ones((count, 1))
         texts: Floats = np.ones((count, len(self._texts)))
         if self._placer:
-            contexts = self._methods.gather(self._entry, stream, occurrences)
+            contexts = self._methods.gather(self._current, stream, occurrences)
             senses, vectors, _ = self._placer(contexts)
             if self._chooser:
                 texts = self._chooser.chances(contexts, vectors).astype(np.float64)
@@ -92,14 +98,15 @@ class Decider:
             )
         ]
 
-    def _open_to(
-        self, sense: StoredCluster, renderings: list[StoredRendering]
-    ) -> list[StoredRendering]:
-        """A sense's approved translations, or failing those its proposed ones."""
-        own = [one for one in renderings if one.sense_id == sense.sense_id]
-        approved = [one for one in own if one.status == ReviewStatus.APPROVED]
-        proposed = [one for one in own if one.status == ReviewStatus.PROPOSED]
-        return approved if approved or self._approved_only else proposed
+    def _open(self, own: list[Translation]) -> list[str]:
+        """A sense's approved translations, or failing those its proposed ones.
+
+        One that people put first and the corpus never shows cannot be weighed, and is always taken.
+        """
+        chosen = [one for one in own if one.status == ReviewStatus.APPROVED]
+        if not chosen and not self._approved_only:
+            chosen = [one for one in own if one.status == ReviewStatus.PROPOSED]
+        return [one.translation for one in (chosen if chosen and chosen[0].count else chosen[:1])]
 
 
 def _best(weights: Floats) -> tuple[list[int], list[float]]:

@@ -1,8 +1,10 @@
 """What a database holds, and what `build` would bring up to date."""
 
-from lexbuilder.db import corpora, entries, runs, spaces, translations
+from collections.abc import Sequence
+
+from lexbuilder.db import corpora, decisions, entries, runs, spaces, translations
 from lexbuilder.db.connection import Connection, Database
-from lexbuilder.records.results import Inventory, Space, Status
+from lexbuilder.records.results import Inventory, ReviewStatus, Space, Status
 from lexbuilder.records.settings import DEFAULT_SPACE
 
 
@@ -10,27 +12,27 @@ def status(database: Database) -> Status:
     all_spaces: list[Space] = []
     inventories, stale = [], set()
     with database.reading() as connection:
-        for language in corpora.languages(connection):
+        with_text = corpora.languages(connection)
+        for language in sorted({*with_text, *entries.languages(connection)}):
+            induced = entries.induce_runs(connection, language)
+            sizes = sum(run.entries for run in induced), sum(run.senses for run in induced)
+            behind = sum(run.entries for run in induced if run.stale and language in with_text)
+            reviewed = decisions.counts(connection, language)
+            decided = reviewed[ReviewStatus.APPROVED], reviewed[ReviewStatus.REJECTED]
+            inventories.append(Inventory(language, *sizes, behind, *decided))
+            if language not in with_text:
+                continue
             known = spaces.catalogue(connection, language)
             all_spaces += [space.summary for space in known.values()]
             if DEFAULT_SPACE not in known or any(space.summary.stale for space in known.values()):
                 stale.add("vectors")
-            induced = entries.induce_runs(connection, language)
             if any(run.stale for run in induced) or not any(run.whole for run in induced):
                 stale.add("induce")
             targets = corpora.target_languages(connection, language)
             if targets and (
-                "induce" in stale or any(_is_behind(connection, language, t) for t in targets)
+                "induce" in stale or any(untranslated(connection, language, t) for t in targets)
             ):
                 stale.add("translate")
-            inventories.append(
-                Inventory(
-                    language,
-                    sum(run.entries for run in induced),
-                    sum(run.senses for run in induced),
-                    sum(run.entries for run in induced if run.stale),
-                )
-            )
         return Status(
             str(database),
             corpora.catalogue(connection),
@@ -41,18 +43,7 @@ def status(database: Database) -> Status:
         )
 
 
-def untranslated(connection: Connection, language: str, target: str) -> list[entries.Current]:
+def untranslated(connection: Connection, language: str, target: str) -> Sequence[int]:
     """The entries that have not been translated from the parallel text as it now is."""
-    done = _translated(connection, language, target)
-    return [one for one in entries.every(connection, language) if one.analysis_id not in done]
-
-
-def _is_behind(connection: Connection, language: str, target: str) -> bool:
-    return not _translated(connection, language, target).issuperset(
-        entries.ids(connection, language)
-    )
-
-
-def _translated(connection: Connection, language: str, target: str) -> set[int]:
     texts = corpora.parallel_ids(connection, language, target)
-    return translations.up_to_date(connection, target, texts)
+    return translations.behind(connection, language, target, texts)

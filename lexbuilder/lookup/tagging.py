@@ -7,13 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import entries, translations
+from lexbuilder.db import entries, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup import headwords, new_text
 from lexbuilder.lookup.deciding import Decider, Decision, needs_context
-from lexbuilder.lookup.placing import Methods, StoredEntry
+from lexbuilder.lookup.placing import Methods
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.methods.contexts import Occurrences
@@ -141,26 +141,23 @@ class Tagger:
         if len(self._deciders) > _DECIDERS_KEPT:
             self._deciders.clear()
         missing = [current for current, _ in work if current.analysis_id not in self._deciders]
-        ids = [current.analysis_id for current in missing]
         with self._workspace.database.reading() as connection:
-            clusters = entries.clusters(connection, ids)
-            target = self._target and self._target.code
-            renderings = translations.renderings(connection, ids, target, True) if target else {}
-        if len(clusters) < len(ids):
+            found = senses.stored(connection, missing)
+            offers = senses.offers(connection, found, self._target.code) if self._target else {}
+        if not all(entry.senses for entry in found):
             raise NotFoundError("The lexicon was built again while tagging. Run this again.")
-        stored = {c.analysis_id: StoredEntry(c, clusters[c.analysis_id]) for c in missing}
+        stored = {entry.current.analysis_id: entry for entry in found}
 
         def decide(item: tuple[Current, Occurrences]) -> list[Decision | None]:
             key = item[0].analysis_id
             if key not in self._deciders:
-                own = renderings.get(key, [])
-                self._deciders[key] = Decider(self._methods, stored[key], own, self._approved_only)
+                self._deciders[key] = Decider(
+                    self._methods, stored[key], offers, self._approved_only
+                )
             return self._deciders[key].decide(stream, item[1])
 
         with single_threaded():
-            self._methods.prepare(
-                [e for key, e in stored.items() if needs_context(e, renderings.get(key, []))]
-            )
+            self._methods.prepare([entry for entry in found if needs_context(entry, offers)])
             return list(self._workspace.workers.map(decide, work))
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from threading import RLock
 from typing import TYPE_CHECKING
 
-from lexbuilder.db import corpora, spaces, translations
+from lexbuilder.db import corpora, entries, spaces, translations
 from lexbuilder.db.connection import Database
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.progress import Progress
@@ -14,6 +15,7 @@ from lexbuilder.text.language import Language
 from lexbuilder.workers import Workers
 
 if TYPE_CHECKING:
+    from lexbuilder.lookup.placing import Methods
     from lexbuilder.methods.renderings import Renderer
     from lexbuilder.methods.stream import Stream
     from lexbuilder.records.vectors import Vectors
@@ -26,11 +28,20 @@ class Workspace:
     progress: Progress
     _stream: tuple[list[int], Stream] | None = None
     _vectors: dict[int, Vectors] = field(default_factory=dict)
+    _renderers: dict[str, Renderer] = field(default_factory=dict)
+    _methods: tuple[list[int], Methods] | None = None
+    # Threads that share a workspace take turns with what it has loaded.
+    in_turn: RLock = field(default_factory=RLock)
 
-    def language(self, code: str | None) -> Language:
-        """The language asked for, or the only one in the database."""
+    def languages(self) -> list[str]:
+        """Those that have text or entries."""
         with self.database.reading() as connection:
-            known = corpora.languages(connection)
+            return sorted({*corpora.languages(connection), *entries.languages(connection)})
+
+    def language(self, code: str | None, with_text: bool = True) -> Language:
+        """The language asked for, or the only one. Entries may be in one that has no text."""
+        with self.database.reading() as connection:
+            known = corpora.languages(connection) if with_text else self.languages()
         if not known:
             raise NotFoundError(
                 f"{self.database} holds no text. Add some with `lexbuilder build FILE --lang LANG`."
@@ -51,15 +62,15 @@ class Workspace:
         with self.database.reading() as connection:
             text_ids = corpora.text_ids(connection, language.code)
             if self._stream is None or self._stream[0] != text_ids:
-                self._stream = None
+                self._forget()
                 with self.progress.step("Loading the text"):
                     text = texts.load(connection, text_ids, self.workers)
                     self._stream = text_ids, Stream.of(text)
         return self._stream[1]
 
     def target(self, language: Language, code: str | None) -> Language | None:
-        """The target language asked for, or the only one. None if there is no parallel text."""
-        known = [target.code for target in self.targets(language)]
+        """The target language asked for, or the only one. None if text and entries have none."""
+        known = self.target_codes(language)
         if code is None and len(known) <= 1:
             return Language(known[0]) if known else None
         wanted = Language.parse(code).code if code else None
@@ -77,14 +88,20 @@ class Workspace:
             return target
         raise self.no_parallel_text(language)
 
-    def require_translations(self, target: Language) -> None:
+    def require_translations(self, language: Language, target: Language) -> None:
         with self.database.reading() as connection:
-            if target.code not in translations.targets_of(connection):
+            if target.code not in translations.all_targets(connection, language.code):
                 raise NotFoundError(
                     f"Nothing has been translated into {target.code!r} yet. Run `lexbuilder build`."
                 )
 
+    def target_codes(self, language: Language) -> list[str]:
+        with self.database.reading() as connection:
+            in_text = corpora.target_languages(connection, language.code)
+            return sorted({*in_text, *translations.all_targets(connection, language.code)})
+
     def targets(self, language: Language) -> list[Language]:
+        """Those of the parallel text."""
         with self.database.reading() as connection:
             return list(map(Language, corpora.target_languages(connection, language.code)))
 
@@ -103,14 +120,33 @@ class Workspace:
         from lexbuilder.methods.renderings import Renderer
 
         text = self.stream(language).text
-        with self.database.reading() as connection, self.progress.step("Loading translations"):
-            bitext = bitexts.load(connection, language.code, target.code, text, self.workers)
-        cues = target.listed_function_words.before_noun
-        return Renderer(text, bitext, Citer(bitext.target, target.capitalises_nouns, cues))
+        if target.code not in self._renderers:
+            with self.database.reading() as connection, self.progress.step("Loading translations"):
+                bitext = bitexts.load(connection, language.code, target.code, text, self.workers)
+            cues = target.listed_function_words.before_noun
+            citer = Citer(bitext.target, target.capitalises_nouns, cues)
+            self._renderers[target.code] = Renderer(text, bitext, citer)
+        return self._renderers[target.code]
 
     def keep_stream(self, text_ids: list[int], stream: Stream) -> None:
         """Spare the next stage from loading what this one has just stored."""
+        self._forget()
         self._stream = text_ids, stream
+
+    def methods(self, language: Language) -> Methods:
+        """What places contexts in stored senses. It is kept until the text or a space changes."""
+        from lexbuilder.lookup.placing import Methods
+
+        self.stream(language)
+        with self.database.reading() as connection:
+            ids = [space.id for space in spaces.catalogue(connection, language.code).values()]
+        if self._methods is None or self._methods[0] != ids:
+            self._vectors = {key: self._vectors[key] for key in ids if key in self._vectors}
+            self._methods = ids, Methods(self, language)
+        return self._methods[1]
+
+    def _forget(self) -> None:
+        self._stream, self._methods, self._renderers = None, None, {}
 
     def space(self, language: Language, name: str) -> spaces.StoredSpace:
         with self.database.reading() as connection:

@@ -3,7 +3,7 @@
 import os
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -78,6 +78,9 @@ class Contexts:
 
     def __getitem__(self, rows: Ints | Flags | slice) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def untranslated(self) -> Self:
+        return replace(self, translated=self.translated[:, :0])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:

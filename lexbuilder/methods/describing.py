@@ -1,6 +1,6 @@
 """Say what each sense is: its descriptors, nearest words, label, collocations and examples."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -13,13 +13,11 @@ from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.wording import Usage, Wording
 from lexbuilder.records.analysis import Cluster, Proposal
 from lexbuilder.records.arrays import Floats, Ints
-from lexbuilder.records.results import Kind
 
 DESCRIPTORS = 10
 EXAMPLES = 5
 NEAREST_WORDS = 5
 _CLUSTER_DESCRIPTORS = 5
-_KIND_ORDER = {Kind.WORD: 0, Kind.PHRASE: 1, Kind.NAME: 2}
 
 
 class Describer:
@@ -30,21 +28,29 @@ class Describer:
 
     def describe(
         self, occurrences: Occurrences, contexts: Contexts, division: Division
-    ) -> tuple[list[Proposal], list[Cluster], Floats]:
-        """The senses in order of kind and share, their clusters, and their centroids."""
+    ) -> tuple[list[Proposal], Floats]:
+        """The division's senses, and their centroids."""
         contexts, occurrences = contexts[division.rows], occurrences.only(division.rows)
-        found, sense_of = division.senses, division.sense[division.cluster]
+        found, sense_of = division.senses, division.sense_of
         bags = Bags.of(contexts, self._limit)
         by_cluster = bags.counts(division.cluster, len(division.sense))
         by_sense = clustering.group_sums(by_cluster, division.sense, len(found))
         descriptors, scores = self._descriptors(by_sense, bags.words, DESCRIPTORS)
         centres = clustering.centroids(division.vectors, sense_of)
         typical = (division.vectors @ centres.T)[np.arange(len(sense_of)), sense_of]
-        shares = division.shares().tolist()
-        order = sorted(range(len(found)), key=lambda s: (_KIND_ORDER[found[s].kind], -shares[s]))
+        total = sum(sense.weight for sense in found)
 
-        proposals: list[Proposal] = []
-        for number in order:
+        addresses = contexts.address[np.lexsort((contexts.address, division.cluster))].astype("<i8")
+        bounds = pairwise([0, *np.cumsum(np.bincount(division.cluster)).tolist()])
+        telling, _ = self._descriptors(by_cluster, bags.words, _CLUSTER_DESCRIPTORS)
+        clusters = [
+            Cluster(branch, self._spell(words), addresses[start:end].tobytes())
+            for branch, words, (start, end) in zip(division.branches, telling, bounds, strict=True)
+        ]
+
+        proposals: dict[int, Proposal] = {}
+        # The larger sense has first choice of a label.
+        for number in sorted(range(len(found)), key=lambda number: -found[number].weight):
             sense, words = found[number], descriptors[number]
             if sense.descriptor is not None:
                 words = [sense.descriptor, *(word for word in words if word != sense.descriptor)]
@@ -53,29 +59,33 @@ class Describer:
             collocations = self._wording.collocations(usage)
             chosen = _examples(rows, typical, division.cluster, contexts.source)
             positions = occurrences.only(chosen).positions(self._stream)
-            lines = self._stream.text.lines_at(positions, occurrences.length)
-            proposals.append(
-                Proposal(
-                    sense.kind,
-                    self._wording.label(usage, words, collocations, {p.label for p in proposals}),
-                    shares[number],
-                    round(sense.confidence, 3),
-                    len(rows),
-                    list(zip(self._spell(words), scores[number], strict=False)),
-                    [collocation.text for collocation in collocations],
-                    [],
-                    list(zip(contexts.address[chosen].tolist(), lines, strict=True)),
-                )
+            taken = {proposal.label for proposal in proposals.values()}
+            proposals[number] = Proposal(
+                sense.kind,
+                self._wording.label(usage, words, collocations, taken),
+                sense.weight / total,
+                round(sense.confidence, 3),
+                len(rows),
+                list(zip(self._spell(words), scores[number], strict=False)),
+                [collocation.text for collocation in collocations],
+                [],
+                self._stream.text.lines_at(positions, occurrences.length),
+                list(compress(clusters, division.sense == number)),
             )
+        return [proposals[number] for number in range(len(found))], centres
 
-        addresses = contexts.address[np.lexsort((contexts.address, division.cluster))]
-        bounds = pairwise([0, *np.cumsum(np.bincount(division.cluster)).tolist()])
-        descriptors, _ = self._descriptors(by_cluster, bags.words, _CLUSTER_DESCRIPTORS)
-        clusters = [
-            Cluster(order.index(sense), self._spell(words), addresses[start:end])
-            for sense, words, (start, end) in zip(division.sense, descriptors, bounds, strict=True)
-        ]
-        return proposals, clusters, centres[order]
+    def add_nearest_words(
+        self, senses: list[Proposal], words: list[str], centres: Floats, word_vectors: Floats
+    ) -> None:
+        """Give each sense the words whose own contexts are most like it, but for its headword."""
+        cosines = centres[:, -word_vectors.shape[1] :] @ word_vectors.T
+        for row, own in enumerate(map(self._vocabulary.find, words)):
+            if 0 <= own < len(word_vectors):
+                cosines[row, own] = 0
+        best = np.full((len(centres), NEAREST_WORDS), NONE)
+        _best_columns(cosines, best, np.zeros(best.shape))
+        for sense, nearest in zip(senses, best.tolist(), strict=True):
+            sense.nearest_words.extend(self._spell([word for word in nearest if word != NONE]))
 
     def _descriptors(
         self, counts: Floats, words: Ints, wanted: int
@@ -89,16 +99,6 @@ class Describer:
 
     def _spell(self, words: list[int]) -> list[str]:
         return [self._vocabulary.terms[word] for word in words]
-
-
-def nearest_words(centres: Floats, word_vectors: Floats, own_words: Ints) -> Ints:
-    """For each centroid, the words whose own contexts are most like it, without the headword."""
-    cosines = centres[:, -word_vectors.shape[1] :] @ word_vectors.T
-    own = np.flatnonzero((own_words >= 0) & (own_words < len(word_vectors)))
-    cosines[own, own_words[own]] = 0
-    best = np.full((len(centres), NEAREST_WORDS), NONE)
-    _best_columns(cosines, best, np.zeros(best.shape))
-    return best
 
 
 def _examples(rows: Ints, typical: Floats, cluster: Ints, source: Ints) -> Ints:

@@ -1,7 +1,7 @@
 """What every method of finding senses takes and gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from lexbuilder.methods import clustering
 from lexbuilder.methods.contexts import Contexts
 from lexbuilder.methods.similarity import unit
-from lexbuilder.records.analysis import Merge
+from lexbuilder.records.analysis import shares
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.results import Kind
 
@@ -37,6 +37,7 @@ class Division:
     """The contexts `rows` fall into small clusters, and those into senses.
 
     `cluster` and `vectors` have a row for each of `rows`, and `sense` one for each cluster.
+    `branches` has each cluster's path in the tree of merges.
     """
 
     rows: Ints
@@ -44,14 +45,18 @@ class Division:
     cluster: Ints
     sense: Ints
     senses: list[FoundSense]
-    tree: list[Merge] = field(default_factory=list)
+    branches: list[str]
     undivided: bool = False
 
-    def shares(self) -> Floats:
-        """Senses of kind `word` share the uses as a word; names and phrases share all uses."""
-        weights = np.array([sense.weight for sense in self.senses], float)
-        is_word = np.array([sense.kind == Kind.WORD for sense in self.senses])
-        return weights / np.where(is_word, weights[is_word].sum(), weights.sum())
+    @property
+    def sense_of(self) -> Ints:
+        return self.sense[self.cluster]
+
+    def known(self, contexts: Contexts) -> "KnownSenses":
+        """`contexts` are those that were divided."""
+        kinds = [sense.kind for sense in self.senses]
+        parts = np.array(shares(kinds, [sense.weight for sense in self.senses]))
+        return KnownSenses(contexts[self.rows], self.cluster, self.sense, kinds, parts)
 
     @classmethod
     def flat(cls, vectors: Floats, labels: Ints, undivided: bool = False) -> "Division":
@@ -64,7 +69,9 @@ class Division:
             for size, sure in zip(sizes.tolist(), tightness.tolist(), strict=True)
         ]
         rows = np.arange(len(labels))
-        return cls(rows, vectors, labels, np.arange(len(sizes)), senses, undivided=undivided)
+        return cls(
+            rows, vectors, labels, np.arange(len(sizes)), senses, [""] * len(sizes), undivided
+        )
 
 
 class KnownSenses(NamedTuple):
@@ -75,6 +82,10 @@ class KnownSenses(NamedTuple):
     sense: Ints
     kinds: Sequence[Kind]
     shares: Floats
+
+    @property
+    def sense_of(self) -> Ints:
+        return self.sense[self.cluster]
 
 
 class Placement(NamedTuple):
@@ -96,7 +107,7 @@ class Placer:
     ) -> None:
         self.embed = embed
         vectors = embed(known.contexts) if vectors is None else vectors
-        sense_of = known.sense[known.cluster]
+        sense_of = known.sense_of
         sums = clustering.group_sums(vectors, sense_of, len(known.kinds))
         self._centres = unit(sums)
         to_the_others = np.einsum("ij,ij->i", vectors, unit(sums[sense_of] - vectors))

@@ -23,7 +23,6 @@ _LEAST_TYPICAL = 0.25
 _LEAST_SHARE_IF_BORROWED = 0.1
 _LEAST_PART_IF_BORROWED = 0.015
 _FEWEST_IF_BORROWED = 3
-_LEAST_GAIN = 0.02
 _SHORTEST_STEM = 4
 _LEAST_SHARE_OF_LEMMA = 0.4
 
@@ -85,22 +84,6 @@ def rank(
             for text, taking in merged[:MOST_TRANSLATIONS]
         ]
     return ranked
-
-
-def at_stake(ranked: list[Ranked], spans: Spans, counted: Flags) -> int:
-    """How many more occurrences each sense's best translation gets right than the word's best.
-
-    Only the `counted` senses take part, and a gain that chance could give is 0.
-    """
-    best: dict[int, Ranked] = {}
-    for one in ranked:
-        if counted[one.sense]:
-            best.setdefault(one.sense, one)
-    totals: dict[str, int] = defaultdict(int)
-    for one in ranked:
-        totals[one.translation.lower()] += len(one.rows) * (one.sense in best)
-    gain = sum(len(one.rows) for one in best.values()) - max(totals.values(), default=0)
-    return gain if gain >= max(3, _LEAST_GAIN * np.count_nonzero(spans.length)) else 0
 
 
 def _join_inflections(

@@ -1,31 +1,49 @@
-"""What a run found for one headword, on its way into the database."""
+"""What the corpus shows of a headword: the machine's side of an entry."""
 
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import AlignedLine, DescriptorPair, Kind, Line
 
-# Two nodes and the score at which they merge. Clusters are nodes 0 to k - 1, and merge i is k + i.
-Merge = tuple[int, int, float]
+ADDRESS_BYTES = 8
+_KIND_ORDER = {Kind.WORD: 0, Kind.PHRASE: 1, Kind.NAME: 2}
+_LEAST_GAIN = 0.02
 
 
-class Proposal(NamedTuple):
+@dataclass(frozen=True)
+class Cluster:
+    """`branch` is its path from the root of the tree of merges, a character a step."""
+
+    branch: str
+    descriptors: list[str]
+    occurrences: bytes  # Their addresses, as int64.
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One sense. `weight` is its share of all the headword's uses; `number` is 0 until stored."""
+
     kind: Kind
     label: str
-    share: float
-    confidence: float
-    occurrences: int
-    descriptors: list[tuple[str, float]]
-    collocations: list[str]
-    nearest_words: list[str]
-    examples: list[tuple[int, Line]]  # Each with its address.
+    weight: float = 0
+    confidence: float = 0
+    occurrences: int = 0
+    descriptors: list[tuple[str, float]] = field(default_factory=list)
+    collocations: list[str] = field(default_factory=list)
+    nearest_words: list[str] = field(default_factory=list)
+    examples: list[Line] = field(default_factory=list)
+    clusters: list[Cluster] = field(default_factory=list)
+    part_of_speech: str = ""
+    number: int = 0
+    first_run: int = 0
+    shifted_run: int = 0
 
-
-class Cluster(NamedTuple):
-    sense: int  # An index into the analysis's proposals.
-    descriptors: list[str]
-    addresses: Ints
+    def without_occurrences(self) -> "Proposal":
+        """What is left of a sense that the text no longer shows."""
+        return replace(self, weight=0, occurrences=0, clusters=[])
 
 
 class Analysis(NamedTuple):
@@ -34,24 +52,64 @@ class Analysis(NamedTuple):
     frequency: int
     undivided: bool
     proposals: list[Proposal]
-    clusters: list[Cluster]
-    tree: list[Merge]
     pairs: list[DescriptorPair]
 
 
-class Rendering(NamedTuple):
-    """One translation of one sense, with the addresses of the occurrences that take it."""
+@dataclass(frozen=True)
+class Rendering:
+    """One translation of one sense. It has been about this likely since `since_run`."""
 
-    sense_id: str
     translation: str
+    grammar: str
+    count: int
     probability: float
-    addresses: Ints
+    occurrences: bytes
     examples: list[AlignedLine]
+    since_run: int = 0
 
 
 class Transfer(NamedTuple):
-    """What the parallel text shows of one entry. Each sense's renderings come best first."""
+    """What parallel text shows of one entry: each sense's renderings, best first.
 
-    analysis_id: int
-    at_stake: int
-    renderings: list[Rendering]
+    Each counted occurrence stands for `scale` in the text.
+    """
+
+    entry_id: int
+    scale: float
+    renderings: dict[int, list[Rendering]]
+
+    def at_stake(self, names: Container[int]) -> int:
+        """How many more occurrences each sense's best translation gets right than the word's best.
+
+        The senses that are `names` take no part, and a gain that chance could give is 0.
+        """
+        counted = [own for sense, own in self.renderings.items() if own and sense not in names]
+        totals: Counter[str] = Counter()
+        for own in counted:
+            for one in own:
+                totals[one.translation.lower()] += one.count
+        gain = sum(own[0].count for own in counted) - max(totals.values(), default=0)
+        return round(gain * self.scale) if gain >= max(3, _LEAST_GAIN * totals.total()) else 0
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that the corpus shows of one sense. `renderings` are by target language."""
+
+    proposal: Proposal
+    renderings: dict[str, list[Rendering]] = field(default_factory=dict)
+
+
+def in_order(proposals: Sequence[Proposal]) -> list[Proposal]:
+    return sorted(proposals, key=lambda one: (_KIND_ORDER[one.kind], -one.weight))
+
+
+def shares(kinds: Sequence[Kind], weights: Sequence[float]) -> list[float]:
+    """Senses of kind `word` share the uses as a word; names and phrases share all uses.
+
+    >>> shares([Kind.WORD, Kind.WORD, Kind.NAME], [3, 1, 4])
+    [0.75, 0.25, 0.5]
+    """
+    both = list(zip(kinds, weights, strict=True))
+    as_word, total = sum(weight for kind, weight in both if kind == Kind.WORD), sum(weights)
+    return [weight / ((as_word if kind == Kind.WORD else total) or 1) for kind, weight in both]

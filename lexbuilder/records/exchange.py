@@ -1,8 +1,10 @@
 """What goes into and comes out of lexicon files."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.review import Change
 
 
 @dataclass(frozen=True)
@@ -64,3 +66,99 @@ class ImportedSense:
     subject: str = ""
     concept_id: str = ""
     examples: list[str] = field(default_factory=list)
+
+
+class Format(StrEnum):
+    APERTIUM = "apertium"
+    TBX = "tbx"
+    DMLEX = "dmlex"
+    GLOSSARY = "glossary"
+    TSV = "tsv"
+    JSON = "json"
+    WORD2VEC = "word2vec"
+    XLSX = "xlsx"
+    CSV = "csv"
+
+
+class Vectors(StrEnum):
+    WORDS = "words"
+    SENSES = "senses"
+    BOTH = "both"
+
+
+@dataclass(frozen=True)
+class ExportSettings:
+    """`commonest` belongs to glossaries, and `vectors` and `space` to word2vec."""
+
+    format: Format
+    include_proposed: bool
+    commonest: bool
+    vectors: Vectors
+    space: str
+
+
+@dataclass(frozen=True)
+class Exported:
+    """The counts are of what was chosen for the file; `omitted` is what it could not hold."""
+
+    file: str
+    format: Format
+    entries: int
+    senses: int
+    translations: int
+    omitted: list[Omission]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A row that was not applied. `kind` is stale, unknown, invalid or differs."""
+
+    row: int
+    kind: str
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    """`matched` of the changed senses have corpus lines. `change` is None for a restored JSON
+    export, which brings its own history.
+    """
+
+    file: str
+    format: str
+    applied: bool
+    changed: int
+    matched: int
+    unchanged: int
+    change: Change | None
+    problems: list[Problem]
+    omitted: list[Omission]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """What the corpus shows and the lexicon lacks: a whole `word`, a `sense` or a `translation`."""
+
+    lacks: str
+    word: str
+    sense_id: str
+    label: str
+    translation: str | None
+    occurrences: int
+
+
+@dataclass(frozen=True)
+class Unsupported:
+    """An approved entry that the corpus never shows, in the word's `occurrences`, which may be 0."""
+
+    word: str
+    sense_id: str
+    translation: str | None
+    occurrences: int
+
+
+@dataclass(frozen=True)
+class Gaps:
+    missing: list[Gap]
+    unsupported: list[Unsupported]

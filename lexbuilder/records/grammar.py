@@ -1,8 +1,10 @@
 """Parts of speech and other grammar, each under one name however people write it."""
 
 import re
+from collections.abc import Iterable
 
 from lexbuilder.errors import InputError
+from lexbuilder.records.results import ReviewStatus, Translation
 
 # Each name, then its abbreviations in dictionaries, Universal Dependencies and Apertium.
 _PARTS_OF_SPEECH = [
@@ -64,3 +66,21 @@ def part_in(tags: str) -> str:
 
 def gender_in(tags: str) -> str:
     return next((tag for tag in tags.split() if tag in GENDERS), "")
+
+
+def join_translations(translations: Iterable[Translation]) -> str:
+    """Those that are not rejected, as people edit them: `usine {f}; centrale`."""
+    return "; ".join(
+        one.translation.replace(";", r"\;") + f" {{{one.grammar}}}" * bool(one.grammar)
+        for one in translations
+        if one.status != ReviewStatus.REJECTED
+    )
+
+
+def split_translations(written: str) -> list[str]:
+    r"""
+    >>> split_translations("usine {f};centrale\n a\\; b; ")
+    ['usine {f}', 'centrale', 'a; b']
+    """
+    parts = (part.replace(r"\;", ";").strip() for part in re.split(r"(?<!\\);|[\r\n]", written))
+    return [part for part in parts if part]

@@ -27,6 +27,9 @@ class Basis(StrEnum):
 
 
 class Order(StrEnum):
+    """`useful` goes by what is at stake, then by the uses outside a word's main sense."""
+
+    USEFUL = "useful"
     FREQUENCY = "frequency"
     WORD = "word"
     SENSES = "senses"
@@ -168,6 +171,7 @@ class EntrySummary:
     confidence: float
     labels: list[str]
     translations: list[str | None]
+    statuses: list[ReviewStatus]
     at_stake: int
 
 
@@ -264,6 +268,8 @@ class Inventory:
     entries: int
     senses: int
     stale: int
+    approved: int
+    rejected: int
 
 
 @dataclass(frozen=True)

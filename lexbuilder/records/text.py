@@ -89,7 +89,7 @@ class Text:
         """A concordance line for the `length` tokens from each position."""
         segments = self.segment_of(positions)
         found = []
-        for position, end, first, last, line, next_line, document in zip(
+        for position, end, first, last, line, next_line, document, address in zip(
             positions.tolist(),
             (positions + length).tolist(),
             self.starts[segments].tolist(),
@@ -97,6 +97,7 @@ class Text:
             self.lines[segments].tolist(),
             self.lines.take(segments + 1, mode="clip").tolist(),
             self.document[segments].tolist(),
+            (self.addresses[segments] + (positions - self.starts[segments])).tolist(),
             strict=True,
         ):
             written = self.spell(position, end)
@@ -108,7 +109,7 @@ class Text:
                 line += self.spell(first, position + 1).count("\n")
             left, form, right = map(printable, (left, form, right))
             corpus, file, title = self.documents[document]
-            found.append(Line(left.lstrip(), form, right, corpus, file, title, line))
+            found.append(Line(left.lstrip(), form, right, corpus, file, title, line, address))
         return found
 
 

@@ -5,10 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from lexbuilder.db.senses import StoredEntry
 from lexbuilder.lookup import inducers, occurrences
+from lexbuilder.lookup.anchors import Anchors
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods import continuity
 from lexbuilder.methods.contexts import NONE, SAMPLE_SIZE, Encode, Sampler, gather
-from lexbuilder.methods.describing import Describer, nearest_words
+from lexbuilder.methods.describing import Describer
+from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.wording import Wording
 from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.arrays import Floats
@@ -21,7 +25,7 @@ STORED_PAIRS = 10
 
 
 class Analyst:
-    """Holds all that one run needs. After it is made, it reads nothing more from the database."""
+    """Holds all that one run needs. `analyse` reads nothing from the database."""
 
     def __init__(
         self,
@@ -30,8 +34,9 @@ class Analyst:
         settings: InduceSettings,
         encode: Encode | None,
         headwords: Sequence[Headword],
+        run_id: int,
     ) -> None:
-        self._language, self._encode = language, encode
+        self._language, self._encode, self._run_id = language, encode, run_id
         self.uses_encoder = encode is not None
         self._stream = stream = workspace.stream(language)
         self._vocabulary = stream.text.vocabulary
@@ -40,30 +45,32 @@ class Analyst:
         every = (occurrences.find(stream, language, headword) for headword in headwords)
         targets = (gather(stream, self._sampler.sample(found, SAMPLE_SIZE)) for found in every)
         self._inducer = inducers.make_inducer(workspace, language, settings, targets)
-        self._describer = Describer(
-            stream, Wording(stream, lower_case=not language.capitalises_nouns)
-        )
+        self._describer = make_describer(stream, language)
+        self._anchors = Anchors(workspace, language)
+        self._earlier: dict[str, StoredEntry] = {}
         self._renderers = [workspace.renderer(language, to) for to in workspace.targets(language)]
         self._pairs = inducers.make_pair_finder(workspace, language, settings)
 
+    def recall(self, earlier: Sequence[StoredEntry]) -> None:
+        """These entries' senses are to be carried over."""
+        self._anchors.prepare(earlier)
+        self._earlier |= {entry.current.word: entry for entry in earlier}
+
     def analyse(self, headwords: Sequence[Headword]) -> list[Analysis]:
-        """Headwords that do not occur are left out."""
-        done = [found for found in map(self._analyse, headwords) if found]
-        word_vectors = self._inducer.word_vectors
-        if done and word_vectors is not None:
+        """A headword that does not occur gets no senses."""
+        done = list(map(self._analyse, headwords))
+        centres = [own for _, own in done if own is not None]
+        if centres and (word_vectors := self._inducer.word_vectors) is not None:
             # One product for the whole block reads the word vectors once, not once a sense.
-            own = [self._vocabulary.find(a.headword.word) for a, _ in done for _ in a.proposals]
-            centres = np.concatenate([centres for _, centres in done])
-            nearest = nearest_words(centres, word_vectors, np.array(own)).tolist()
-            proposals = (proposal for analysis, _ in done for proposal in analysis.proposals)
-            for proposal, words in zip(proposals, nearest, strict=True):
-                proposal.nearest_words.extend(self._vocabulary.terms[w] for w in words if w != NONE)
+            senses = [sense for analysis, _ in done for sense in analysis.proposals]
+            words = [analysis.headword.word for analysis, _ in done for _ in analysis.proposals]
+            self._describer.add_nearest_words(senses, words, np.concatenate(centres), word_vectors)
         return [analysis for analysis, _ in done]
 
-    def _analyse(self, headword: Headword) -> tuple[Analysis, Floats] | None:
+    def _analyse(self, headword: Headword) -> tuple[Analysis, Floats | None]:
         every = occurrences.find(self._stream, self._language, headword)
         if not len(every.anchors):
-            return None
+            return Analysis(headword, False, 0, False, [], []), None
         own_words = [self._vocabulary.find(term) for term in headword.terms]
         pairs = self._pairs.best(every, own_words, headword.basis == Basis.LEMMA, STORED_PAIRS)
         sample = self._sampler.sample(every, SAMPLE_SIZE)
@@ -73,16 +80,33 @@ class Analyst:
             stems = [renderer.stems(*places) for renderer in self._renderers]
             contexts = replace(contexts, translated=np.column_stack(stems))
         division = self._inducer.divide(contexts, pairs[0][:2] if pairs else None)
-        proposals, clusters, centres = self._describer.describe(sample, contexts, division)
+
+        identities = {}
+        entry = self._earlier.get(headword.word)
+        if anchored := entry and self._anchors.find(entry, self._encode):
+            contexts, division, earlier, shifted = continuity.carry_on(
+                self._inducer, contexts, division, anchored.earlier
+            )
+            if len(contexts) > len(sample.anchors):
+                sample = self._anchors.locate(headword, contexts.address)[0]
+            identities = {
+                number: (anchored.senses[old], shifted[number])
+                for number, old in enumerate(earlier)
+                if old != NONE
+            }
+        proposals, centres = self._describer.describe(sample, contexts, division)
+        for number, (old, has_shifted) in identities.items():
+            proposals[number] = replace(
+                proposals[number],
+                number=old.number,
+                first_run=old.first_run,
+                shifted_run=self._run_id if has_shifted else old.shifted_run,
+            )
         terms = self._vocabulary.terms
-        analysis = Analysis(
-            headword,
-            requested=False,
-            frequency=len(every.anchors),
-            undivided=division.undivided,
-            proposals=proposals,
-            clusters=clusters,
-            tree=division.tree,
-            pairs=[DescriptorPair(terms[a], terms[b], score) for a, b, score in pairs],
-        )
-        return analysis, centres
+        best = [DescriptorPair(terms[a], terms[b], score) for a, b, score in pairs]
+        frequency = len(every.anchors)
+        return Analysis(headword, False, frequency, division.undivided, proposals, best), centres
+
+
+def make_describer(stream: Stream, language: Language) -> Describer:
+    return Describer(stream, Wording(stream, lower_case=not language.capitalises_nouns))

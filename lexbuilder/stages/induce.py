@@ -1,25 +1,20 @@
 """Find, describe and store the senses of some words, or of all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import islice
 
-from lexbuilder.db import analyses, corpora, entries, runs
-from lexbuilder.errors import UnknownWordError
+from lexbuilder.db import corpora, entries, runs
 from lexbuilder.lookup import headwords, inducers, occurrences
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
 from lexbuilder.stages import vectors
 from lexbuilder.stages.analysing import Analyst
+from lexbuilder.stages.induction import Induction, headword_of
 from lexbuilder.stages.selecting import frequent_headwords
 from lexbuilder.text.language import Language
-
-_WORDS_A_BLOCK = 50
-_ENTRIES_A_TRANSACTION = 500
 
 
 def some_words(
@@ -41,7 +36,7 @@ def some_words(
 def all_words(
     workspace: Workspace, language: Language, settings: InduceSettings, experiment: str | None
 ) -> Induced:
-    """Every frequent word, and every word that was ever asked for, in place of all entries."""
+    """Every word that is frequent, was asked for or is reviewed, in place of all entries."""
     with workspace.database.reading() as connection:
         earlier = entries.induce_runs(connection, language.code, experiment)
     return again(workspace, language, settings, experiment, earlier, whole=True)
@@ -54,24 +49,27 @@ def again(
     experiment: str | None,
     earlier: Sequence[entries.InduceRun],
     whole: bool,
-    leave: Sequence[str] = (),
 ) -> Induced:
-    """Replace the `earlier` runs, but `leave` the entries of these words as they are."""
-    requested = []
-    with workspace.database.reading() as connection:
-        for word in sorted({word for run in earlier for word in run.requested}):
-            try:
-                requested.append(headwords.as_typed(connection, language, word))
-            except UnknownWordError:
-                workspace.progress.note(
-                    f"{word!r} is no longer in any corpus, and loses its entry."
-                )
-    frequent = []
-    if whole:
-        taken = {*leave, *(headword.word for headword in requested)}
-        frequent = [one for one in frequent_headwords(workspace, language) if one.word not in taken]
+    """Replace the `earlier` runs. Entries that rest on other runs are left as they are."""
     superseded = [run.id for run in earlier]
-    return _run(workspace, language, settings, experiment, requested, frequent, superseded, whole)
+    requested, reviewed, taken = [], [], set()
+    with workspace.database.reading() as connection:
+        held = (
+            set() if experiment else {c.word for c in entries.reviewed(connection, language.code)}
+        )
+        for current in entries.every(connection, language.code, experiment):
+            if current.run_id not in superseded:
+                taken.add(current.word)
+            elif current.requested:
+                requested.append(headword_of(connection, language, current))
+            elif current.word in held:
+                reviewed.append(headword_of(connection, language, current))
+    taken |= {headword.word for headword in requested}
+    frequent = frequent_headwords(workspace, language) if whole else []
+    others = {one.word: one for one in [*frequent, *reviewed] if one.word not in taken}
+    return _run(
+        workspace, language, settings, experiment, requested, [*others.values()], superseded, whole
+    )
 
 
 def _run(
@@ -80,7 +78,7 @@ def _run(
     settings: InduceSettings,
     experiment: str | None,
     requested: list[Headword],
-    frequent: list[Headword],
+    others: list[Headword],
     superseded: list[int],
     whole: bool,
 ) -> Induced:
@@ -99,31 +97,8 @@ def _run(
         run_id = runs.start(
             connection, "induce", language.code, asdict(settings), inputs, experiment
         )
-    wanted = frequent + requested
-    stored = senses = 0
+    wanted = others + requested
     with single_threaded():
-        analyst = Analyst(workspace, language, settings, encode, wanted)
-        found = _analyses(workspace, analyst, wanted, set(requested))
-        while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
-            with database.writing() as connection:
-                analyses.write(connection, language.code, run_id, batch)
-            stored += len(batch)
-            senses += sum(len(analysis.proposals) for analysis in batch)
-    with database.writing() as connection:
-        analyses.publish(connection, run_id, experiment, superseded)
-    return Induced(run_id, language.code, experiment, stored, senses)
-
-
-def _analyses(
-    workspace: Workspace, analyst: Analyst, wanted: list[Headword], requested: set[Headword]
-) -> Iterator[Analysis]:
-    size = _WORDS_A_BLOCK if len(wanted) > _WORDS_A_BLOCK else 1
-    blocks = [wanted[first : first + size] for first in range(0, len(wanted), size)]
-    with workspace.progress.step("Finding senses", len(wanted)) as advance:
-        # An encoder's runtime cannot be forked, and it releases the GIL.
-        workers = workspace.workers
-        run_blocks = workers.map if analyst.uses_encoder else workers.map_forked
-        for block, found in zip(blocks, run_blocks(analyst.analyse, blocks), strict=True):
-            advance(len(block))
-            for analysis in found:
-                yield analysis._replace(requested=analysis.headword in requested)
+        analyst = Analyst(workspace, language, settings, encode, wanted, run_id)
+        run = Induction(workspace, language, analyst, run_id, experiment, superseded)
+        return run.finish(wanted, {headword.word for headword in requested})

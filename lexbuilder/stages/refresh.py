@@ -52,13 +52,16 @@ def _refresh(
     with workspace.database.reading() as connection:
         earlier = entries.induce_runs(connection, language.code)
     whole = [run for run in earlier if run.whole]
-    by_name = [run for run in earlier if not run.whole]
+    by_name = [run for run in earlier if not run.whole and run.requested]
+    # Entries that people added or imported follow the lexicon's settings.
+    added = [run for run in earlier if not run.whole and not run.requested]
     last = whole[-1].settings if whole else InduceSettings()
     settings = replace(last, **changes)
     induced = []
     if not whole or settings != last or any(run.stale for run in whole):
-        leave = [word for run in by_name for word in run.requested]
-        induced.append(induce.again(workspace, language, settings, None, whole, True, leave))
+        induced.append(induce.again(workspace, language, settings, None, whole + added, True))
+    elif stale := [run for run in added if run.stale]:
+        induced.append(induce.again(workspace, language, settings, None, stale, whole=False))
     for name in [DEFAULT_SPACE, *known]:
         vectors.up_to_date(workspace, language, name, settings.seed)
     # Words asked for by name keep the settings that they were asked for with.

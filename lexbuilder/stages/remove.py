@@ -13,5 +13,5 @@ def remove_corpus(database: Database, name: str) -> Corpus:
             remedy = f"Known corpora: {', '.join(known)}." if known else "There are none."
             raise NotFoundError(f"No corpus {name!r}. {remedy}")
         corpora.withdraw(connection, name)
-        retiring.retire_textless(connection)
+        retiring.retire(connection, known[name].language, known[name].target_language)
     return known[name]

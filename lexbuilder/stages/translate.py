@@ -2,15 +2,18 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import corpora, entries, runs, translations
+from lexbuilder.db import corpora, entries, history, runs, senses, translations
+from lexbuilder.db.connection import Connection
+from lexbuilder.db.senses import StoredEntry, StoredSense
 from lexbuilder.errors import NotFoundError
 from lexbuilder.lookup import headwords, occurrences
-from lexbuilder.lookup.placing import Methods, StoredEntry
+from lexbuilder.lookup.placing import Methods
 from lexbuilder.lookup.status import untranslated
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods import translating
@@ -20,6 +23,7 @@ from lexbuilder.methods.renderings import Renderer, Spans
 from lexbuilder.records.analysis import Rendering, Transfer
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.results import AlignedLine, Kind, Translated
+from lexbuilder.stages.adopting import adopt
 from lexbuilder.text.language import Language
 
 SAMPLE_SIZE = 4000
@@ -27,6 +31,7 @@ EXAMPLES = 2
 _ENTRIES_A_BLOCK = 50
 _ENTRIES_A_TRANSACTION = 500
 _EXAMPLE_TOKENS = 18
+_ROUNDS = 3
 
 
 def words(
@@ -45,9 +50,13 @@ def catch_up(workspace: Workspace, language: Language, targets: list[Language]) 
     """Translate the entries that have not been, from the parallel text as it now is."""
     done = []
     for target in targets:
-        with workspace.database.reading() as connection:
-            wanted = untranslated(connection, language.code, target.code)
-        if wanted:
+        # Entries that are merged or split meanwhile are left to the next round.
+        for _ in range(_ROUNDS):
+            with workspace.database.reading() as connection:
+                ids = untranslated(connection, language.code, target.code)
+                wanted = entries.by_ids(connection, ids)
+            if not wanted:
+                break
             done.append(_run(workspace, language, target, wanted))
     return done
 
@@ -57,37 +66,70 @@ def _run(
 ) -> Translated:
     database = workspace.database
     with database.writing() as connection:
-        inputs = {"texts": corpora.parallel_ids(connection, language.code, target.code)}
-        run_id = runs.start(connection, "translate", language.code, {"to": target.code}, inputs)
+        if not (texts := corpora.parallel_ids(connection, language.code, target.code)):
+            raise workspace.no_parallel_text(language, target.code)
+        settings = {"to": target.code}
+        run_id = runs.start(connection, "translate", language.code, settings, {"texts": texts})
     with database.reading() as connection:
-        clusters = entries.clusters(connection, [current.analysis_id for current in wanted])
-    stored = [StoredEntry(current, clusters[current.analysis_id]) for current in wanted]
+        mark = history.last_id(connection)
+        stored = senses.stored(connection, wanted)
+    names = {s.number for entry in stored for s in entry.senses if s.kind == Kind.NAME}
     blocks = [stored[at : at + _ENTRIES_A_BLOCK] for at in range(0, len(stored), _ENTRIES_A_BLOCK)]
     renderings = translated = 0
     with single_threaded():
         methods, renderer = Methods(workspace, language), workspace.renderer(language, target)
         methods.prepare([entry for entry in stored if len(entry.senses) > 1])
         methods.stream.expect_searches(len(stored))
-        transfer = partial(_transfer, methods, renderer, language)
+        translate = partial(transfer, methods, renderer, language)
         # An encoder's runtime cannot be forked.
         encoded = any(current.settings.encoder for current in wanted)
         run_blocks = workspace.workers.map if encoded else workspace.workers.map_forked
         with workspace.progress.step(f"Translating into {target.code}", len(stored)) as advance:
-            results = run_blocks(lambda block: list(map(transfer, block)), blocks)
+            results = run_blocks(lambda block: list(map(translate, block)), blocks)
             found = (one for block in results for one in block)
             while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
                 with database.writing() as connection:
-                    translations.write(connection, run_id, target.code, batch)
-                renderings += sum(len(one.renderings) for one in batch)
-                translated += sum(len({r.sense_id for r in one.renderings}) for one in batch)
+                    batch = _dated(connection, run_id, target.code, batch)
+                    translations.write(connection, run_id, target.code, batch, names)
+                renderings += sum(len(own) for one in batch for own in one.renderings.values())
+                translated += sum(len(one.renderings) for one in batch)
                 advance(len(batch))
     with database.writing() as connection:
-        translations.publish(connection, run_id, target.code)
+        reshaped = history.touched(connection, mark, reshaped_only=True)
+        translations.publish(connection, run_id, target.code, but=reshaped)
+        adopt(connection, language.code, run_id)
     without = sum(len(entry.senses) for entry in stored) - translated
     return Translated(run_id, language.code, target.code, len(stored), renderings, without)
 
 
-def _transfer(
+def _dated(
+    connection: Connection, run_id: int, target: str, batch: list[Transfer]
+) -> list[Transfer]:
+    """A translation dates from this run unless it was at least half as likely before."""
+    ids = [one.entry_id for one in batch]
+    earlier = {
+        (sense, one.translation): one
+        for own in translations.read(
+            connection, ids, target, examples=False, occurrences=False
+        ).values()
+        for sense, renderings in own[target].renderings.items()
+        for one in renderings
+    }
+
+    def dated(sense: int, one: Rendering) -> Rendering:
+        old = earlier.get((sense, one.translation))
+        is_steady = old and 2 * old.probability >= one.probability
+        return replace(one, since_run=old.since_run if old and is_steady else run_id)
+
+    return [
+        found._replace(
+            renderings={s: [dated(s, one) for one in own] for s, own in found.renderings.items()}
+        )
+        for found in batch
+    ]
+
+
+def transfer(
     methods: Methods, renderer: Renderer, language: Language, entry: StoredEntry
 ) -> Transfer:
     stream, current = methods.stream, entry.current
@@ -100,49 +142,44 @@ def _transfer(
     sample = every.only(rows)
     positions = sample.positions(stream)
     spans = renderer.completed(renderer.spans(positions, sample.length), scale)
+    found = Transfer(current.entry_id, scale, {})
     if not spans.length.any() or not (placed := _place(methods, entry, sample)):
-        return Transfer(current.analysis_id, 0, [])
-    senses, sense_of, typical = placed
+        return found
+    own, sense_of, typical = placed
     ranked = translating.rank(current.word, renderer, spans, sense_of, typical, scale)
-    is_word = np.array([sense.kind != Kind.NAME for sense in senses])
-    addresses = stream.text.address_of(positions)
+    addresses = stream.text.address_of(positions).astype("<i8")
     segments = stream.text.segment_of(positions)
     sizes = stream.text.starts[segments + 1] - stream.text.starts[segments]
     # The best examples are typical, render this word alone, and are about a line long.
     flaws = 100 * (~typical | spans.shared) + np.abs(sizes - _EXAMPLE_TOKENS)
     chosen = [one.rows[np.argsort(flaws[one.rows], kind="stable")[:EXAMPLES]] for one in ranked]
     examples = iter(_examples(methods, renderer, sample, spans, chosen))
-    renderings = [
-        Rendering(
-            senses[one.sense].sense_id,
-            one.translation,
-            one.probability,
-            addresses[one.rows],
-            list(islice(examples, len(rows))),
-        )
-        for one, rows in zip(ranked, chosen, strict=True)
-    ]
-    gain = translating.at_stake(ranked, spans, is_word)
-    return Transfer(current.analysis_id, round(gain * scale), renderings)
+    for one, shown in zip(ranked, chosen, strict=True):
+        evidence = len(one.rows), one.probability, addresses[one.rows].tobytes()
+        rendering = Rendering(one.translation, "", *evidence, list(islice(examples, len(shown))))
+        found.renderings.setdefault(own[one.sense].number, []).append(rendering)
+    return found
 
 
 def _place(
     methods: Methods, entry: StoredEntry, sample: Occurrences
-) -> tuple[list[entries.StoredCluster], Ints, Flags] | None:
+) -> tuple[list[StoredSense], Ints, Flags] | None:
     """The senses, each occurrence's sense, and whether it is typical of that sense."""
     count = len(sample.anchors)
-    if len(senses := entry.senses) == 1:
-        return senses, np.zeros(count, np.int64), np.ones(count, bool)
-    if not (found := methods.known(entry)):
+    if len(entry.senses) == 1:
+        return entry.senses, np.zeros(count, np.int64), np.ones(count, bool)
+    if not (anchored := methods.anchored(entry)):
         return None
-    known, senses = found
-    contexts = methods.gather(entry, methods.stream, sample)
-    placement = methods.inducer(entry).placer(known)(contexts)
+    known = anchored.earlier.known
+    if len(anchored.senses) == 1:
+        return anchored.senses, np.zeros(count, np.int64), np.ones(count, bool)
+    contexts = methods.gather(entry.current, methods.stream, sample)
+    placement = methods.inducer(entry.current).placer(known)(contexts)
     sense_of = placement.chances.argmax(axis=1)
     # An occurrence that defines a sense stays in it.
     _, ours, theirs = np.intersect1d(contexts.address, known.contexts.address, return_indices=True)
-    sense_of[ours] = known.sense[known.cluster[theirs]]
-    return senses, sense_of, placement.typical[np.arange(count), sense_of]
+    sense_of[ours] = known.sense_of[theirs]
+    return anchored.senses, sense_of, placement.typical[np.arange(count), sense_of]
 
 
 def _examples(

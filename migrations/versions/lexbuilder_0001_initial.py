@@ -1,4 +1,4 @@
-"""The first layout: corpora, counts, vectors, runs, senses and translations."""
+"""The first layout: corpora, counts, vectors, runs, senses, translations and review."""
 
 from typing import Any
 
@@ -34,10 +34,12 @@ CURRENT = """entry e
     JOIN analysis a ON a.entry_id = e.id AND a.is_current
     JOIN run r ON r.id = a.run_id"""
 LEXICON = f"{CURRENT} AND r.experiment IS NULL"
-RENDERINGS = f"""{LEXICON}
-    JOIN proposal p ON p.analysis_id = a.id
-    JOIN transfer t ON t.analysis_id = p.analysis_id AND t.is_current
+SENSES = f"{LEXICON} JOIN proposal p ON p.analysis_id = a.id"
+RENDERINGS = f"""{SENSES}
+    JOIN transfer t ON t.entry_id = e.id AND t.is_current
     JOIN rendering g ON g.transfer_id = t.id AND g.sense_id = p.sense_id"""
+EXAMPLE = """'s' || p.sense_id AS sense_id, e.language, e.word, x.left_context, x.form,
+    x.right_context, x.corpus, x.document, x.line, x.file, x.rank"""
 
 VIEWS = {
     "word_counts": """
@@ -51,18 +53,20 @@ VIEWS = {
         SELECT e.language, e.word, d.rank, d.first_word, d.second_word, d.score
         FROM {LEXICON} JOIN descriptor_pair d ON d.analysis_id = a.id""",
     "sense_inventory": f"""
-        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, p.kind, p.label, p.descriptors,
-               p.share, s.status, p.rank, p.confidence, p.collocations,
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, p.kind,
+               COALESCE(s.label, p.label) AS label, p.descriptors, p.share,
+               COALESCE(s.status, 'proposed') AS status, p.rank, p.confidence, p.collocations,
                p.nearest_words, p.occurrences, a.frequency,
-               CAST(a.undivided AS INTEGER) AS undivided, a.run_id
-        FROM {LEXICON}
-        JOIN proposal p ON p.analysis_id = a.id
-        JOIN sense s ON s.id = p.sense_id""",
+               CAST(a.undivided AS INTEGER) AS undivided, a.run_id,
+               COALESCE(NULLIF(s.part_of_speech, ''), NULLIF(p.part_of_speech, ''))
+                   AS part_of_speech,
+               NULLIF(s.definition, '') AS definition, NULLIF(s.note, '') AS note,
+               COALESCE(s.version, 0) AS version, p.first_run, p.shifted_run
+        FROM {SENSES} LEFT JOIN reviewed_sense s ON s.id = p.sense_id""",
     "sense_descriptors": f"""
         SELECT 's' || p.sense_id AS sense_id, d.rank, d.word AS descriptor, d.score,
                e.language, e.word
-        FROM {LEXICON}
-        JOIN proposal p ON p.analysis_id = a.id
+        FROM {SENSES}
         JOIN descriptor d ON d.analysis_id = p.analysis_id AND d.sense_id = p.sense_id""",
     "context_clusters": f"""
         SELECT c.id AS cluster_id, 's' || p.sense_id AS sense_id, a.run_id, e.language, e.word,
@@ -75,23 +79,53 @@ VIEWS = {
                finished_at, language, CAST(inputs AS TEXT) AS inputs, started_at
         FROM run WHERE finished_at IS NOT NULL""",
     "sense_examples": f"""
-        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, x.left_context, x.form,
-               x.right_context, x.corpus, x.document, x.line, x.file, x.rank
-        FROM {LEXICON}
-        JOIN proposal p ON p.analysis_id = a.id
-        JOIN example x ON x.analysis_id = p.analysis_id AND x.sense_id = p.sense_id""",
+        SELECT {EXAMPLE}, CAST(x.pinned AS INTEGER) AS pinned
+        FROM {SENSES} JOIN reviewed_example x ON x.sense_id = p.sense_id
+        UNION ALL
+        SELECT {EXAMPLE}, 0
+        FROM {SENSES} JOIN example x ON x.analysis_id = p.analysis_id AND x.sense_id = p.sense_id
+        WHERE NOT EXISTS (SELECT 1 FROM reviewed_example o WHERE o.sense_id = p.sense_id)""",
+    # People's translations come first, then those that only the corpus offers.
     "sense_translations": f"""
-        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, t.target_language,
-               g.translation, g.probability, g.count, d.status, g.rank
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, d.target_language,
+               d.translation, COALESCE(g.probability, 0) AS probability,
+               COALESCE(g.count, 0) AS count, d.status, d.rank, NULLIF(d.grammar, '') AS grammar
+        FROM {SENSES}
+        JOIN reviewed_translation d ON d.sense_id = p.sense_id
+        LEFT JOIN transfer t
+            ON t.entry_id = e.id AND t.is_current AND t.target_language = d.target_language
+        LEFT JOIN rendering g
+            ON g.transfer_id = t.id AND g.sense_id = p.sense_id AND g.translation = d.translation
+        UNION ALL
+        SELECT 's' || p.sense_id, e.language, e.word, t.target_language, g.translation,
+               g.probability, g.count, 'proposed',
+               g.rank + (SELECT COALESCE(MAX(d.rank), 0) FROM reviewed_translation d
+                         WHERE d.sense_id = p.sense_id AND d.target_language = t.target_language),
+               NULLIF(g.grammar, '')
         FROM {RENDERINGS}
-        JOIN translation d ON d.sense_id = g.sense_id AND d.target_language = t.target_language
-                          AND d.translation = g.translation""",
+        WHERE NOT EXISTS (
+            SELECT 1 FROM reviewed_translation d WHERE d.sense_id = p.sense_id
+            AND d.target_language = t.target_language AND d.translation = g.translation)""",
     "translation_examples": f"""
         SELECT 's' || p.sense_id AS sense_id, e.language, e.word, t.target_language,
                g.translation, x.left_context, x.form, x.right_context, x.target_left_context,
                x.target_form, x.target_right_context, x.corpus, x.document, x.line, x.file
         FROM {RENDERINGS}
-        JOIN rendering_example x ON x.transfer_id = g.transfer_id AND x.number = g.number""",
+        JOIN rendering_example x ON x.transfer_id = g.transfer_id AND x.sense_id = g.sense_id
+                                AND x.rendering_rank = g.rank""",
+    "approved_lexicon": """
+        SELECT 's' || s.id AS sense_id, e.language, e.word,
+               NULLIF(s.part_of_speech, '') AS part_of_speech, s.label, d.target_language,
+               d.translation, d.rank, NULLIF(d.grammar, '') AS grammar,
+               COALESCE(NULLIF(s.headword, ''), e.word) AS headword,
+               NULLIF(s.definition, '') AS definition
+        FROM entry e JOIN reviewed_sense s ON s.entry_id = e.id AND s.status = 'approved'
+        LEFT JOIN reviewed_translation d ON d.sense_id = s.id AND d.status = 'approved'
+        """,
+    "review_history": """
+        SELECT c.id AS change_id, c.made_at, c.reviewer, c.action, 's' || i.sense_id AS sense_id,
+               e.language, e.word, i.values_before, i.values_after, c.undone_by
+        FROM change c JOIN change_item i ON i.change_id = c.id JOIN entry e ON e.id = i.entry_id""",
 }
 
 # PostgreSQL would spend longer trying to compress these than it takes to load them.
@@ -114,6 +148,7 @@ def upgrade() -> None:
         op.execute(f"CREATE VIEW {name} AS {query}")
     # The views show sense ids as text, and are searched and joined by them.
     op.execute("CREATE INDEX proposal_by_public_id ON proposal (('s' || sense_id))")
+    op.execute("CREATE INDEX reviewed_sense_by_public_id ON reviewed_sense (('s' || id))")
     if dialect == "postgresql":
         for table, columns in UNCOMPRESSED.items():
             for column in columns:
@@ -126,6 +161,12 @@ def _key(name: str, kind: Any = sa.Integer) -> sa.Column[Any]:
 
 def _value(name: str, *details: Any) -> sa.Column[Any]:
     return sa.Column(name, *details, nullable=False)
+
+
+def _line() -> list[sa.Column[Any]]:
+    texts = ("left_context", "form", "right_context", "corpus", "file", "document")
+    numbers = [_value("line", sa.BigInteger), _value("address", sa.BigInteger)]
+    return [*(_value(name, sa.Text) for name in texts), *numbers]
 
 
 def _create_tables() -> None:
@@ -237,9 +278,9 @@ def _create_tables() -> None:
         _key("id"),
         _value("language", WORD),
         _value("word", WORD),
+        _value("sort_key", sa.LargeBinary),
         sa.UniqueConstraint("word", "language", name="entry_word"),
     )
-    op.create_table("sense", _key("id"), _value("entry_id", sa.Integer), _value("status", sa.Text))
     op.create_table(
         "analysis",
         _key("id"),
@@ -251,7 +292,7 @@ def _create_tables() -> None:
         _value("requested", sa.Boolean),
         _value("frequency", sa.BigInteger),
         _value("undivided", sa.Boolean),
-        _value("tree", sa.JSON),
+        _value("ambiguity", sa.BigInteger),
         sa.Index("analysis_by_entry", "entry_id"),
     )
     op.create_table(
@@ -260,13 +301,17 @@ def _create_tables() -> None:
         _key("sense_id"),
         _value("rank", sa.Integer),
         _value("kind", sa.Text),
-        _value("label", sa.Text),
-        _value("descriptors", sa.Text),
         _value("share", sa.Double),
+        _value("weight", sa.Double),
         _value("confidence", sa.Double),
+        _value("occurrences", sa.Integer),
+        _value("first_run", sa.Integer),
+        _value("shifted_run", sa.Integer),
+        _value("label", sa.Text),
+        _value("part_of_speech", sa.Text),
+        _value("descriptors", sa.Text),
         _value("collocations", sa.Text),
         _value("nearest_words", sa.Text),
-        _value("occurrences", sa.Integer),
         sa.Index("proposal_by_sense", "sense_id"),
     )
     op.create_table(
@@ -281,27 +326,15 @@ def _create_tables() -> None:
     op.create_table(
         "cluster",
         _key("analysis_id"),
+        _key("sense_id"),
         _key("number"),
         _value("id", sa.BigInteger),
-        _value("sense_id", sa.Integer),
         _value("size", sa.Integer),
+        _value("branch", sa.Text),
         _value("descriptors", sa.Text),
         _value("occurrences", sa.LargeBinary),
     )
-    op.create_table(
-        "example",
-        _key("analysis_id"),
-        _key("sense_id"),
-        _key("rank"),
-        _value("address", sa.BigInteger),
-        _value("left_context", sa.Text),
-        _value("form", sa.Text),
-        _value("right_context", sa.Text),
-        _value("corpus", sa.Text),
-        _value("file", sa.Text),
-        _value("document", sa.Text),
-        _value("line", sa.BigInteger),
-    )
+    op.create_table("example", _key("analysis_id"), _key("sense_id"), _key("rank"), *_line())
     op.create_table(
         "descriptor_pair",
         _key("analysis_id"),
@@ -312,49 +345,96 @@ def _create_tables() -> None:
         sqlite_with_rowid=False,
     )
     op.create_table(
-        "translation",
-        _key("sense_id"),
-        _key("target_language", WORD),
-        _key("translation", WORD),
-        _value("status", sa.Text),
-        sqlite_with_rowid=False,
-    )
-    op.create_table(
         "transfer",
         _key("id"),
-        _value("analysis_id", sa.Integer),
+        _value("entry_id", sa.Integer),
         _value("run_id", sa.Integer),
         _value("target_language", WORD),
         _value("is_current", sa.Boolean),
+        _value("scale", sa.Double),
         _value("at_stake", sa.BigInteger),
-        sa.Index("transfer_by_analysis", "analysis_id"),
+        sa.Index("transfer_by_entry", "entry_id"),
     )
     op.create_table(
         "rendering",
         _key("transfer_id"),
-        _key("number"),
-        _value("sense_id", sa.Integer),
-        _value("rank", sa.Integer),
+        _key("sense_id"),
+        _key("rank"),
         _value("translation", WORD),
+        _value("grammar", sa.Text),
         _value("count", sa.Integer),
         _value("probability", sa.Double),
+        _value("since_run", sa.Integer),
         _value("occurrences", sa.LargeBinary),
     )
     op.create_table(
         "rendering_example",
         _key("transfer_id"),
-        _key("number"),
+        _key("sense_id"),
+        _key("rendering_rank"),
         _key("rank"),
-        _value("left_context", sa.Text),
-        _value("form", sa.Text),
-        _value("right_context", sa.Text),
-        _value("corpus", sa.Text),
-        _value("file", sa.Text),
-        _value("document", sa.Text),
-        _value("line", sa.BigInteger),
+        *_line(),
         _value("target_left_context", sa.Text),
         _value("target_form", sa.Text),
         _value("target_right_context", sa.Text),
         _value("target_file", sa.Text),
         _value("target_document", sa.Text),
+    )
+    op.create_table(
+        "reviewed_sense",
+        _key("id"),
+        _value("entry_id", sa.Integer),
+        _value("version", sa.Integer),
+        _value("status", sa.Text),
+        _value("label", sa.Text),
+        _value("headword", sa.Text),
+        _value("part_of_speech", sa.Text),
+        _value("definition", sa.Text),
+        _value("note", sa.Text),
+        _value("subject", sa.Text),
+        _value("concept_id", sa.Text),
+        _value("source", sa.Text),
+        _value("shape", sa.Integer),
+        sa.Index("reviewed_sense_by_entry", "entry_id"),
+    )
+    op.create_table(
+        "reviewed_translation",
+        _key("sense_id"),
+        _key("target_language", WORD),
+        _key("translation", WORD),
+        _value("status", sa.Text),
+        _value("rank", sa.Integer),
+        _value("grammar", sa.Text),
+        _value("note", sa.Text),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "reviewed_example", _key("sense_id"), _key("rank"), *_line(), _value("pinned", sa.Boolean)
+    )
+    op.create_table(
+        "change",
+        _key("id"),
+        _value("made_at", sa.DateTime(timezone=True)),
+        _value("reviewer", sa.Text),
+        _value("action", sa.Text),
+        sa.Column("undoes", sa.Integer),
+        sa.Column("undone_by", sa.Integer),
+        _value("senses", sa.Integer),
+    )
+    op.create_table(
+        "change_item",
+        _key("change_id"),
+        _key("number"),
+        _value("sense_id", sa.Integer),
+        _value("entry_id", sa.Integer),
+        _value("version_before", sa.Integer),
+        _value("version_after", sa.Integer),
+        _value("values_before", sa.Text),
+        _value("values_after", sa.Text),
+        sa.Column("evidence", sa.LargeBinary),
+        sa.Index("change_item_by_sense", "sense_id"),
+        sa.Index("change_item_by_entry", "entry_id"),
+    )
+    op.create_table(
+        "passed", _key("reviewer", sa.Text), _key("entry_id"), _value("number", sa.Integer)
     )

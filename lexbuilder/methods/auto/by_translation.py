@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from lexbuilder.methods import clustering
-from lexbuilder.records.analysis import Merge
+from lexbuilder.methods.auto.merging import Merge
 from lexbuilder.records.arrays import Flags, Floats, Ints
 
 _FEWEST_ALIGNED = 6

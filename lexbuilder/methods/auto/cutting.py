@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexbuilder.methods.auto import merging
-from lexbuilder.records.analysis import Merge
+from lexbuilder.methods.auto.merging import Merge
 from lexbuilder.records.arrays import Flags, Floats, Ints
 
 FEWEST_CONTEXTS = 6

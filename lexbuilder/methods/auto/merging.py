@@ -13,8 +13,10 @@ import numpy as np
 
 from lexbuilder.methods.auto.views import TRAITS, VIEWS
 from lexbuilder.methods.kernel import kernel
-from lexbuilder.records.analysis import Merge
 from lexbuilder.records.arrays import Floats, Ints
+
+# Two nodes and the score at which they merge. Clusters are nodes 0 to k - 1, and merge i is k + i.
+Merge = tuple[int, int, float]
 
 FEATURES = 4 * len(VIEWS) + 3 + TRAITS
 _ENCODER_SLOPE = 8
@@ -83,20 +85,17 @@ def cohesion(tree: list[Merge], sizes: Ints, merges: int) -> Floats:
     return np.array([alike[n] / size[n] ** 2 for n in range(len(size)) if n not in merged])
 
 
-def carry_over(tree: list[Merge], new_number: list[int], next_node: int) -> list[Merge]:
-    """The tree over renumbered clusters, less those numbered -1. Nodes start at `next_node`.
+def branches(tree: list[Merge]) -> list[str]:
+    """Each cluster's path from the root.
 
-    >>> carry_over([(0, 2, 0.9), (1, 3, 0.2)], [5, 6, -1], 10)
-    [(6, 5, 0.2)]
+    >>> branches([(0, 2, 0.9), (1, 3, 0.2)])
+    ['10', '0', '11']
     """
-    number, kept = list(new_number), list[Merge]()
-    for first, second, score in tree:
-        if min(number[first], number[second]) < 0:
-            number.append(max(number[first], number[second]))
-        else:
-            number.append(next_node + len(kept))
-            kept.append((number[first], number[second], score))
-    return kept
+    clusters = len(tree) + 1
+    paths = [""] * (clusters + len(tree))
+    for step, (first, second, _) in reversed(list(enumerate(tree))):
+        paths[first], paths[second] = (paths[clusters + step] + side for side in "01")
+    return paths[:clusters]
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Find senses with no number given: set names and verbs apart, cluster finely, then merge."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -22,7 +23,6 @@ from lexbuilder.methods.division import (
     evidence,
 )
 from lexbuilder.methods.similarity import unit
-from lexbuilder.records.analysis import Merge
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.results import Kind
 from lexbuilder.records.settings import InduceSettings
@@ -127,7 +127,7 @@ class Auto:
             confidence = _UNTESTED * float(evidence(np.array(len(contexts))))
             sense = FoundSense(use.kind, len(contexts) * use.weight, confidence, use.is_verb)
             zeros = np.zeros(len(contexts), np.int64)
-            return Division(use.rows, vectors, zeros, zeros[:1], [sense], undivided=True)
+            return Division(use.rows, vectors, zeros, zeros[:1], [sense], [""], undivided=True)
         described, cluster = self.cluster(contexts)
         vectors, sizes = described.vectors, np.bincount(cluster)
         products = self.viewer.products(described, cluster)
@@ -178,8 +178,8 @@ class Auto:
             )
         ]
         numbers = np.where(filled, np.cumsum(filled) - 1, -1)
-        tree = merging.carry_over(tree, numbers.tolist(), int(filled.sum()))
-        return Division(use.rows, vectors, numbers[cluster], sense_of_cluster, senses, tree)
+        branches = list(compress(merging.branches(tree), filled))
+        return Division(use.rows, vectors, numbers[cluster], sense_of_cluster, senses, branches)
 
     def _phrases(
         self, contexts: Contexts, vectors: Floats, cluster: Ints, group: Ints, smallest: float
@@ -239,15 +239,11 @@ def _join(parts: list[Division]) -> Division:
         return parts[0]
     clusters = np.cumsum([0] + [len(part.sense) for part in parts]).tolist()
     senses = np.cumsum([0] + [len(part.senses) for part in parts]).tolist()
-    tree: list[Merge] = []
-    for index, part in enumerate(parts):
-        numbers = list(range(clusters[index], clusters[index + 1]))
-        tree += merging.carry_over(part.tree, numbers, clusters[-1] + len(tree))
     return Division(
         np.concatenate([part.rows for part in parts]),
         np.concatenate([part.vectors for part in parts]),
         np.concatenate([part.cluster + clusters[index] for index, part in enumerate(parts)]),
         np.concatenate([part.sense + senses[index] for index, part in enumerate(parts)]),
         [sense for part in parts for sense in part.senses],
-        tree,
+        [f"{index}{branch}" for index, part in enumerate(parts) for branch in part.branches],
     )

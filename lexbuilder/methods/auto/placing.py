@@ -29,7 +29,7 @@ class MixturePlacer(Placer):
         embed = partial(viewer.vectors, associates=described.associates())
         super().__init__(known, embed, described.vectors)
         self._viewer = viewer
-        senses, sense_of = len(known.kinds), known.sense[known.cluster]
+        senses, sense_of = len(known.kinds), known.sense_of
         kinds, held = np.array(known.kinds), np.bincount(sense_of, minlength=senses)
         self._is_name = (kinds == Kind.NAME) & capitals_mark_names
         as_word = max(1 - known.shares[kinds != Kind.WORD].sum(), 0.01)

@@ -1,0 +1,348 @@
+"""The commands that record decisions, for scripts, and those that show and undo them."""
+
+import sys
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Option, Typer
+
+from lexbuilder.cli import changes
+from lexbuilder.cli import options as o
+from lexbuilder.cli.filters import filtered
+from lexbuilder.cli.opening import Reviewer, Yes, opened
+from lexbuilder.cli.output import counted, hint, print_json, print_json_array, print_table
+from lexbuilder.errors import InputError
+from lexbuilder.lexicon import Lexicon
+from lexbuilder.records.filters import Filters
+from lexbuilder.records.grammar import split_translations
+from lexbuilder.records.results import Entry, ReviewStatus
+from lexbuilder.records.review import Change, Seen
+
+_PREVIEWED = 20
+_LINE_HELP = "An example's number as `show` prints it, or a corpus line as FILE:LINE."
+
+app = Typer(help="Decide on senses, from a script or by hand.", no_args_is_help=True)
+
+Id = Annotated[str, Argument(metavar="ID", help="A sense, such as s7.")]
+Ids = Annotated[list[str], Argument(metavar="ID...", help="Senses, such as s7.")]
+Lines = Annotated[list[str], Argument(metavar="LINE...", help=_LINE_HELP)]
+OneTranslation = Annotated[
+    str | None, Option("--translation", help="Decide on this translation, and not on the sense.")
+]
+IfVersion = Annotated[
+    int | None, Option(help="Refuse if the sense's version, as in `show --json`, is now another.")
+]
+Label = Annotated[str | None, Option(help="A few words that tell the sense from the others.")]
+PartOfSpeech = Annotated[str | None, Option("--part-of-speech", "--pos", help="Such as noun.")]
+Definition = Annotated[str | None, Option(help="What the sense means.")]
+Note = Annotated[str | None, Option(help="A note for other reviewers.")]
+
+
+@app.command()
+@filtered
+def approve(
+    context: Context,
+    filters: Filters,
+    ids: Annotated[list[str] | None, Argument(metavar="ID...", help="Senses, such as s7.")] = None,
+    translation: OneTranslation = None,
+    every: Annotated[
+        bool, Option("--all", help="Approve all proposed senses that pass the filters.")
+    ] = False,
+    yes: Yes = False,
+    if_version: IfVersion = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Approve senses, with the translations that `show` lists for them.
+
+    With --all it previews first, and the approval is one step to undo.
+
+    Example: lexbuilder sense approve --all --min-confidence 0.9 --kind word
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        if every != (not ids) or (every and translation):
+            raise InputError(
+                "Name the senses, as in `sense approve s7`, or give --all and filters."
+            )
+        if ids:
+            _refuse_filters(filters)
+            seen = [Seen(key, if_version) for key in ids]
+            return _report(lexicon.approve(seen, translation=translation, to=filters["to"]), json)
+        filters["status"] = filters["status"] or ReviewStatus.PROPOSED
+        return _approve_all(lexicon, lexicon.select(**filters), yes, json)
+
+
+@app.command()
+def reject(
+    context: Context,
+    ids: Ids,
+    translation: OneTranslation = None,
+    to: o.To = None,
+    if_version: IfVersion = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Reject senses, or one translation. No build proposes them again.
+
+    Example: lexbuilder sense reject s7 --translation plante
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        seen = [Seen(key, if_version) for key in ids]
+        _report(lexicon.reject(seen, translation=translation, to=to), json)
+
+
+@app.command()
+def reopen(
+    context: Context,
+    ids: Ids,
+    translation: OneTranslation = None,
+    to: o.To = None,
+    if_version: IfVersion = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Make senses, or one translation, proposed again.
+
+    Example: lexbuilder sense reopen s7
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        seen = [Seen(key, if_version) for key in ids]
+        _report(lexicon.reopen(seen, translation=translation, to=to), json)
+
+
+@app.command()
+def edit(
+    context: Context,
+    sense: Id,
+    label: Label = None,
+    definition: Definition = None,
+    part_of_speech: PartOfSpeech = None,
+    note: Note = None,
+    headword: Annotated[str | None, Option(help="The form that exports write.")] = None,
+    subject: Annotated[str | None, Option(help="Its subject field.")] = None,
+    translation: Annotated[
+        list[str] | None, Option(help='Add a translation, or give one its grammar: "usine {f}".')
+    ] = None,
+    change: Annotated[
+        list[str] | None, Option(metavar="OLD=NEW", help="Put one translation in another's place.")
+    ] = None,
+    translations: Annotated[
+        str | None, Option(help='The whole list in order, "a; b". Those left out are rejected.')
+    ] = None,
+    to: o.To = None,
+    if_version: IfVersion = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Edit a sense. An empty value clears it.
+
+    Example: lexbuilder sense edit s7 --label factory --pos noun --translation "usine {f}"
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        if any("=" not in pair for pair in change or []):
+            raise InputError("Write --change as OLD=NEW, such as --change usine=fabrique.")
+        made = lexicon.edit(
+            Seen(sense, if_version),
+            label=label,
+            headword=headword,
+            part_of_speech=part_of_speech,
+            definition=definition,
+            note=note,
+            subject=subject,
+            translations=None if translations is None else split_translations(translations),
+            add_translations=translation or [],
+            change_translations=dict(pair.split("=", 1) for pair in change or []),
+            to=to,
+        )
+    _report(made, json)
+
+
+@app.command()
+def merge(
+    context: Context, ids: Ids, reviewer: Reviewer = None, db: o.Db = None, json: o.Json = False
+) -> None:
+    """Merge senses of one word into the first.
+
+    Example: lexbuilder sense merge s7 s8
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        _report(lexicon.merge(ids), json)
+
+
+@app.command()
+def split(
+    context: Context,
+    sense: Id,
+    example: Annotated[
+        list[str] | None, Option(metavar="LINE", help=f"A line of the new sense. {_LINE_HELP}")
+    ] = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Split a sense in two: where its tree divides, or around chosen examples.
+
+    Example: lexbuilder sense split s7 --example 2 --example news.txt:1204
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        _report(lexicon.split(sense, example or []), json)
+
+
+@app.command()
+def add(
+    context: Context,
+    word: Annotated[str, Argument(help="A word or phrase. It need not be in the corpus.")],
+    label: Annotated[str, Option(help="A few words that tell the sense from the others.")],
+    definition: Definition = None,
+    part_of_speech: PartOfSpeech = None,
+    note: Note = None,
+    translation: Annotated[list[str] | None, Option(help='Such as "usine {f}".')] = None,
+    example: Annotated[
+        list[str] | None, Option(metavar="SENTENCE", help="Builds find the lines that are like it.")
+    ] = None,
+    to: o.To = None,
+    lang: o.Lang = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Add an approved sense that the corpus lacks.
+
+    Example: lexbuilder sense add plant --label spy --translation "taupe {f}"
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        made = lexicon.add(
+            word,
+            label,
+            lang=lang,
+            part_of_speech=part_of_speech,
+            definition=definition,
+            note=note,
+            translations=translation or [],
+            to=to,
+            sentences=example or [],
+        )
+    _report(made, json)
+
+
+@app.command()
+def move(
+    context: Context,
+    sense: Id,
+    lines: Lines,
+    into: Annotated[str, Option(metavar="ID", help="The sense that they belong to.")],
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Move examples to another sense of the word.
+
+    Example: lexbuilder sense move s7 2 --into s8
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        _report(lexicon.move(sense, lines, into), json)
+
+
+@app.command()
+def pin(
+    context: Context,
+    sense: Id,
+    lines: Lines,
+    off: Annotated[bool, Option("--off", help="Unpin them.")] = False,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Keep lines as a sense's first examples.
+
+    Example: lexbuilder sense pin s7 news.txt:1204
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        _report(lexicon.pin(sense, lines, pinned=not off), json)
+
+
+def history(
+    context: Context,
+    about: Annotated[
+        str | None, Argument(help="A word, a sense id or a change's number. Default: all.")
+    ] = None,
+    reviewer: Annotated[str | None, Option(help="Only this reviewer's changes.")] = None,
+    limit: Annotated[
+        int | None, Option("--limit", "-n", help="0 for all. Default: 20, or all with --json.")
+    ] = None,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Show who changed what, and when, latest first.
+
+    Example: lexbuilder history plant
+    """
+    is_number = about is not None and about.isdecimal()
+    with opened(context, db) as lexicon:
+        found = lexicon.history(
+            int(str(about)) if is_number else about,
+            lang=lang,
+            by=reviewer,
+            limit=_PREVIEWED if limit is None and not json else limit or None,
+        )
+    if json:
+        return print_json_array(found)
+    for change in found:
+        changes.print_change(change, None if is_number else 5)
+    return None if found else hint("No changes match.")
+
+
+def undo(
+    context: Context,
+    change: Annotated[
+        int | None, Argument(help="A change's number, from `history`. Default: your last.")
+    ] = None,
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Reverse a change, or say which later one is in the way.
+
+    Example: lexbuilder undo 12
+    """
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        _report(lexicon.undo(change), json)
+
+
+def _refuse_filters(filters: Filters) -> None:
+    given = {name for name, value in filters.items() if value} - {"to", "lang", "min_senses"}
+    if given or filters["min_senses"] > 1:
+        raise InputError("Filters go with --all. Leave out either them or the ids.")
+
+
+def _approve_all(lexicon: Lexicon, entries: list[Entry], yes: bool, json: bool) -> None:
+    senses = [sense for entry in entries for sense in entry.senses]
+    rows = [
+        (
+            s.sense_id,
+            e.word,
+            s.label,
+            ", ".join(t.translation for t in s.translations if t.status != ReviewStatus.REJECTED),
+        )
+        for e in entries
+        for s in e.senses
+    ]
+    if not json and senses:
+        print_table(["sense", "word", "label", "translations"], rows[:_PREVIEWED])
+        print(f"\n{counted(len(senses), 'sense')} of {counted(len(entries), 'word')} in all.")
+    asked = not (yes or json) and senses and sys.stdin.isatty() and typer.confirm("Approve them?")
+    if yes or asked:
+        made = lexicon.approve(senses)
+        return print_json(made) if json else changes.print_change(made, 0)
+    if json:
+        return print_json_array(entries)
+    return hint("Nothing was changed. Add --yes to approve." if senses else "No sense matches.")
+
+
+def _report(made: Change, json: bool) -> None:
+    print_json(made) if json else changes.print_change(made, _PREVIEWED)

@@ -1,0 +1,158 @@
+"""The commands that write a lexicon to a file, read one in, and compare it with the corpus."""
+
+import sys
+from dataclasses import astuple
+from typing import Annotated
+
+import typer
+from typer import Argument, Context, Option
+
+from lexbuilder.cli import changes
+from lexbuilder.cli import options as o
+from lexbuilder.cli.filters import filtered
+from lexbuilder.cli.opening import Reviewer, Yes, opened
+from lexbuilder.cli.output import bold, cell, counted, hint, print_json, print_table
+from lexbuilder.records.exchange import Format, Imported, Omission, Vectors
+from lexbuilder.records.filters import Filters
+from lexbuilder.records.settings import DEFAULT_SPACE
+
+_SHOWN = 20
+_NAMED = 10
+
+
+@filtered
+def export(
+    context: Context,
+    filters: Filters,
+    file: Annotated[
+        str, Argument(help="The file to write, - for stdout, or a folder for apertium.")
+    ],
+    format_: Annotated[
+        Format | None, Option("--format", help="Default: by the file's ending.")
+    ] = None,
+    include_proposed: Annotated[
+        bool, Option("--include-proposed", help="Also write what nobody has approved.")
+    ] = False,
+    commonest: Annotated[
+        bool, Option("--commonest", help="glossary: give an ambiguous word its main translation.")
+    ] = False,
+    vectors: Annotated[Vectors, Option(help="word2vec: whose vectors.")] = Vectors.WORDS,
+    space: o.Space = DEFAULT_SPACE,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Write the approved lexicon for an MT system, or a review sheet (xlsx, csv) for translators.
+
+    Example: lexbuilder export terms.tbx --format tbx
+    """
+    with opened(context, db) as lexicon:
+        done = lexicon.export(
+            file,
+            format=format_,
+            include_proposed=include_proposed,
+            commonest=commonest,
+            vectors=vectors,
+            space=space,
+            **filters,
+        )
+    if json and file != "-":
+        return print_json(done)
+    parts = [counted(done.entries, "entry", "entries"), counted(done.senses, "sense")]
+    summary = f"Wrote {', '.join(parts)} and {counted(done.translations, 'translation')}"
+    typer.echo(f"{summary} to {cell(done.file)}.", err=file == "-")
+    _print_omitted(done.omitted, err=file == "-")
+    if done.format in (Format.XLSX, Format.CSV):
+        hint(f"When it comes back: `lexbuilder import {cell(done.file)}`.")
+    return None
+
+
+def import_file(
+    context: Context,
+    file: Annotated[
+        str, Argument(help="A review sheet, a glossary, TBX, an Apertium .dix, or our JSON.")
+    ],
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would change.")] = False,
+    yes: Yes = False,
+    lang: o.Lang = None,
+    to: o.To = None,
+    encoding: o.Encoding = "utf-8",
+    reviewer: Reviewer = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Read a review sheet back, or bring in a lexicon, as one step to undo.
+
+    In a terminal it shows what would change, and asks.
+
+    Example: lexbuilder import reviewed.xlsx --reviewer Amina
+    """
+    asks = sys.stdin.isatty() and not (yes or json or dry_run)
+    with opened(context, db, reviewer=reviewer) as lexicon:
+        done = lexicon.import_file(
+            file, lang=lang, to=to, encoding=encoding, dry_run=dry_run or asks
+        )
+        if json:
+            return print_json(done)
+        _print_imported(done)
+        if asks and done.changed and typer.confirm("Apply it?"):
+            done = lexicon.import_file(file, lang=lang, to=to, encoding=encoding)
+    if not done.applied or not done.changed:
+        return print("Nothing was changed.")
+    if done.change:
+        print(f"Applied as change {done.change.change_id}.")
+    sheet = done.format == "sheet"
+    return (
+        None
+        if sheet
+        else hint("Next: `lexbuilder build` finds their lines, then `lexbuilder gaps`.")
+    )
+
+
+def gaps(
+    context: Context,
+    limit: Annotated[
+        int | None,
+        Option("--limit", "-n", help=f"Of each; 0 for all. Default: {_SHOWN}, or all with --json."),
+    ] = None,
+    to: o.To = None,
+    lang: o.Lang = None,
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Show what the corpus has and the approved lexicon lacks, and what it never supports.
+
+    Example: lexbuilder gaps --to fr
+    """
+    with opened(context, db) as lexicon:
+        found = lexicon.gaps(
+            lang=lang, to=to, limit=_SHOWN if limit is None and not json else limit or None
+        )
+    if json:
+        return print_json(found)
+    typer.echo(bold("The corpus shows these, and the lexicon lacks them:"))
+    header = ["lacks", "word", "sense", "label", "translation", "occurrences"]
+    print_table(header, map(astuple, found.missing))
+    typer.echo(bold("\nThe lexicon has these, and the corpus never shows them:"))
+    return print_table(
+        ["word", "sense", "translation", "word's occurrences"], map(astuple, found.unsupported)
+    )
+
+
+def _print_imported(done: Imported) -> None:
+    if done.change:
+        changes.print_senses(done.change, _SHOWN)
+    for problem in done.problems:
+        print(cell(f"Row {problem.row}, {problem.name}: {problem.kind}. {problem.reason}"))
+    _print_omitted(done.omitted)
+    matched = f" ({done.matched:,} with corpus lines)" * (done.format != "sheet")
+    print(
+        f"{counted(done.changed, 'sense')} {'changed' if done.applied else 'would change'}{matched}, "
+        f"{done.unchanged:,} as before, {counted(len(done.problems), 'row')} left out."
+    )
+
+
+def _print_omitted(omitted: list[Omission], err: bool = False) -> None:
+    for one in omitted:
+        more = ", … (--json names all)" * (one.count > _NAMED)
+        names = ", ".join(name[:60] for name in one.names[:_NAMED])
+        typer.echo(cell(f"Left out, {one.reason} ({one.count:,}): {names}{more}"), err=err)

@@ -1,0 +1,221 @@
+"""The review in a terminal: an entry on the screen, and a key for each decision."""
+
+from collections.abc import Callable
+
+import typer
+
+from lexbuilder.cli import views
+from lexbuilder.cli.keyboard import Keyboard
+from lexbuilder.cli.output import cell, dim
+from lexbuilder.errors import InputError, LexbuilderError, NotFoundError
+from lexbuilder.lexicon import Lexicon
+from lexbuilder.lookup.choosing import into
+from lexbuilder.records.grammar import join_translations, split_translations
+from lexbuilder.records.results import Entry, ReviewStatus, Sense
+from lexbuilder.records.review import Change
+from lexbuilder.review.wording import describe
+
+_SHORT_HELP = (
+    "a approve  r reject  A approve all  1-9 translation  e edit  n skip  u undo  ? more  q quit"
+)
+_HELP = """\
+a approve the sense    r reject it     o reopen it     A or Enter approve all that are proposed
+1-9 reject that translation, or reopen it              + approve one translation
+e edit a field         t edit the translations         m merge with another sense
+s split by the tree    S split by examples             v move an example     p pin an example
+N add a sense          j k next, previous sense        n or space skip the entry     b back
+u undo                 q quit"""
+_FIELDS = {"l": "label", "d": "definition", "p": "part_of_speech", "n": "note", "h": "headword"}
+_EXAMPLES = 5
+
+
+class Walk:
+    def __init__(
+        self, lexicon: Lexicon, queue: list[str], lang: str | None, to: str | None
+    ) -> None:
+        self._lexicon, self._queue, self._lang = lexicon, queue, lang
+        self._to = to and lexicon.target(to, lang=lang)
+        self._keyboard = Keyboard()
+        self._place, self._cursor, self._message = 0, -1, ""
+        self._made: list[tuple[Change, int, int]] = []
+        self._senses: list[Sense] = []
+        self._actions: dict[str, Callable[[Sense], Change | None]] = {
+            "a": lexicon.approve,
+            "r": lexicon.reject,
+            "o": lexicon.reopen,
+            "s": lexicon.split,
+            "S": lambda sense: lexicon.split(sense, self._lines("Examples of the new sense")),
+            "m": lambda sense: lexicon.merge([sense, self._other("Merge with")]),
+            "v": lambda sense: lexicon.move(sense, self._lines("Examples"), self._other("Into")),
+            "p": self._pin,
+            "e": self._edit,
+            "t": self._translate,
+            "+": self._approve_translation,
+            "N": self._add,
+            **dict.fromkeys("A\r\n", self._approve_all),
+        }
+
+    def run(self) -> int:
+        """Return how many changes were saved."""
+        try:
+            while self._place < len(self._queue) or self._finishing():
+                try:
+                    entry = self._lexicon.entry(self._queue[self._place], lang=self._lang)
+                except NotFoundError:  # A build has taken the entry away meanwhile.
+                    del self._queue[self._place]
+                    continue
+                self._show(entry)
+                if (key := self._keyboard.key()) == "q":
+                    break
+                try:
+                    self._press(key)
+                except LexbuilderError as error:
+                    self._message = typer.style(cell(error), fg="red")
+        except (EOFError, KeyboardInterrupt):
+            print()
+        return len(self._made)
+
+    def _finishing(self) -> bool:
+        """Whether the reviewer goes back from the end of the queue."""
+        if not self._queue or not self._keyboard.is_terminal:
+            return False
+        typer.echo(f"\n{self._message}\nThat was the last entry. {dim('u undo  b back  q quit')}")
+        key = self._keyboard.key()
+        if key == "u" and self._made:
+            self._undo()
+        elif key == "b":
+            self._go_to(self._place - 1)
+        return self._place < len(self._queue)
+
+    def _show(self, entry: Entry) -> None:
+        self._senses = senses = [into(sense, self._to) for sense in entry.senses]
+        if not 0 <= self._cursor < len(senses):
+            self._cursor = next(iter(self._proposed()), 0)
+        if self._keyboard.is_terminal:
+            typer.clear()
+        typer.echo(dim(f"{self._place + 1:,} of {len(self._queue):,}  "), nl=False)
+        views.print_heading(entry)
+        for number, sense in enumerate(senses):
+            if number == self._cursor:
+                print("\n▶ ", end="")
+                views.print_sense(sense, _EXAMPLES, entry.word, numbered=True)
+            else:
+                print("\n  ", end="")
+                views.print_brief(sense)
+        typer.echo(f"\n{self._message}\n{dim(_SHORT_HELP)}")
+        self._message = ""
+
+    def _press(self, key: str) -> None:
+        sense = self._senses[self._cursor]
+        if key in ("j", "k"):
+            self._cursor = (self._cursor + (1 if key == "j" else -1)) % len(self._senses)
+        elif key in ("n", " "):
+            self._leave()
+        elif key == "b":
+            self._go_to(max(self._place - 1, 0))
+        elif key == "u":
+            self._undo()
+        elif key in self._actions:
+            self._saved(self._actions[key](sense))
+            if key in "arA\r\n":
+                self._advance(everything=key not in "ar")
+        elif key and key in "123456789":
+            self._saved(self._toggle(sense, int(key)))
+        else:
+            self._message = _HELP
+
+    def _saved(self, change: Change | None) -> None:
+        if change and change.count:
+            self._made.append((change, self._place, self._cursor))
+            self._tell(change)
+
+    def _tell(self, change: Change) -> None:
+        parts = (f"{one.sense_id} {'; '.join(describe(one))}" for one in change.senses)
+        self._message = cell(f"{change.action.capitalize()}: {' | '.join(parts)}")
+
+    def _advance(self, everything: bool) -> None:
+        waiting = [number for number in self._proposed() if number != self._cursor]
+        if everything or not waiting:
+            self._leave()
+        else:
+            self._cursor = next((number for number in waiting if number > self._cursor), waiting[0])
+
+    def _leave(self) -> None:
+        self._lexicon.pass_over(self._queue[self._place], lang=self._lang)
+        self._go_to(self._place + 1)
+
+    def _go_to(self, place: int) -> None:
+        self._place, self._cursor = place, -1
+
+    def _undo(self) -> None:
+        if not self._made:
+            raise InputError("This review has saved nothing. `lexbuilder undo` goes further back.")
+        change, place, cursor = self._made[-1]
+        self._tell(self._lexicon.undo(change.change_id))
+        self._made.pop()
+        self._place, self._cursor = place, cursor
+
+    def _proposed(self) -> list[int]:
+        return [at for at, one in enumerate(self._senses) if one.status == ReviewStatus.PROPOSED]
+
+    def _approve_all(self, _: Sense) -> Change:
+        return self._lexicon.approve([self._senses[number] for number in self._proposed()])
+
+    def _toggle(self, sense: Sense, number: int) -> Change:
+        if number > len(sense.translations):
+            raise InputError(f"{sense.sense_id} has no translation {number}.")
+        one = sense.translations[number - 1]
+        decide = (
+            self._lexicon.reopen if one.status == ReviewStatus.REJECTED else self._lexicon.reject
+        )
+        return decide(sense, translation=one.translation, to=one.target_language)
+
+    def _approve_translation(self, sense: Sense) -> Change | None:
+        print("Approve which translation? ", end="", flush=True)
+        key = self._keyboard.key()
+        chosen = [one for n, one in enumerate(sense.translations, 1) if str(n) == key]
+        for one in chosen:
+            return self._lexicon.approve(sense, translation=one.translation, to=one.target_language)
+        return None
+
+    def _edit(self, sense: Sense) -> Change | None:
+        print("l label  d definition  p part of speech  n note  h headword ", flush=True)
+        if not (name := _FIELDS.get(self._keyboard.key())):
+            return None
+        text = self._keyboard.line(name.replace("_", " ").capitalize(), cell(getattr(sense, name)))
+        if text == cell(getattr(sense, name)):
+            return None
+        return self._lexicon.edit(sense, **{name: text})
+
+    def _translate(self, sense: Sense) -> Change | None:
+        targets = list(dict.fromkeys(one.target_language for one in sense.translations))
+        targets = targets or sense.no_evidence
+        to = self._to or (targets[0] if len(targets) == 1 else self._keyboard.line("Language"))
+        written = join_translations(into(sense, to).translations)
+        typed = self._keyboard.line(f"Translations ({to}), as in usine {{f}}; centrale", written)
+        return self._lexicon.edit(sense, translations=split_translations(typed), to=to or None)
+
+    def _pin(self, sense: Sense) -> Change:
+        lines = self._lines("Examples to pin or unpin")
+        pinned = {str(n) for n, example in enumerate(sense.examples, 1) if example.pinned}
+        return self._lexicon.pin(sense, lines, pinned=not pinned.issuperset(lines))
+
+    def _add(self, _: Sense) -> Change | None:
+        if not (label := self._keyboard.line("Label of the new sense")):
+            return None
+        self._cursor = len(self._senses)
+        return self._lexicon.add(self._queue[self._place], label, lang=self._lang)
+
+    def _lines(self, prompt: str) -> list[str]:
+        if not (lines := self._keyboard.line(f"{prompt}, by number").replace(",", " ").split()):
+            raise InputError("No example was named, and nothing changed.")
+        return lines
+
+    def _other(self, prompt: str) -> Sense:
+        others = [sense for at, sense in enumerate(self._senses) if at != self._cursor]
+        if len(others) > 1:
+            typed = self._keyboard.line(f"{prompt} ({', '.join(s.sense_id for s in others)})")
+            others = [s for s in others if typed.strip().lower() in (s.sense_id, s.sense_id[1:])]
+        if not others:
+            raise InputError("That needs another sense of this word, and nothing changed.")
+        return others[0]

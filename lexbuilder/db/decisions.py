@@ -1,0 +1,81 @@
+"""What people have decided about senses. Only review writes here."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from lexbuilder.db import bulk
+from lexbuilder.db.connection import Connection
+from lexbuilder.db.ids import execute_in_batches, in_batches
+from lexbuilder.db.schema import entry, reviewed_example, reviewed_sense, reviewed_translation
+from lexbuilder.records.results import Example, ReviewStatus
+from lexbuilder.records.review import Choice, Values
+
+_TABLES = [reviewed_sense, reviewed_translation, reviewed_example]
+_ROWS_WORTH_ANALYSING = 500
+
+
+class Decided(NamedTuple):
+    entry_id: int
+    version: int
+    values: Values
+
+
+def read(
+    connection: Connection, entry_ids: Sequence[int], examples: bool = True
+) -> dict[int, Decided]:
+    """The reviewed senses of these entries, by number."""
+    found = {}
+    for number, entry_id, version, status, *rest in in_batches(
+        connection, sa.select(reviewed_sense), reviewed_sense.c.entry_id, entry_ids
+    ):
+        found[number] = Decided(entry_id, version, Values(ReviewStatus(status), *rest))
+    table = reviewed_translation
+    query = sa.select(table).order_by(table.c.target_language, table.c.rank, table.c.translation)
+    for number, target, text, status, *rest in in_batches(
+        connection, query, table.c.sense_id, list(found)
+    ):
+        found[number].values.translations[target, text] = Choice(ReviewStatus(status), *rest)
+    query = sa.select(reviewed_example).order_by(*reviewed_example.primary_key)
+    for row in in_batches(
+        connection, query, reviewed_example.c.sense_id, list(found) if examples else []
+    ):
+        found[row[0]].values.examples.append(Example(*row[2:]))
+    return found
+
+
+def write(connection: Connection, senses: Mapping[int, Decided | None]) -> None:
+    """None takes a sense out of people's hands."""
+    for table in _TABLES:
+        execute_in_batches(connection, table.delete(), table.columns[0], list(senses))
+    kept = {number: one for number, one in senses.items() if one}
+    plain = [column.name for column in list(reviewed_sense.c)[4:]]
+    rows = (
+        (number, entry_id, version, str(values.status), *(getattr(values, name) for name in plain))
+        for number, (entry_id, version, values) in kept.items()
+    )
+    bulk.insert(connection, reviewed_sense, rows)
+    choices = (
+        (number, *key, str(choice.status), *choice[1:])
+        for number, one in kept.items()
+        for key, choice in one.values.translations.items()
+    )
+    bulk.insert(connection, reviewed_translation, choices)
+    examples = (
+        (number, rank, *vars(example).values())
+        for number, one in kept.items()
+        for rank, example in enumerate(sorted(one.values.examples, key=lambda e: not e.pinned), 1)
+    )
+    bulk.insert(connection, reviewed_example, examples)
+    if len(kept) >= _ROWS_WORTH_ANALYSING:
+        bulk.analyse(connection, _TABLES)
+
+
+def counts(connection: Connection, language: str) -> Counter[str]:
+    """How many reviewed senses have each status."""
+    query = sa.select(reviewed_sense.c.status, sa.func.count()).group_by(reviewed_sense.c.status)
+    query = query.join(entry, entry.c.id == reviewed_sense.c.entry_id)
+    rows = connection.execute(query.where(entry.c.language == language))
+    return Counter({row[0]: row[1] for row in rows})

@@ -1,0 +1,143 @@
+"""Compare the approved lexicon with what the corpus shows."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from lexbuilder.db import entries, senses, translations
+from lexbuilder.db.entries import Current
+from lexbuilder.lookup import headwords, occurrences
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods.renderings import Renderer
+from lexbuilder.records.arrays import Ints
+from lexbuilder.records.exchange import Gap, Gaps, Unsupported
+from lexbuilder.records.results import Entry, Kind, ReviewStatus, Sense, Translation
+from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.stages.induction import headword_of
+from lexbuilder.text.language import Language
+from lexbuilder.text.terms import Terms
+from lexbuilder.text.tokens import Tokeniser
+
+# Below this share of a sense, a translation is no gap.
+_NOTABLE = 0.15
+_MOST_SEARCHED = 50_000
+
+
+def find(workspace: Workspace, language: Language, target: Language | None) -> Gaps:
+    code = target.code if target in workspace.targets(language) and target else None
+    with workspace.database.reading() as connection:
+        currents = entries.every(connection, language.code)
+        found = senses.read(connection, currents, examples=False, aligned=False)
+        scales = translations.scales(connection, [current.entry_id for current in currents])
+    missing = [
+        gap
+        for current, entry in zip(currents, found, strict=True)
+        for gap in _missing(entry, code, scales[current.entry_id].get(code or "", 1))
+    ]
+    doubtful = [
+        (current, own)
+        for current, entry in zip(currents, found, strict=True)
+        if (own := list(_doubtful(entry, code)))
+    ]
+    unsupported = list(_unsupported(workspace, language, target if code else None, doubtful))
+    missing.sort(key=lambda gap: (-gap.occurrences, gap.word, gap.sense_id))
+    unsupported.sort(key=lambda one: (-one.occurrences, one.word, one.sense_id))
+    return Gaps(missing, unsupported)
+
+
+def _missing(entry: Entry, target: str | None, scale: float) -> Iterator[Gap]:
+    approved = [sense for sense in entry.senses if sense.status == ReviewStatus.APPROVED]
+    known = {one.translation.lower() for sense in approved for one in _approved(sense, target)}
+    as_word = 1 - sum(sense.share for sense in entry.senses if sense.kind != Kind.WORD)
+    for sense in entry.senses:
+        if sense.kind == Kind.NAME or sense.status == ReviewStatus.REJECTED:
+            continue
+        lacks, place = "sense" if approved else "word", (entry.word, sense.sense_id, sense.label)
+        if target is None and sense.status == ReviewStatus.PROPOSED and sense.occurrences:
+            share = sense.share * (as_word if sense.kind == Kind.WORD else 1)
+            yield Gap(lacks, *place, None, round(entry.frequency * share))
+        own = [one for one in sense.translations if one.target_language == target and one.count]
+        most = max((one.count for one in own), default=0)
+        notable = [one for one in own if one.count == most or one.probability >= _NOTABLE]
+        if sense in approved or any(one.translation.lower() in known for one in notable):
+            lacks = "translation"
+        for one in notable:
+            if one.status == ReviewStatus.PROPOSED and one.translation.lower() not in known:
+                yield Gap(lacks, *place, one.translation, round(one.count * scale))
+
+
+def _approved(sense: Sense, target: str | None) -> list[Translation]:
+    return [
+        t
+        for t in sense.translations
+        if t.target_language == target and t.status == ReviewStatus.APPROVED
+    ]
+
+
+def _doubtful(entry: Entry, target: str | None) -> Iterator[tuple[str, str | None]]:
+    """Approved senses and translations for which the last build stored no evidence."""
+    shown = {t.translation.lower() for sense in entry.senses for t in sense.translations if t.count}
+    for sense in (sense for sense in entry.senses if sense.status == ReviewStatus.APPROVED):
+        own = _approved(sense, target)
+        yield from (
+            (sense.sense_id, t.translation) for t in own if t.translation.lower() not in shown
+        )
+        if not own and not sense.occurrences:
+            yield sense.sense_id, None
+
+
+def _unsupported(
+    workspace: Workspace,
+    language: Language,
+    target: Language | None,
+    doubtful: list[tuple[Current, list[tuple[str, str | None]]]],
+) -> Iterator[Unsupported]:
+    """A build keeps only a sense's main translations, so the text itself is searched for the rest."""
+    if not doubtful:
+        return
+    stream = workspace.stream(language)
+    stream.expect_searches(len(doubtful))
+    with workspace.database.reading() as connection:
+        function_words = headwords.stored_terms(connection, language).function_words
+        resolved = [headword_of(connection, language, current) for current, _ in doubtful]
+        terms = headwords.stored_terms(connection, target) if target else None
+    renderer = workspace.renderer(language, target) if target else None
+    texts = sorted({text for _, own in doubtful for _, text in own if text})
+    wanted = _words_of(texts, terms, renderer.target.vocabulary) if terms and renderer else {}
+    for headword, (_, own) in zip(resolved, doubtful, strict=True):
+        # Function words are set aside, so the corpus can say nothing of them.
+        if function_words.issuperset(language.lower(headword.word).replace("-", " ").split()):
+            continue
+        found = occurrences.find(stream, language, headword)
+        positions = found.positions(stream)
+        seen = None
+        if renderer and (aligned := positions[renderer.is_translated(positions)]).size:
+            seen = _words_linked(
+                renderer, aligned[:: -(-len(aligned) // _MOST_SEARCHED)], found.length
+            )
+        for sense_id, text in own:
+            if not len(positions) or (text and seen is not None and not wanted[text] <= seen):
+                yield Unsupported(headword.word, sense_id, text, len(positions))
+
+
+def _words_of(texts: list[str], terms: Terms, known: Vocabulary) -> dict[str, set[int]]:
+    """Each text's content words in the numbers of the corpus; -1 for one that it lacks."""
+    tokeniser = Tokeniser(terms.language)
+    tokens, lengths = tokeniser.encode(texts)
+    classified = [terms.term(terms.language.form(spelling)) for spelling in tokeniser.spellings()]
+    each = map(classified.__getitem__, tokens.tolist())
+    return {
+        text: {known.find(term) for term, is_word in islice(each, length) if is_word}
+        for text, length in zip(texts, lengths.tolist(), strict=True)
+    }
+
+
+def _words_linked(renderer: Renderer, positions: Ints, length: int) -> set[int]:
+    """The target words that these occurrences became, and those next to them."""
+    spans, target = renderer.spans(positions, length), renderer.target
+    spans = spans.only(spans.length > 0)
+    starts, ends = spans.start - spans.loose[:, 0], spans.start + spans.length + spans.loose[:, 1]
+    places = starts[:, None] + np.arange((ends - starts).max(initial=0))
+    tokens = target.tokens[places[places < ends[:, None]]]
+    return set(np.unique(target.vocabulary.term[tokens]).tolist())

@@ -1,0 +1,97 @@
+"""Tell what a file is, and read it into the lexicon as one change."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from lexbuilder.db import migrate
+from lexbuilder.errors import InputError
+from lexbuilder.exchange import archiving, sheets, terms
+from lexbuilder.formats import files
+from lexbuilder.formats.lexicons import archive, detect, sheet_reading
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Problem
+from lexbuilder.review import draft
+from lexbuilder.review.draft import Draft
+from lexbuilder.text.language import Language
+
+# Returns how many senses it dealt with, and what it left out.
+Apply = Callable[[Draft], tuple[int, list[Problem]]]
+
+
+@dataclass
+class Importer:
+    """The whole file is read before anything is written."""
+
+    workspace: Workspace
+    file: str
+    encoding: str
+    reviewer: str
+    dry_run: bool
+
+    def run(self, lang: str | None, to: str | None) -> Imported:
+        file, name, omitted = self.file, files.display_name(self.file), Omissions()
+        if files.find_files([file]) != [file] or not files.can_reread(file):
+            raise InputError(f"{name}: import takes one file, not a folder or a pipe.")
+        if archive.is_archive(file):
+            held = archive.read(file)
+            self._create()
+            if restored := archiving.restore(self.workspace, name, held, self.dry_run):
+                return restored
+            kind, found = "json", archiving.as_terms(held, omitted)
+        elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reading.is_sheet(
+            file, self.encoding
+        ):
+            rows = list(sheet_reading.read(file, self.encoding))
+            return self._apply("sheet", lambda change: sheets.apply(change, rows), omitted)
+        elif kind is None:
+            raise InputError(
+                f"{name}: it is no review sheet, glossary, TBX, Apertium dictionary or lexbuilder "
+                "JSON. For a corpus, use `lexbuilder build`."
+            )
+        else:
+            found = self._read(kind, lang, to, omitted)
+            self._create()
+        source = files.uncompressed_path(file).name
+        return self._apply(
+            kind, lambda change: terms.apply(change, found, source, omitted), omitted
+        )
+
+    def _read(
+        self, kind: str, lang: str | None, to: str | None, omitted: Omissions
+    ) -> list[ImportedSense]:
+        """Languages that are left out follow the database if it has just one, or else the file."""
+        read = import_module(f"lexbuilder.formats.lexicons.{kind}").read
+        lang, to = (code and Language.parse(code).code for code in (lang, to))
+        known = self.workspace.languages() if self.workspace.database.exists() else []
+        lang = lang or (known[0] if len(known) == 1 else None)
+        targets = self.workspace.target_codes(Language(lang)) if lang in known else []
+        try:
+            found = list(read(self.file, lang, to, self.encoding, omitted))
+        except InputError:
+            if to or len(targets) != 1:
+                raise
+            found = list(read(self.file, lang, targets[0], self.encoding, omitted))
+        if not found:
+            raise InputError(f"{files.display_name(self.file)}: it has no terms to import.")
+        return found
+
+    def _create(self) -> None:
+        database = self.workspace.database
+        if not database.exists():
+            with database.exclusive():
+                migrate.upgrade(database)
+
+    def _apply(self, kind: str, apply: Apply, omitted: Omissions) -> Imported:
+        outcome: list[tuple[int, list[Problem]]] = []
+        shown: set[str] = set()
+
+        def alter(change: Draft) -> None:
+            outcome.append(apply(change))
+            shown.update(change.with_lines())
+
+        made = draft.make(self.workspace.database, self.reviewer, "import", alter, self.dry_run)
+        [(count, problems)] = outcome
+        matched = sum(one.sense_id in shown for one in made.senses)
+        facts = made.count, matched, max(count - made.count, 0), made, problems, omitted.listed()
+        return Imported(files.display_name(self.file), kind, not self.dry_run, *facts)

@@ -1,0 +1,129 @@
+"""Apply the rows of a review sheet."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from copy import deepcopy
+
+from lexbuilder.db import history
+from lexbuilder.db.ids import sense_number
+from lexbuilder.errors import InputError
+from lexbuilder.formats.lexicons import sheet
+from lexbuilder.formats.lexicons.sheet import Stamp, digest
+from lexbuilder.formats.lexicons.sheet_reading import SheetRow
+from lexbuilder.records.exchange import Problem
+from lexbuilder.records.grammar import split_translations
+from lexbuilder.records.results import ReviewStatus
+from lexbuilder.review import editing
+from lexbuilder.review.draft import Draft, Working
+from lexbuilder.review.editing import Written
+from lexbuilder.review.wording import attribution, describe, settings
+from lexbuilder.text.language import Language
+
+_DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
+_DECISIONS |= dict.fromkeys(["yes", "y", "ok", "accept"], ReviewStatus.APPROVED)
+_DECISIONS |= dict.fromkeys(["no", "n"], ReviewStatus.REJECTED)
+
+
+class _LeftOut(Exception):
+    def __init__(self, kind: str, reason: str) -> None:
+        self.kind, self.reason = kind, reason
+
+
+def apply(draft: Draft, rows: Iterable[SheetRow]) -> tuple[int, list[Problem]]:
+    """How many senses the sheet has, and the rows that were left out. The others are applied."""
+    problems, by_sense = [], defaultdict(list)
+    for row in rows:
+        try:
+            by_sense[sense_number(row.sense_id)].append(row)
+        except InputError:
+            reason = "It has no sense id. To add a sense, use `lexbuilder sense add`."
+            problems.append(Problem(row.number, "unknown", row.sense_id or row.word or "", reason))
+    count = len(by_sense)
+    # Most rows of a large sheet say nothing, and their senses need not be read.
+    spoken = {n: said for n, own in by_sense.items() if (said := list(filter(_says_anything, own)))}
+    senses = draft.find(list(spoken))
+    for number, own in spoken.items():
+        try:
+            _apply(draft, number, senses.get(number), own)
+        except _LeftOut as left:
+            problems += [Problem(row.number, left.kind, row.sense_id, left.reason) for row in own]
+            count -= 1
+    return count, sorted(problems, key=lambda problem: problem.row)
+
+
+def _says_anything(row: SheetRow) -> bool:
+    stamp = Stamp.parse(row.stamp or "")
+    cells = row.texts | row.translations
+    return not stamp or bool(row.decision) or any(_is_edited(stamp, *one) for one in cells.items())
+
+
+def _is_edited(stamp: Stamp, name: str, cell: str) -> bool:
+    return stamp.cells.get(sheet.key_of(name), [digest("")])[0] != digest(cell)
+
+
+def _apply(draft: Draft, number: int, sense: Working | None, rows: list[SheetRow]) -> None:
+    row = rows[0]
+    if any(other[3:6] != row[3:6] for other in rows):
+        places = " and ".join(str(one.number) for one in rows)
+        raise _LeftOut("invalid", f"Rows {places} say different things of one sense. Keep one.")
+    if sense is None:
+        if changes := history.read(draft.connection, history.Wanted(sense=number), limit=1):
+            raise _LeftOut("stale", f"The sense is gone; its last was {attribution(changes[0])}.")
+        raise _LeftOut("unknown", "The lexicon has no such sense; a build may have replaced it.")
+    stamp = _stamp(sense, row)
+    before = deepcopy(sense.now)
+    try:
+        _edit(sense, row, stamp)
+    except InputError as error:
+        sense.values = before
+        raise _LeftOut("invalid", str(error)) from None
+    if stamp.version != sense.version and sense.now != before:
+        yours = ", ".join(settings(sense.difference()[1] or {}))
+        sense.values = before
+        later = history.read(draft.connection, history.Wanted(after=stamp.version, sense=number), 3)
+        theirs = "; ".join(f"{attribution(c)}: {', '.join(describe(c.senses[0]))}" for c in later)
+        raise _LeftOut("stale", f"Since the sheet was made: {theirs}. The row says: {yours}.")
+
+
+def _stamp(sense: Working, row: SheetRow) -> Stamp:
+    """A row that has lost its stamp is compared with the sense as it is, if nobody has had it."""
+    assert sense.shown
+    if stamp := Stamp.parse(row.stamp or ""):
+        is_ours = stamp.identity == sheet.identity(sense.language, sense.word, sense.sense_id)
+    else:
+        is_ours = row.word is None or digest(row.word.lower()) == digest(sense.word.lower())
+        targets = [Language.parse(code).code for code in row.translations]
+        stamp = Stamp.of(sense.language, sense.word, sense.shown, targets)._replace(version=0)
+    if not is_ours:
+        raise _LeftOut(
+            "unknown",
+            f"Here that id is a sense of {sense.word!r}. The row is from another lexicon, or its "
+            "columns were sorted apart.",
+        )
+    return stamp
+
+
+def _edit(sense: Working, row: SheetRow, stamp: Stamp) -> None:
+    if row.decision and row.decision not in _DECISIONS:
+        raise InputError(
+            f"The decision {row.decision!r} is not one of {', '.join(sheet.DECISIONS)}."
+        )
+    edited = {name: cell for name, cell in row.texts.items() if _is_edited(stamp, name, cell)}
+    editing.set_text(sense, edited)
+    in_row = []
+    for code, cell in row.translations.items():
+        target, wanted = (
+            Language.parse(code).code,
+            list(map(Written.parse, split_translations(cell))),
+        )
+        if _is_edited(stamp, code, cell):
+            listed = stamp.cells.get(sheet.key_of(code), [])[1:]
+            texts = (one.text for one in [*wanted, *editing.standing(sense, target)])
+            shown = [text for text in texts if digest(text) in listed]
+            editing.set_translations(sense, target, wanted, shown)
+        in_row += [(target, one.text) for one in wanted]
+    if row.decision:
+        status = _DECISIONS[row.decision]
+        if status == ReviewStatus.APPROVED and not sense.version and row.texts.get("label"):
+            editing.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
+        editing.decide(sense, status, in_row)

@@ -1,0 +1,60 @@
+"""The methods that write a lexicon to a file, and read one in."""
+
+import os
+from typing import Unpack
+
+from lexbuilder.lexicon.base import Base, FilePath
+from lexbuilder.lookup.choosing import MAX_NUMBER
+from lexbuilder.records.exchange import Exported, ExportSettings, Format, Gaps, Imported, Vectors
+from lexbuilder.records.filters import Filters
+from lexbuilder.records.settings import DEFAULT_SPACE, check_range, choice
+
+
+class Exchanging(Base):
+    def export(
+        self,
+        file: FilePath,
+        *,
+        format: Format | str | None = None,
+        include_proposed: bool = False,
+        commonest: bool = False,
+        vectors: Vectors | str = Vectors.WORDS,
+        space: str = DEFAULT_SPACE,
+        **filters: Unpack[Filters],
+    ) -> Exported:
+        """Write the approved lexicon, or a review sheet, whole or not at all."""
+        from lexbuilder.exchange import exporting
+
+        path = os.fspath(file)
+        chosen = choice(Format, format) if format else exporting.format_of(path)
+        settings = ExportSettings(
+            chosen, include_proposed, commonest, choice(Vectors, vectors), space
+        )
+        return exporting.export(self._workspace(), path, settings, filters)
+
+    def import_file(
+        self,
+        file: FilePath,
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        encoding: str = "utf-8",
+        dry_run: bool = False,
+    ) -> Imported:
+        """Read a review sheet or a lexicon, as one change. A `dry_run` only tells what it would."""
+        from lexbuilder.exchange.importing import Importer
+
+        importer = Importer(self._workspace(), os.fspath(file), encoding, self.reviewer, dry_run)
+        return importer.run(lang, to)
+
+    def gaps(
+        self, *, lang: str | None = None, to: str | None = None, limit: int | None = None
+    ) -> Gaps:
+        """Compare the approved lexicon with the corpus, commonest first."""
+        from lexbuilder.exchange import gaps
+
+        check_range("--limit", limit, 1, MAX_NUMBER)
+        workspace = self._workspace()
+        language = workspace.language(lang)
+        found = gaps.find(workspace, language, workspace.target(language, to))
+        return Gaps(found.missing[:limit], found.unsupported[:limit])

@@ -1,0 +1,129 @@
+"""Find the contexts that define stored senses: in the text, or else in their own examples."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lexbuilder.db import corpora, decisions, proposals
+from lexbuilder.db.senses import StoredEntry, StoredSense
+from lexbuilder.lookup import headwords, new_text
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods.clustering import renumber
+from lexbuilder.methods.contexts import Contexts, Encode, Occurrences, gather
+from lexbuilder.methods.continuity import Earlier
+from lexbuilder.methods.division import KnownSenses
+from lexbuilder.methods.stream import Stream
+from lexbuilder.records.analysis import ADDRESS_BYTES
+from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.headword import Headword
+from lexbuilder.records.results import Instance, Line
+from lexbuilder.records.text import OFFSET_BITS
+from lexbuilder.text.language import Language
+from lexbuilder.text.matching import Pattern
+
+# A sense that the text has lost must still be open to new contexts.
+_LEAST_SHARE = 0.05
+
+
+class Anchored(NamedTuple):
+    """`senses` are those that have any contexts, in the order of `earlier`'s."""
+
+    senses: list[StoredSense]
+    earlier: Earlier
+
+
+class Anchors:
+    def __init__(self, workspace: Workspace, language: Language) -> None:
+        self._workspace, self._language = workspace, language
+        self.stream = workspace.stream(language)
+        self._own: dict[int, list[int]] = {}
+        self._outside: dict[int, tuple[Stream, Ints]] = {}
+
+    def prepare(self, entries: Sequence[StoredEntry]) -> None:
+        """Read the examples that these entries need. After this, nothing reads the database."""
+        vocabulary = self.stream.text.vocabulary
+        outside: list[tuple[int, int, Line]] = []
+        with self._workspace.database.reading() as connection:
+            texts = set(corpora.text_ids(connection, self._language.code))
+            lost = [e.current for e in entries if not all(_is_in(s, texts) for s in e.senses)]
+            lines = proposals.examples(connection, [current.analysis_id for current in lost])
+            reviewed = [e.current for e in entries if any(s.is_reviewed for s in e.senses)]
+            decided = decisions.read(connection, [current.entry_id for current in reviewed])
+            wanted = {*lost, *reviewed}
+            for current, senses in (entry for entry in entries if entry.current in wanted):
+                word = Pattern(current.headword, vocabulary, self._language).word
+                for sense in senses:
+                    own = decided[sense.number].values.examples if sense.number in decided else []
+                    self._own[sense.number] = [example.address for example in own]
+                    self._outside.pop(sense.number, None)
+                    outside += [
+                        (sense.number, word, line)
+                        for line in own or ([] if _is_in(sense, texts) else lines[sense.number])
+                        if word >= 0 and line.form and line.address >> OFFSET_BITS not in texts
+                    ]
+            if not outside:
+                return
+            terms = headwords.stored_terms(connection, self._language)
+        instances = [Instance("", "", x.left_context, x.form, x.right_context) for *_, x in outside]
+        words = [word for _, word, _ in outside]
+        stream, anchors = new_text.read_instances(instances, words, terms, vocabulary)
+        rows: dict[int, list[int]] = {}
+        for row, (number, _, _) in enumerate(outside):
+            rows.setdefault(number, []).append(row)
+        self._outside |= {number: (stream, anchors[own]) for number, own in rows.items()}
+
+    def locate(self, headword: Headword, addresses: Ints) -> tuple[Occurrences, Flags]:
+        """Those of the addresses that are still in the text, and which they are."""
+        stream = self.stream
+        pattern = Pattern(headword, stream.text.vocabulary, self._language)
+        positions = stream.text.position_of(addresses)
+        present = (positions >= 0) & (pattern.word >= 0)
+        anchors = stream.anchor_at(positions[present] + pattern.lead)
+        return Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span), present
+
+    def find(self, entry: StoredEntry, encode: Encode | None) -> Anchored | None:
+        """None if no sense has any context left."""
+        blobs = [blob for sense in entry.senses for blob in sense.clusters]
+        owners = [number for number, sense in enumerate(entry.senses) for _ in sense.clusters]
+        occurrences, present = self.locate(entry.current.headword, addresses_in(blobs))
+        sizes = [len(blob) // ADDRESS_BYTES for blob in blobs]
+        cluster = np.repeat(np.arange(len(blobs)), sizes)[present]
+        parts = [gather(self.stream, occurrences, encode)] if len(cluster) else []
+        for number, sense in enumerate(entry.senses):
+            if sense.number in self._outside:
+                stream, anchors = self._outside[sense.number]
+                parts.append(gather(stream, Occurrences(anchors), encode))
+                cluster = np.append(cluster, np.full(len(anchors), len(owners)))
+                owners.append(number)
+        if not parts:
+            return None
+        contexts = Contexts.join(parts) if len(parts) > 1 else parts[0]
+        left, sense_of_cluster = np.unique(np.take(owners, np.unique(cluster)), return_inverse=True)
+        senses = [entry.senses[number] for number in left.tolist()]
+        known = KnownSenses(
+            contexts,
+            renumber(cluster),
+            sense_of_cluster,
+            [sense.kind for sense in senses],
+            np.array([sense.share or _LEAST_SHARE for sense in senses]),
+        )
+        own = [address for sense in senses for address in self._own.get(sense.number, [])]
+        earlier = Earlier(
+            known,
+            np.array([sense.weight for sense in senses]),
+            np.array([sense.is_reviewed for sense in senses]),
+            np.arange(len(contexts)) < len(occurrences.anchors),
+            np.isin(contexts.address, own) if own else np.zeros(len(contexts), bool),
+        )
+        return Anchored(senses, earlier)
+
+
+def addresses_in(blobs: Sequence[bytes]) -> Ints:
+    return np.frombuffer(b"".join(blobs), "<i8")
+
+
+def _is_in(sense: StoredSense, texts: set[int]) -> bool:
+    """Judged by the first and last address of each cluster, which lists them in order."""
+    ends = (blob[at:][:ADDRESS_BYTES] for blob in sense.clusters for at in (0, -ADDRESS_BYTES))
+    return any(int.from_bytes(end, "little") >> OFFSET_BITS in texts for end in ends)

@@ -1,0 +1,26 @@
+"""The ways to choose entries, the same for listing, reviewing, approving in bulk and exporting."""
+
+from collections.abc import Iterable
+from typing import Literal, TypedDict
+
+from lexbuilder.records.results import Kind, ReviewStatus
+
+
+class Filters(TypedDict, total=False):
+    """`kind`, `status`, `min_confidence`, `since` and `to` choose senses, and the rest entries.
+
+    `since` keeps what is new or has shifted after that run, or in the "last" build. `to` keeps
+    what has a translation into that language.
+    """
+
+    lang: str | None
+    to: str | None
+    words: Iterable[str] | None
+    prefix: str
+    min_frequency: int
+    min_senses: int
+    translations_differ: bool
+    kind: Kind | str | None
+    status: ReviewStatus | str | None
+    min_confidence: float
+    since: int | Literal["last"] | None

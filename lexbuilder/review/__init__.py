@@ -1,0 +1,1 @@
+"""The decisions that people make. The terminal, the sheets and the pages all come here."""

@@ -1,0 +1,102 @@
+"""Reverse a change, as a change of its own."""
+
+import msgspec
+
+from lexbuilder.db import history
+from lexbuilder.db.history import Item, Wanted
+from lexbuilder.db.ids import sense_number
+from lexbuilder.errors import ConflictError, InputError, NotFoundError
+from lexbuilder.records.analysis import Evidence
+from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.review import Conflict, Fields, Values
+from lexbuilder.review.draft import Draft, Working
+from lexbuilder.review.wording import attribution, describe
+
+
+def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
+    """Later changes to other values of the same senses stay. Without an id: the reviewer's last."""
+    connection = draft.connection
+    if (key := change_id or history.last_standing(connection, reviewer)) is None:
+        raise NotFoundError(f"{reviewer} has no change left to undo. See `lexbuilder history`.")
+    if not (found := history.read(connection, Wanted(key), senses=0)):
+        raise NotFoundError(f"There is no change {key}. See `lexbuilder history`.")
+    if by := found[0].undone_by:
+        raise InputError(f"Change {key} was undone by change {by}. To have it back, undo that.")
+    items = history.items(connection, key)
+    draft.load([item.entry_id for item in items])
+    draft.expect_reshaping([i.entry_id for i in items if i.evidence or i.changed.before is None])
+    senses = draft.find([sense_number(item.changed.sense_id) for item in items])
+    is_split = any(item.evidence for item in items)
+    for item in items:
+        sense = senses.get(sense_number(item.changed.sense_id))
+        if (differing := _differing(item, sense)) is not None:
+            raise _blocked(draft, key, item, differing)
+        if sense is None:
+            _bring_back(draft, item)
+        elif item.changed.before is None:
+            _take_back(draft, sense, is_split)
+        else:
+            _revert(draft, sense, item)
+    draft.undoes = key
+    history.mark_undone(connection, key, draft.change_id)
+
+
+def _differing(item: Item, sense: Working | None) -> set[str] | None:
+    """The values that are no longer as the change left them; None if it can be undone."""
+    after = item.changed.after
+    if sense is None or after is None:
+        return None if sense is None and after is None else set()
+    if sense.version == item.changed.version_after:
+        return None
+    now = sense.now.fields()
+    names = now | after if item.changed.before is None else after
+    return {name for name in names if now.get(name) != after.get(name)} or None
+
+
+def _bring_back(draft: Draft, item: Item) -> None:
+    changed = item.changed
+    assert changed.before is not None and item.evidence is not None
+    place = sense_number(changed.sense_id), item.entry_id, changed.language, changed.word
+    shows = msgspec.json.decode(item.evidence, type=Evidence)
+    sense = draft.create(*place, Values.of_fields(changed.before), shows)
+    sense.restored_version = changed.version_before
+
+
+def _take_back(draft: Draft, sense: Working, is_split: bool) -> None:
+    """A sense that people added stays as a proposal, if a run has since found it in the text."""
+    found = draft.evidence(sense).proposal
+    if found.occurrences and not is_split:
+        sense.values, sense.restored_version = Values(ReviewStatus.PROPOSED, found.label), 0
+    else:
+        draft.remove(sense)
+
+
+def _revert(draft: Draft, sense: Working, item: Item) -> None:
+    before: Fields = sense.now.fields() | (item.changed.before or {})
+    if item.evidence:
+        draft.reshape(sense, msgspec.json.decode(item.evidence, type=Evidence))
+    sense.values = Values.of_fields(before)
+    if sense.version == item.changed.version_after:
+        sense.restored_version = item.changed.version_before
+
+
+def _blocked(draft: Draft, key: int, item: Item, differing: set[str]) -> ConflictError:
+    sense_id = item.changed.sense_id
+    later = history.read(draft.connection, Wanted(after=key, sense=sense_number(sense_id)))
+    standing = [change for change in later if not change.undone_by and (change.undoes or 0) < key]
+    in_the_way = [
+        change
+        for change in standing
+        if change.senses[0].after is None
+        or not differing
+        or differing & set(change.senses[0].after)
+    ]
+    if not (blockers := in_the_way or standing):
+        message = f"a build has since replaced {sense_id}, which was unreviewed again"
+        return ConflictError(f"Change {key} cannot be undone: {message}.", [])
+    first = blockers[0]
+    return ConflictError(
+        f"Change {key} cannot be undone: {attribution(first)} is in the way, on {sense_id} "
+        f"({', '.join(describe(first.senses[0]))}). Undo that first.",
+        [Conflict(sense_id, blockers, item.changed.before or {})],
+    )

@@ -1,0 +1,69 @@
+"""Put changes into words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lexbuilder.records.review import Change, Conflict, Fields, SenseChange
+
+_EXAMPLE_CHARACTERS = 30
+
+
+def describe(changed: SenseChange) -> list[str]:
+    """A phrase for each value that changed."""
+    if changed.after is None:
+        return ["removed"]
+    if changed.before is None:
+        shown = {k: v for k, v in changed.after.items() if v and not k.startswith("example ")}
+        return ["added", *settings(shown)]
+    found = []
+    for name, after in changed.after.items():
+        before = changed.before[name]
+        if name == "shape":
+            found.append("other occurrences")
+        elif name.startswith("example "):
+            state = "taken away" if not after else "pinned" if after["pinned"] else "added"
+            found.append(
+                f"{_quote(after or before)} {'unpinned' if before and state == 'added' else state}"
+            )
+        elif _value(before) != _value(after):
+            found.append(f"{_name(name)}: {_value(before)} → {_value(after)}")
+        else:
+            found.append(f"{_name(name)}: place {before['rank']} → {after['rank']}")
+    return found
+
+
+def settings(fields: Fields) -> list[str]:
+    shown = (name for name in fields if name != "shape" and not name.startswith("example "))
+    return [f"{_name(name)}: {_value(fields[name])}" for name in shown]
+
+
+def attribution(change: Change) -> str:
+    when = f"{change.made_at:%F %R} UTC"
+    return f"change {change.change_id} ({change.action} by {change.reviewer}, {when})"
+
+
+def describe_conflict(conflicts: Sequence[Conflict]) -> str:
+    first = conflicts[0]
+    theirs = [f"{attribution(one)}: {', '.join(describe(one.senses[0]))}" for one in first.theirs]
+    yours = ", ".join(settings(first.yours)) or "no new value"
+    more = f" So have {len(conflicts) - 1:,} more." if conflicts[1:] else ""
+    return (
+        f"{first.sense_id} has changed since you saw it, and nothing was saved.{more} "
+        f"Theirs: {'; '.join(theirs[:3]) or 'an undo'}. Yours: {yours}. Look again, then save."
+    )
+
+
+def _name(name: str) -> str:
+    return name.removeprefix("translation ") if " " in name else name.replace("_", " ")
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        details = f" {{{value['grammar']}}}" * bool(value["grammar"])
+        return f"{value['status']}{details}" + f" ({value['note']})" * bool(value["note"])
+    return str(value) if value else "none"
+
+
+def _quote(example: Fields) -> str:
+    left, right = example["left_context"], example["right_context"]
+    return f"“{left[-_EXAMPLE_CHARACTERS:]}{example['form']}{right[:_EXAMPLE_CHARACTERS]}”"
