@@ -1,0 +1,93 @@
+"""Write the two-column glossary that MT services take: no header, and each source once."""
+
+import codecs
+import csv
+from collections.abc import Iterable
+from typing import BinaryIO, NamedTuple
+
+from lexbuilder.errors import InputError
+from lexbuilder.formats.lexicons.senses import headword, translations_into
+from lexbuilder.records.exchange import Languages, Omissions
+from lexbuilder.records.printable import printable
+from lexbuilder.records.results import Entry, ReviewStatus, Sense, Translation
+
+
+class _Candidate(NamedTuple):
+    """A sense's best translation. `losses` names what a row of two cells cannot say of it."""
+
+    target: str
+    uses: float
+    further: list[str]
+    losses: list[str]
+
+
+def write(
+    out: BinaryIO,
+    entries: Iterable[Entry],
+    languages: Languages,
+    omitted: Omissions,
+    *,
+    separator: str = "\t",
+    commonest: bool = False,
+) -> None:
+    """A word whose senses translate differently is left out, or takes its `commonest` sense's."""
+    if len(languages.targets) != 1:
+        choices = f" ({', '.join(languages.targets)})" if languages.targets else ""
+        raise InputError(f"A glossary has exactly one target language. Name it with --to{choices}.")
+    table = csv.writer(codecs.getwriter("utf-8")(out), delimiter=separator, lineterminator="\n")
+    for source, candidates in _candidates(entries, languages.targets[0], omitted).items():
+        targets = dict.fromkeys(candidate.target for candidate in candidates)
+        if len(targets) > 1 and not commonest:
+            omitted.add("words whose senses translate differently", source)
+            continue
+        target = max(candidates, key=lambda candidate: candidate.uses).target
+        _report(source, target, candidates, omitted)
+        if separator == "\t":  # Services take the quotes in a TSV file literally.
+            out.write(f"{source}\t{target}\n".encode())
+        else:
+            table.writerow([source, target])
+
+
+def _candidates(
+    entries: Iterable[Entry], language: str, omitted: Omissions
+) -> dict[str, list[_Candidate]]:
+    """Two entries may share a headword, so no row is settled before the last entry."""
+    found: dict[str, list[_Candidate]] = {}
+    for entry in entries:
+        for sense in entry.senses:
+            word, translations = headword(entry, sense), translations_into(sense, language)
+            source = printable(word).strip()
+            targets = [printable(one.translation).strip() for one in translations]
+            if not (source and targets and targets[0]):
+                omitted.add("senses with no translation", word)
+                continue
+            # A share is of its own entry's uses.
+            uses = sense.share * max(entry.frequency, 1)
+            losses = _losses(word, sense, translations[0])
+            found.setdefault(source, []).append(_Candidate(targets[0], uses, targets[1:], losses))
+    return found
+
+
+def _losses(word: str, sense: Sense, best: Translation) -> list[str]:
+    terms = word + best.translation
+    held = {
+        "definitions": sense.definition,
+        "notes": sense.note or best.note,
+        "subject fields": sense.subject,
+        "concept ids": sense.concept_id,
+        "parts of speech and genders": sense.part_of_speech or best.grammar,
+        "marks that a term is only proposed": ReviewStatus.PROPOSED in (sense.status, best.status),
+        "tabs, line breaks and control characters in terms": printable(terms) != terms,
+    }
+    return [kind for kind, value in held.items() if value]
+
+
+def _report(source: str, target: str, candidates: list[_Candidate], omitted: Omissions) -> None:
+    rarer = dict.fromkeys(one.target for one in candidates if one.target != target)
+    for other in rarer:
+        omitted.add("translations of rarer senses", f"{source}: {other}")
+    for other in dict.fromkeys(other for one in candidates for other in one.further):
+        if other != target and other not in rarer:
+            omitted.add("further translations of a sense", f"{source}: {other}")
+    for kind in dict.fromkeys(kind for one in candidates for kind in one.losses):
+        omitted.add(f"{kind}, which a glossary cannot hold", source)
