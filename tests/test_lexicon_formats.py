@@ -120,9 +120,12 @@ def test_values_are_guarded_on_request(cell):
     assert (guard(cell), guard(cell, numbers=True)) == (cell, "'" + cell)
 
 
-def test_readers_and_writers_load_no_numeric_library():
+def test_readers_and_writers_load_no_numeric_library(root):
+    # An empty package stands in for lexbuilder/__init__.py, which imports the whole API.
     code = (
-        "import sys; from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary, tbx;"
+        "import sys, types; sys.modules['lexbuilder'] = top = types.ModuleType('lexbuilder');"
+        f"top.__path__ = [{str(root / 'lexbuilder')!r}];"
+        "from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary, tbx;"
         "print({'numpy', 'polars', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

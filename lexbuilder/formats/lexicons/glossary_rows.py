@@ -70,7 +70,7 @@ def _separator(head: list[str], name: str) -> str:
         return "\t"
     if 2 * fits[best] < len(head):
         raise InputError(
-            f"{name}: most lines have one column. Part source and target with a tab, comma or semicolon."
+            f"{name}: most lines have one column. Part source and target with a tab or a comma."
         )
     if fits[best] == fits[second]:
         raise InputError(

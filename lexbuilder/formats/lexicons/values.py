@@ -1,6 +1,7 @@
 """Statuses and genders as other lexicons write them."""
 
 import re
+from functools import lru_cache
 
 from lexbuilder.records.exchange import Omissions
 from lexbuilder.records.grammar import grammar, part_of_speech
@@ -33,6 +34,7 @@ def review_status(written: list[str], term: str, omitted: Omissions) -> ReviewSt
     return next((status for status in doubts if status in found), ReviewStatus.APPROVED)
 
 
+@lru_cache
 def grammar_of(part: str, gender: str, number: str) -> str:
     """Tags from separate fields, where n is clear.
 
