@@ -226,7 +226,7 @@ def contents():
     views = [
         *("word_counts", "pair_counts", "word_vectors", "descriptor_pairs", "sense_inventory"),
         *("sense_descriptors", "context_clusters", "sense_examples"),
-        *("sense_translations", "translation_examples"),
+        *("sense_translations", "translation_examples", "approved_lexicon"),
     ]
     return lambda opened: {
         view: sorted(opened.sql(f"SELECT * FROM {view}").rows, key=lambda row: repr(row[:6]))

@@ -8,7 +8,7 @@ import pytest
 from test_auto import background, lines
 from test_parallel import table
 
-from lexbuilder import InputError, Instance, Lexicon
+from lexbuilder import InputError, Instance, Lexicon, Seen
 
 GARDEN = "The plants in the garden need water for their roots."
 FACTORY = "Workers at the plant went on strike over jobs."
@@ -131,26 +131,23 @@ def test_tag_answers_each_line_of_a_pipe_before_the_next(local_demo):
             assert json.loads(tag.stdout.readline())["translation"] == translation
 
 
-def test_tag_keeps_to_peoples_decisions(demo, demo_db, raw_sql):
+def test_tag_keeps_to_peoples_decisions(demo):
     plante, usine = (sense.sense_id for sense in demo.entry("plant").senses)
-
-    def decide(table, status, sense_id):
-        key = "id" if table == "sense" else "sense_id"
-        raw_sql(demo_db, f"UPDATE {table} SET status = '{status}' WHERE {key} = {sense_id[1:]}")
-
     assert tagged(demo, FACTORY, approved_only=True) is None
-    decide("sense", "approved", usine)
+    demo.approve(Seen(usine, translations=[]))
     assert tagged(demo, FACTORY, approved_only=True).translation is None
-    decide("translation", "approved", usine)
+    demo.approve(usine, translation="usine")
     assert tagged(demo, FACTORY, approved_only=True).translation == "usine"
     assert tagged(demo, GARDEN, approved_only=True) is None
-    decide("translation", "rejected", usine)
+    demo.edit(usine, translations=["fabrique", "usine"])
+    assert tagged(demo, FACTORY).translation == "fabrique"
+    demo.edit(usine, translations=[])
     demo.translate("plant")
     found = tagged(demo, FACTORY)
     assert (found.sense_id, found.translation) == (usine, None)
-    decide("sense", "rejected", usine)
+    demo.reject(usine)
     assert tagged(demo, FACTORY).sense_id == plante
-    decide("sense", "rejected", plante)
+    demo.reject(plante)
     assert next(demo.tag_instances([Instance("1", "plant", "", "plant", "")])).sense_id is None
 
 

@@ -144,9 +144,10 @@ def _print_imported(done: Imported) -> None:
     for problem in done.problems:
         print(cell(f"Row {problem.row}, {problem.name}: {problem.kind}. {problem.reason}"))
     _print_omitted(done.omitted)
+    verb = "changed" if done.applied else "would change"
     matched = f" ({done.matched:,} with corpus lines)" * (done.format != "sheet")
     print(
-        f"{counted(done.changed, 'sense')} {'changed' if done.applied else 'would change'}{matched}, "
+        f"{counted(done.changed, 'sense')} {verb}{matched}, "
         f"{done.unchanged:,} as before, {counted(len(done.problems), 'row')} left out."
     )
 

@@ -96,7 +96,9 @@ def print_sense(sense: Sense, examples: int, word: str, numbered: bool = False) 
     for target, own in groupby(places, lambda one: one[1].target_language):
         listed = ", ".join(f"[{n}] " * numbered + _describe_translation(one) for n, one in own)
         typer.echo(f"{_INDENT}{dim(pad(target, 8))} {listed}")
-    for target in sense.no_evidence:
+    for target in sorted(
+        {*sense.no_evidence} - {one.target_language for one in sense.translations}
+    ):
         typer.echo(f"{_INDENT}{dim(pad(target, 8))} {dim('no evidence in the parallel text')}")
     shown: list[Line] = [*sense.examples[:examples]]
     marks = [f"{n}{'*' * one.pinned}" for n, one in enumerate(sense.examples[:examples], 1)]

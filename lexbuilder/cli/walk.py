@@ -1,6 +1,7 @@
 """The review in a terminal: an entry on the screen, and a key for each decision."""
 
 from collections.abc import Callable
+from typing import Any
 
 import typer
 
@@ -27,6 +28,7 @@ N add a sense          j k next, previous sense        n or space skip the entry
 u undo                 q quit"""
 _FIELDS = {"l": "label", "d": "definition", "p": "part_of_speech", "n": "note", "h": "headword"}
 _EXAMPLES = 5
+_CLEAR = "\x1b[2J\x1b[H"
 
 
 class Walk:
@@ -92,7 +94,7 @@ class Walk:
         if not 0 <= self._cursor < len(senses):
             self._cursor = next(iter(self._proposed()), 0)
         if self._keyboard.is_terminal:
-            typer.clear()
+            print(_CLEAR, end="")
         typer.echo(dim(f"{self._place + 1:,} of {len(self._queue):,}  "), nl=False)
         views.print_heading(entry)
         for number, sense in enumerate(senses):
@@ -185,7 +187,8 @@ class Walk:
         text = self._keyboard.line(name.replace("_", " ").capitalize(), cell(getattr(sense, name)))
         if text == cell(getattr(sense, name)):
             return None
-        return self._lexicon.edit(sense, **{name: text})
+        edited: dict[str, Any] = {name: text}
+        return self._lexicon.edit(sense, **edited)
 
     def _translate(self, sense: Sense) -> Change | None:
         targets = list(dict.fromkeys(one.target_language for one in sense.translations))

@@ -115,7 +115,9 @@ def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
         listed: Any = sa.bindparam("listed", wanted.entry_ids, expanding=True, literal_execute=True)
         query = query.where(entry.c.id.in_(listed))
     if wanted.prefix:
-        query = query.where(entry.c.word.between(wanted.prefix, wanted.prefix + "\U0010ffff"))
+        query = query.where(
+            entry.c.word >= wanted.prefix, entry.c.word < wanted.prefix + chr(0x10FFFF)
+        )
     if wanted.min_frequency:
         query = query.where(analysis.c.frequency >= wanted.min_frequency)
     if wanted.translations_differ:

@@ -36,7 +36,9 @@ def pack_sense(version: int, values: Values, share: float, shows: Evidence) -> a
         **{name: getattr(values, name) for name in _TEXTS},
         shape=values.shape,
         share=share,
-        translations=[archive.Choice(*key, *choice) for key, choice in values.translations.items()],
+        translations=[
+            archive.Choice(*key, **choice._asdict()) for key, choice in values.translations.items()
+        ],
         examples=[archive.Line(*_place(one), one.pinned) for one in values.examples],
         corpus=pack_evidence(shows),
     )

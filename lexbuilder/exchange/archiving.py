@@ -42,8 +42,9 @@ _ENTRIES_AT_ONCE = 2000
 
 
 def export(workspace: Workspace, file: str, include_proposed: bool, filters: Filters) -> Exported:
-    """Every language, unless one is named. The history is that of the entries that pass the filter."""
-    codes = [filters.get("lang")] if filters.get("lang") else workspace.languages() or [None]
+    """Every language, unless one is named. The history is that of the chosen entries."""
+    lang = filters.get("lang")
+    codes: Sequence[str | None] = (not lang and workspace.languages()) or [lang]
     wanted = [choosing.checked(workspace, {**filters, "lang": code}) for code in codes]
     counts: Counter[str] = Counter()
     with workspace.database.reading() as connection:
@@ -71,7 +72,7 @@ def export(workspace: Workspace, file: str, include_proposed: bool, filters: Fil
 def restore(
     workspace: Workspace, name: str, held: archive.Archive, dry_run: bool
 ) -> Imported | None:
-    """With its ids and history. None if this database has a history, or ids, that they would cross."""
+    """With its ids and history. None if this database has a history, or those ids, of its own."""
     senses = {sense_number(s.sense_id): entry for entry in held.entries for s in entry.senses}
     count = sum(len(entry.senses) for entry in held.entries)
     words = {(entry.language, entry.word) for entry in held.entries}

@@ -93,7 +93,7 @@ def _unsupported(
     target: Language | None,
     doubtful: list[tuple[Current, list[tuple[str, str | None]]]],
 ) -> Iterator[Unsupported]:
-    """A build keeps only a sense's main translations, so the text itself is searched for the rest."""
+    """A build keeps only a sense's main translations, so the text is searched for the rest."""
     if not doubtful:
         return
     stream = workspace.stream(language)

@@ -33,6 +33,7 @@ class Importer:
         file, name, omitted = self.file, files.display_name(self.file), Omissions()
         if files.find_files([file]) != [file] or not files.can_reread(file):
             raise InputError(f"{name}: import takes one file, not a folder or a pipe.")
+        kind: str | None
         if archive.is_archive(file):
             held = archive.read(file)
             self._create()

@@ -55,7 +55,7 @@ def apply(
 
 @dataclass
 class _Matcher:
-    """`imports` are the changes that were imports, and `senses` those that this file has reached."""
+    """`imports` are the changes that were imports, and `senses` those that the file has reached."""
 
     draft: Draft
     source: str
@@ -71,7 +71,7 @@ class _Matcher:
             if same := next((one for one in senses if self._has(one, term)), None):
                 # A newer edition of a file may correct what only the older one said.
                 is_own = same.version in self.imports and same.now.source == self.source
-                self.fill(same, term, overwrite=is_own and term.is_sense)
+                self.fill(same, term, overwrite=(is_own and term.is_sense) or not same.version)
             else:
                 waiting.append(term)
         scored = [

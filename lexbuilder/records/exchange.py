@@ -150,7 +150,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Unsupported:
-    """An approved entry that the corpus never shows, in the word's `occurrences`, which may be 0."""
+    """An approved entry that the corpus never shows. `occurrences` are the word's, and may be 0."""
 
     word: str
     sense_id: str

@@ -10,6 +10,7 @@ from lexbuilder.records import grammar
 from lexbuilder.records.results import ReviewStatus, Translation
 from lexbuilder.records.review import Choice
 from lexbuilder.review.draft import Working
+from lexbuilder.text.language import Language
 
 MAX_CHARACTERS = 10_000
 # PostgreSQL cannot index much more.
@@ -70,7 +71,8 @@ def decide(
     """Approval takes in the translations that were `shown`, but for those already rejected."""
     sense.now.status = status
     if status == ReviewStatus.APPROVED:
-        for key in list(_offered(sense)) if shown is None else shown:
+        for into, text in list(_offered(sense)) if shown is None else shown:
+            key = Language.parse(into).code, translation_text(text)
             choice = sense.now.translations.get(key)
             if target in (None, key[0]) and (not choice or choice.status == ReviewStatus.PROPOSED):
                 choose(sense, key, ReviewStatus.APPROVED)

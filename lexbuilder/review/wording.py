@@ -15,21 +15,18 @@ def describe(changed: SenseChange) -> list[str]:
     if changed.before is None:
         shown = {k: v for k, v in changed.after.items() if v and not k.startswith("example ")}
         return ["added", *settings(shown)]
-    found = []
+    found, examples = [], []
     for name, after in changed.after.items():
         before = changed.before[name]
-        if name == "shape":
+        if name.startswith("example "):
+            examples.append(f"{_quote(after or before)} {_what_became_of(before, after)}")
+        elif name == "shape":
             found.append("other occurrences")
-        elif name.startswith("example "):
-            state = "taken away" if not after else "pinned" if after["pinned"] else "added"
-            found.append(
-                f"{_quote(after or before)} {'unpinned' if before and state == 'added' else state}"
-            )
         elif _value(before) != _value(after):
             found.append(f"{_name(name)}: {_value(before)} → {_value(after)}")
         else:
             found.append(f"{_name(name)}: place {before['rank']} → {after['rank']}")
-    return found
+    return found + (examples if len(examples) < 3 else [f"{len(examples)} examples"])
 
 
 def settings(fields: Fields) -> list[str]:
@@ -62,6 +59,12 @@ def _value(value: Any) -> str:
         details = f" {{{value['grammar']}}}" * bool(value["grammar"])
         return f"{value['status']}{details}" + f" ({value['note']})" * bool(value["note"])
     return str(value) if value else "none"
+
+
+def _what_became_of(before: Fields | None, after: Fields | None) -> str:
+    if not after:
+        return "taken away"
+    return "pinned" if after["pinned"] else "unpinned" if before else "added"
 
 
 def _quote(example: Fields) -> str:

@@ -17,7 +17,7 @@ _HELP = [
     "Each row is one sense of a word. The examples show it, with the word in [brackets].",
     "Under decision, choose approve or reject. A row with no decision keeps its status.",
     "You may edit the yellow cells. Edits to the others are not read.",
-    "Translations are parted by semicolons, best first. Delete wrong ones, and add what is missing.",
+    "Translations are parted by semicolons, best first. Delete wrong ones, and add missing ones.",
     "Approving a sense approves the translations in its row. Grammar goes in braces: usine {f}.",
     "You may sort, filter and delete rows. Keep the columns sense_id and stamp as they are.",
 ]
