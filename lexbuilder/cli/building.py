@@ -14,7 +14,7 @@ from lexbuilder.records.settings import DEFAULT_SPACE, GRANULARITY, Features, Me
 
 DEMO_DATABASE = "demo.db"
 DEMO_WORD = "plant"
-_FILES_HELP = "Plain text or WikiExtractor output, compressed or not; folders; - for stdin."
+_FILES_HELP = "Corpus files, compressed or not; folders; - for stdin."
 _SKIPPED_SHOWN = 10
 
 corpus_app = Typer(help="List or remove corpora.", no_args_is_help=True)
@@ -49,6 +49,11 @@ def build(
     name: o.Name = None,
     encoding: o.Encoding = "utf-8",
     alignments: o.Alignments = None,
+    format: o.CorpusFormat = None,
+    columns: o.Columns = None,
+    text_key: o.TextKey = None,
+    function_words: o.FunctionWords = None,
+    lemmas: o.Lemmas = None,
     granularity: Annotated[
         float | None, Option(help=f"{o.GRANULARITY_HELP} Default: as before, else {GRANULARITY}.")
     ] = None,
@@ -72,6 +77,11 @@ def build(
             name=name,
             encoding=encoding,
             alignments=alignments,
+            format=format,
+            columns=columns,
+            text_key=text_key,
+            function_words=function_words,
+            lemmas=lemmas,
             granularity=granularity,
             encoder=encoder,
             seed=seed,
@@ -81,12 +91,17 @@ def build(
 
 def ingest(
     context: Context,
-    files: Annotated[list[str], Argument(help=_FILES_HELP)],
+    files: Annotated[list[str] | None, Argument(help=_FILES_HELP)] = None,
     lang: o.Lang = None,
     to: o.ParallelTo = None,
     name: o.Name = None,
     encoding: o.Encoding = "utf-8",
     alignments: o.Alignments = None,
+    format: o.CorpusFormat = None,
+    columns: o.Columns = None,
+    text_key: o.TextKey = None,
+    function_words: o.FunctionWords = None,
+    lemmas: o.Lemmas = None,
     workers: o.Workers = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -97,10 +112,20 @@ def ingest(
     """
     with o.opened(context, db, workers) as lexicon:
         ingested = lexicon.ingest(
-            files, lang=lang, to=to, name=name, encoding=encoding, alignments=alignments
+            files or [],
+            lang=lang,
+            to=to,
+            name=name,
+            encoding=encoding,
+            alignments=alignments,
+            format=format,
+            columns=columns,
+            text_key=text_key,
+            function_words=function_words,
+            lemmas=lemmas,
         )
     (print_json if json else _print_ingested)(ingested)
-    if ingested.corpus and not json:
+    if (ingested.corpus or function_words or lemmas) and not json:
         hint("Next: `lexbuilder build` makes the vectors and senses.")
 
 
@@ -267,7 +292,7 @@ def _print_ingested(ingested: Ingested) -> None:
         sizes = f"{counted(corpus.words, 'word')} in {counted(corpus.documents, 'document')}"
         print(f"Added corpus {corpus.name!r} ({views.languages(corpus)}): {sizes}.")
     else:
-        print("Nothing was added, and the counts are unchanged.")
+        print("No text was added.")
 
 
 def _print_space(space: Space) -> None:

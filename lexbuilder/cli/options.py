@@ -34,6 +34,26 @@ ParallelTo = Annotated[
 Alignments = Annotated[
     str | None, Option(metavar="FILE", help="Your own Pharaoh links, for tokenised parallel text.")
 ]
+CorpusFormat = Annotated[
+    settings.Format | None,
+    Option(
+        metavar="NAME",
+        help=f"One of {', '.join(settings.Format)}. Default: by each file's name and opening.",
+    ),
+]
+Columns = Annotated[
+    str | None,
+    Option(help="A vertical file's columns, such as form,-,lemma,tag. Default: by their contents."),
+]
+TextKey = Annotated[
+    str | None, Option(help="The JSON key or table heading that holds the text. Default: text.")
+]
+FunctionWords = Annotated[
+    str | None, Option(metavar="FILE", help="Your own function words for --lang, from now on.")
+]
+Lemmas = Annotated[
+    str | None, Option(metavar="FILE", help="Your own table of form and lemma, from now on.")
+]
 Word = Annotated[str, Argument(help="An entry, or a form of its lemma.")]
 Limit = Annotated[int, Option("--limit", "-n", help="How many to print.")]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The result is the same.")]

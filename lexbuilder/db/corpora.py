@@ -1,5 +1,7 @@
 """The catalogue of corpora and the files that they came from."""
 
+from typing import NamedTuple
+
 import sqlalchemy as sa
 
 from lexbuilder.db import bulk, runs
@@ -88,14 +90,38 @@ def function_words(connection: Connection, language: str) -> frozenset[str] | No
     return None if listed is None else frozenset(listed.split())
 
 
-def known_files(connection: Connection, language: str) -> dict[str, tuple[str, str]]:
-    """The corpus and name of every file read so far, by the digest of its text."""
+def all_texts(connection: Connection, language: str) -> dict[int, bool]:
+    """The ids of the language's texts in order, each with whether it is a translation."""
+    query = sa.select(corpus_text.c.id, corpus_text.c.is_translation).select_from(PUBLISHED)
+    return dict(
+        sorted(map(tuple, connection.execute(query.where(corpus_text.c.language == language))))
+    )
+
+
+def all_languages(connection: Connection) -> list[str]:
+    """Those of translations too."""
+    query = sa.select(corpus_text.c.language).select_from(PUBLISHED)
+    return sorted(connection.scalars(query.distinct()))
+
+
+class KnownFile(NamedTuple):
+    """`digest` is that of the text that was taken from the file."""
+
+    digest: str
+    corpus: str
+    name: str
+    text_id: int
+
+
+def known_files(connection: Connection, language: str) -> list[KnownFile]:
+    """Every file read so far, but for those of parallel text."""
     rows = connection.execute(
-        sa.select(source_file.c.digest, corpus.c.name, source_file.c.name)
+        sa.select(source_file.c.digest, corpus.c.name, source_file.c.name, corpus_text.c.id)
         .select_from(PUBLISHED.join(source_file, source_file.c.text_id == corpus_text.c.id))
         .where(corpus_text.c.language == language, source_file.c.digest != "")
+        .order_by(corpus_text.c.id, source_file.c.number)
     )
-    return {digest: (corpus_name, file) for digest, corpus_name, file in rows}
+    return [KnownFile(*row) for row in rows]
 
 
 def publish(connection: Connection, name: str, run_id: int, ids: list[int]) -> None:

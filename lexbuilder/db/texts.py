@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from lexbuilder.db import blobs, bulk, corpora, schema
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.text import OFFSET_BITS, Document, ReadText, Text
+from lexbuilder.records.reading import UNANNOTATED, Counting, ReadText, TokenTypes
+from lexbuilder.records.text import OFFSET_BITS, Document, Text
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.workers import Workers
 
@@ -19,23 +20,10 @@ _BLOCK_TOKENS = 1 << 18
 
 def write(database: Database, read: ReadText, is_translation: bool, workers: Workers) -> int:
     """Store an unpublished text and return its id."""
-    language, text, function_words, inflections, digests = read
-    vocabulary = text.vocabulary
+    language, text, annotations, counting, digests = read
     file_numbers = {file: number for number, file in enumerate(digests)}
     with database.writing() as connection:
-        text_id = bulk.reserve_ids(connection, schema.corpus_text)[0]
-        connection.execute(
-            schema.corpus_text.insert().values(
-                id=text_id,
-                language=language,
-                is_translation=is_translation,
-                function_words=" ".join(sorted(function_words)),
-                documents=len(text.documents),
-                segments=len(text.lines),
-                running_words=vocabulary.running_words,
-                distinct_words=vocabulary.word_count,
-            )
-        )
+        text_id = write_terms(connection, language, text, counting, is_translation)
         files = ((text_id, file_numbers[file], file, digests[file]) for file in digests)
         bulk.insert(connection, schema.source_file, files)
         documents = (
@@ -43,15 +31,16 @@ def write(database: Database, read: ReadText, is_translation: bool, workers: Wor
             for number, document in enumerate(text.documents)
         )
         bulk.insert(connection, schema.document, documents)
-        forms = ((text_id, *pair) for pair in sorted(inflections.items()))
-        bulk.insert(connection, schema.inflection, forms)
         arrays = {
-            "spellings": blobs.pack_strings(vocabulary.spellings),
-            "term": blobs.pack(vocabulary.term, "<i4"),
-            "shape": blobs.pack(vocabulary.shape, "u1"),
-            "terms": blobs.pack_strings(vocabulary.terms),
-            "frequency": blobs.pack(vocabulary.frequency, "<i8"),
+            "spellings": blobs.pack_strings(text.vocabulary.spellings),
+            "shape": blobs.pack(text.vocabulary.shape, "u1"),
         }
+        if any(annotation != UNANNOTATED for annotation in annotations):
+            arrays |= {
+                "tag": blobs.pack(text.vocabulary.tag, "u1"),
+                "tags": blobs.pack_strings(text.vocabulary.tags),
+                "annotations": blobs.pack_strings([part for both in annotations for part in both]),
+            }
         bulk.insert(connection, schema.text_array, blobs.named_rows(text_id, arrays))
 
     def block_row(bounds: tuple[int, int]) -> bulk.Row:
@@ -65,6 +54,35 @@ def write(database: Database, read: ReadText, is_translation: bool, workers: Wor
     for row in workers.map(block_row, pairwise(np.union1d(cuts, [len(text.lines)]).tolist())):
         with database.writing() as connection:
             bulk.insert(connection, schema.text_block, [row])
+    return text_id
+
+
+def write_terms(
+    connection: Connection, language: str, text: Text, counting: Counting, is_translation: bool
+) -> int:
+    """Begin an unpublished text with what depends on function words and lemmas. Return its id."""
+    vocabulary = text.vocabulary
+    text_id = bulk.reserve_ids(connection, schema.corpus_text)[0]
+    connection.execute(
+        schema.corpus_text.insert().values(
+            id=text_id,
+            language=language,
+            is_translation=is_translation,
+            function_words=" ".join(sorted(counting.function_words)),
+            documents=len(text.documents),
+            segments=len(text.lines),
+            running_words=vocabulary.running_words,
+            distinct_words=vocabulary.word_count,
+        )
+    )
+    forms = ((text_id, *pair) for pair in sorted(counting.inflections.items()))
+    bulk.insert(connection, schema.inflection, forms)
+    arrays = {
+        "term": blobs.pack(vocabulary.term, "<i4"),
+        "terms": blobs.pack_strings(vocabulary.terms),
+        "frequency": blobs.pack(vocabulary.frequency, "<i8"),
+    }
+    bulk.insert(connection, schema.text_array, blobs.named_rows(text_id, arrays))
     return text_id
 
 
@@ -130,15 +148,41 @@ def read_vocabulary(connection: Connection, text_id: int) -> Vocabulary:
     spellings, term, shape, terms, frequency = blobs.read_named(
         connection, schema.text_array, text_id, "spellings", "term", "shape", "terms", "frequency"
     )
-    text = schema.corpus_text
+    text, shapes = schema.corpus_text, blobs.unpack(shape, "u1").copy()
+    tag, tags = np.zeros_like(shapes), [""]
+    if is_tagged(connection, text_id):
+        packed = blobs.read_named(connection, schema.text_array, text_id, "tag", "tags")
+        tag, tags = blobs.unpack(packed[0], "u1").copy(), blobs.unpack_strings(packed[1])
     return Vocabulary(
         blobs.unpack_strings(spellings),
         blobs.unpack(term, "<i4").copy(),
-        blobs.unpack(shape, "u1").copy(),
+        shapes,
         blobs.unpack_strings(terms),
         blobs.unpack(frequency, "<i8").copy(),
         connection.scalars(sa.select(text.c.distinct_words).where(text.c.id == text_id)).one(),
+        tag,
+        tags,
     )
+
+
+def is_tagged(connection: Connection, text_id: int) -> bool:
+    """Whether any of its files brought lemmas or tags."""
+    array = schema.text_array.c
+    query = sa.select(array.part).where(array.text_id == text_id, array.name == "annotations")
+    return connection.scalar(query.limit(1)) is not None
+
+
+def read_types(connection: Connection, text_id: int, text: Text) -> TokenTypes:
+    """The tokens of a loaded text as its files gave them."""
+    spellings = text.vocabulary.spellings
+    annotations = [UNANNOTATED] * len(spellings)
+    if is_tagged(connection, text_id):
+        [blob] = blobs.read_named(connection, schema.text_array, text_id, "annotations")
+        parts = blobs.unpack_strings(blob)
+        annotations = list(zip(parts[::2], parts[1::2], strict=True))
+    counts = np.zeros(len(spellings), np.int64)
+    np.add.at(counts, text.tokens, 1)
+    return TokenTypes(spellings, annotations, counts)
 
 
 def _read_documents(connection: Connection, text_id: int) -> list[Document]:

@@ -21,7 +21,14 @@ def lemma_of(connection: Connection, language: str, form: str) -> str | None:
     """The lemma of an inflected form that occurs in the corpora."""
     in_language = inflection.c.text_id.in_(text_ids_query(language))
     query = sa.select(inflection.c.word).where(inflection.c.form == form, in_language)
-    return connection.scalar(query.limit(1))
+    return connection.scalar(query.order_by(inflection.c.text_id).limit(1))
+
+
+def lemmas_in(connection: Connection, text_id: int) -> dict[str, str]:
+    """The usual lemma of each of a text's forms. A lemma stands for itself."""
+    lemmas = connection.scalars(sa.select(word.c.word).where(word.c.text_id == text_id)).all()
+    query = sa.select(inflection.c.form, inflection.c.word).where(inflection.c.text_id == text_id)
+    return {lemma: lemma for lemma in lemmas} | dict(map(tuple, connection.execute(query)))
 
 
 def commonest(connection: Connection, language: str, count: int) -> list[str]:

@@ -1,68 +1,80 @@
 """Read a corpus file as paragraphs, whatever its format."""
 
-import re
 from collections.abc import Iterator
-from itertools import chain, islice
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats import plain, wikiextractor
-from lexbuilder.formats.files import display_name, read_lines, uncompressed_path
+from lexbuilder.formats import (
+    apertium,
+    conllu,
+    jsonl,
+    leipzig,
+    plain,
+    tables,
+    vertical,
+    wikiextractor,
+)
+from lexbuilder.formats.detection import format_of
+from lexbuilder.formats.files import Source
 from lexbuilder.progress import Advance
 from lexbuilder.records.paragraph import Paragraph
+from lexbuilder.records.settings import Format, Layout
 
-# Read as plain text, these would have their markup or columns counted as words.
-_OTHER_SUFFIXES = {
-    *(".conll", ".conllu", ".doc", ".docx", ".epub", ".htm", ".html", ".json", ".jsonl", ".odt"),
-    *(".pdf", ".po", ".rtf", ".tar", ".tgz", ".tmx", ".vrt", ".xlf", ".xliff", ".xlsx", ".xml"),
-    ".zip",
-}
-_OTHER_OPENINGS = {
-    "PDF": r"%PDF-",
-    "RTF": r"\{\\rtf",
-    "XML or HTML": r"(?i)<(\?xml|!doctype|html|tmx|mediawiki)",
-    "JSON": r'\[?\s*\{\s*"',
-    "a zip archive or office document": r"PK\x03\x04",
-    "UTF-16 (add --encoding utf-16-le or utf-16-be) or binary data": r"(.?\x00){3}",
-}
+_TEXT_HEADINGS = ("text", "sentence")
 
 
-def read_paragraphs(file: str, encoding: str, advance: Advance) -> Iterator[Paragraph]:
-    """The format follows from the first line, so a file's name does not matter."""
-    lines = read_lines(file, encoding, advance)
-    path = uncompressed_path(file)
-    try:
-        head = list(islice(lines, plain.LINES_JUDGED))
-    except InputError:
-        _refuse_by_suffix(file)
-        raise
-    if wikiextractor.opens_document(_opening(head)):
-        return wikiextractor.paragraphs(chain(head, lines), path.name)
-    rest = refuse_markup(file, chain(head, lines))
-    return plain.paragraphs(rest, path.name, plain.wrap_width(head))
+def read_paragraphs(
+    file: str,
+    encoding: str,
+    advance: Advance = lambda amount: None,
+    layout: Layout | None = None,
+) -> Iterator[Paragraph]:
+    source, layout = Source.open(file, encoding, advance), layout or Layout()
+    match format := format_of(source, layout):
+        case Format.TEXT:
+            return plain.paragraphs(source.lines, source.title, plain.wrap_width(source.head))
+        case Format.JSONL:
+            return jsonl.paragraphs(source, layout.text_key)
+    return (segment for segment in segments(source, format, layout) if segment.text)
 
 
-def refuse_markup(file: str, lines: Iterator[str]) -> Iterator[str]:
-    """The same lines, unless the file's name or opening shows that it is not plain text."""
-    _refuse_by_suffix(file)
-    head = list(islice(lines, plain.LINES_JUDGED))
-    for kind, pattern in _OTHER_OPENINGS.items():
-        if re.match(pattern, _opening(head)):
-            raise _unreadable(file, kind)
-    return chain(head, lines)
+def segments(source: Source, format: Format, layout: Layout) -> Iterator[Paragraph]:
+    """The units that a translation would match one for one, the empty ones too."""
+    texts: Iterator[tuple[int, str]]
+    match format:
+        case Format.CONLLU:
+            return conllu.sentences(source)
+        case Format.VERTICAL:
+            return vertical.sentences(source, layout.columns)
+        case Format.APERTIUM:
+            return apertium.segments(source)
+        case Format.LEIPZIG:
+            return leipzig.sentences(source)
+        case Format.WIKIEXTRACTOR:
+            return wikiextractor.paragraphs(source.lines, source.title)
+        case Format.JSONL:
+            key = layout.text_key or jsonl.TEXT_KEY
+            texts = (
+                (n, jsonl.text_of(one, key, source.name, n)) for n, one in jsonl.records(source)
+            )
+        case Format.TABLE:
+            texts = _text_column(source, layout.text_key)
+        case _:
+            texts = ((number, line) for number, line in enumerate(source.lines, 1))
+    return (Paragraph(text.strip(), number, 0, source.title) for number, text in texts)
 
 
-def _opening(head: list[str]) -> str:
-    return next((line.lstrip() for line in head if line.strip()), "")
-
-
-def _refuse_by_suffix(file: str) -> None:
-    suffix = uncompressed_path(file).suffix.lower()
-    if suffix in _OTHER_SUFFIXES:
-        raise _unreadable(file, f"a {suffix} file") from None
-
-
-def _unreadable(file: str, kind: str) -> InputError:
-    return InputError(
-        f"{display_name(file)}: this is {kind}, not plain text or WikiExtractor output. "
-        "Save its text as a .txt file, one paragraph a line."
-    )
+def _text_column(source: Source, heading: str | None) -> Iterator[tuple[int, str]]:
+    """A table's other columns may be in another language, so they are never read unasked."""
+    headings = (one for one in _TEXT_HEADINGS if tables.opens_with(source.head, [one]))
+    if heading := heading or next(headings, None):
+        key = tables.heading_key(heading)
+        yield from ((row.line, row.cells[key]) for row in tables.named_rows(source, [key]))
+        return
+    separator = tables.find_separator(source) or "\t"
+    for number, cells in tables.split_rows(source.lines, separator, 0, source.name):
+        if len(filled := [cell for cell in cells if cell.strip()]) > 1:
+            raise InputError(
+                f"{source.name}, line {number}: a table of {len(filled)} columns. Add --to if one "
+                "is a translation, --text-key HEADING to read one, or --format text to read all."
+            )
+        yield number, "".join(filled)

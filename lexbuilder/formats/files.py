@@ -3,14 +3,15 @@
 import io
 import os
 import queue
+import re
 import stat
 import sys
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from xopen import xopen
 
@@ -20,7 +21,52 @@ from lexbuilder.records.printable import printable
 
 STDIN = "-"
 MAX_LINE_CHARACTERS = 50_000_000
+MAX_SENTENCE_TOKENS = 2_000_000
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_HEAD_LINES = 1000
+_HEAD_CHARACTERS = 1_000_000
+_NOT_TEXT = {
+    "a PDF file (.pdf)": r"%PDF-",
+    "a Word file (.docx), a spreadsheet or another zip archive": r"PK\x03\x04",
+    "a Word file (.doc) or a spreadsheet": r"..\x11.{2,3}\x1a",
+    "a tar archive": r".{100,257}\x00ustar",
+    "UTF-16 (add --encoding utf-16-le or utf-16-be) or binary data": r"([^\x00]?\x00){3}",
+}
+
+
+class Source(NamedTuple):
+    """An open file. `lines` are all of its lines, and `head` the first, to judge it by."""
+
+    name: str
+    head: list[str]
+    lines: Iterator[str]
+
+    @classmethod
+    def open(
+        cls,
+        file: str,
+        encoding: str,
+        advance: Advance = lambda amount: None,
+        newline: str | None = None,
+    ) -> "Source":
+        lines, head, size = read_lines(file, encoding, advance, newline), [], 0
+        for line in islice(lines, _HEAD_LINES):
+            head.append(line)
+            if (size := size + len(line)) > _HEAD_CHARACTERS:
+                break
+        return cls(display_name(file), head, chain(head, lines))
+
+    @property
+    def title(self) -> str:
+        return uncompressed_path(self.name).name
+
+
+def check_sentence(tokens: int, name: str, line: int) -> None:
+    if tokens > MAX_SENTENCE_TOKENS:
+        raise InputError(
+            f"{name}, line {line}: a sentence has over {MAX_SENTENCE_TOKENS:,} tokens. "
+            "Mark where its sentences end."
+        )
 
 
 def find_files(paths: Iterable[str], ignored: Container[Path] = ()) -> list[str]:
@@ -93,6 +139,8 @@ def read_lines(
             while line := stream.readline(MAX_LINE_CHARACTERS + 1):
                 number += 1
                 line = line.removesuffix("\n").removesuffix("\r")
+                if number == 1:
+                    _refuse_binary(name, line)
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(
                         f"{name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters. "
@@ -113,6 +161,12 @@ def read_lines(
             ) from None
         except LookupError:
             raise InputError(f"No encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+
+
+def _refuse_binary(name: str, first_line: str) -> None:
+    for kind, opening in _NOT_TEXT.items():
+        if re.match(opening, first_line):
+            raise InputError(f"{name}: this is {kind}. Save its text as a plain text file.")
 
 
 def read_chunks(file: str, advance: Advance = lambda amount: None) -> Iterator[bytes]:

@@ -1,6 +1,5 @@
-"""Read pairs of segments from TMX, two-column tables and line-aligned files."""
+"""Read pairs of segments from TMX, tables, JSON Lines, and two files that match one for one."""
 
-import csv
 import locale
 import re
 from collections.abc import Iterator, Sequence
@@ -8,54 +7,69 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats import tables, tmx
-from lexbuilder.formats.corpus import refuse_markup
-from lexbuilder.formats.files import (
-    can_reread,
-    display_name,
-    read_chunks,
-    read_lines,
-    uncompressed_path,
-)
+from lexbuilder.formats import corpus, jsonl, tables, tmx
+from lexbuilder.formats.detection import format_of, is_tmx
+from lexbuilder.formats.files import Source, can_reread, display_name, uncompressed_path
 from lexbuilder.progress import Advance
+from lexbuilder.records.paragraph import Token
+from lexbuilder.records.settings import Format, Layout
 
-_LINES_JUDGED = 50
-_TABLE_SUFFIXES = {".tsv", ".tab", ".csv"}
 _SOURCE_HEADINGS = {"source", "src", "sourcetext", "original"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "targettext", "translation"}
-_TMX_OPENING = re.compile(rb"(?s)[^<]{0,5}(<\?xml.*)?<(!DOCTYPE )?tmx\b")
 _LANGUAGE_HEADING = re.compile(r"[a-z]{2,}(_[a-z]{2})?")
 _LINK = re.compile(r"(\d{1,5})[-?p](\d{1,5})")
 
 
+class GivenLinks(NamedTuple):
+    """A user's links. They count a side's own tokens if it is `tokenised`, or else by spaces."""
+
+    links: list[tuple[int, int]]
+    tokenised: tuple[bool, ...]
+
+
 class Pair(NamedTuple):
-    """`unit` is a TMX unit's id. `links` are the user's own, between space-separated tokens."""
+    """`unit` is a TMX unit's id. `tokens` has those of each side whose file brings its own."""
 
     source: str
     target: str
     line: int
     unit: str | None = None
-    links: list[tuple[int, int]] | None = None
+    links: GivenLinks | None = None
+    target_line: int | None = None
+    tokens: tuple[Sequence[Token] | None, Sequence[Token] | None] = None, None
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.source, self.target
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return self.line, self.target_line or self.line
 
 
 class Input(NamedTuple):
-    """One TMX file or table, or two line-aligned files."""
+    """One file that holds both languages, or one for each."""
 
     source_file: str
     target_file: str
+    layout: Layout
     is_tmx: bool = False
 
 
 def group_files(
-    files: Sequence[str], lang: str | None, to: str | None, encoding: str
+    files: Sequence[str],
+    lang: str | None,
+    to: str | None,
+    encoding: str,
+    layout: Layout | None = None,
 ) -> list[Input]:
-    """Line-aligned files pair up in order, source first unless their names say otherwise."""
-    inputs, aligned = {}, []
+    """Files of one language pair up in order, source first unless their names say otherwise."""
+    inputs, aligned, layout = {}, [], layout or Layout()
     for file in files:
-        if is_tmx(file):
-            inputs[file] = Input(file, file, is_tmx=True)
-        elif len(files) == 1 or _is_table(file, encoding):
-            inputs[file] = Input(file, file)
+        if is_tmx(file, layout):
+            inputs[file] = Input(file, file, layout, is_tmx=True)
+        elif len(files) == 1 or _holds_both(file, encoding, layout):
+            inputs[file] = Input(file, file, layout)
         else:
             aligned.append(file)
     if len(aligned) % 2:
@@ -67,7 +81,7 @@ def group_files(
     targets = [file for file in aligned if _is_named(file, to, lang) and file not in sources]
     if not 2 * len(sources) == 2 * len(targets) == len(aligned):
         sources, targets = aligned[::2], aligned[1::2]
-    inputs |= {pair[0]: Input(*pair) for pair in zip(sources, targets, strict=True)}
+    inputs |= {pair[0]: Input(*pair, layout) for pair in zip(sources, targets, strict=True)}
     return [inputs[file] for file in files if file in inputs]
 
 
@@ -85,19 +99,6 @@ def refuse_translations(files: Sequence[str], lang: str) -> None:
                 )
 
 
-def is_tmx(file: str) -> bool:
-    """By its name, or else by its opening. It is read twice, so it cannot be a pipe."""
-    if not can_reread(file):
-        return False
-    if uncompressed_path(file).suffix.lower() == ".tmx":
-        return True
-    return bool(_TMX_OPENING.match(next(read_chunks(file), b"")[:1000].replace(b"\0", b"")))
-
-
-def is_named_as_table(file: str) -> bool:
-    return uncompressed_path(file).suffix.lower() in _TABLE_SUFFIXES
-
-
 def tmx_pairs(file: str, source: str, target: str, advance: Advance) -> Iterator[Pair]:
     """`source` and `target` are tags in lower case. A unit without one has an empty side."""
     for unit in tmx.read_units(file, advance):
@@ -106,9 +107,18 @@ def tmx_pairs(file: str, source: str, target: str, advance: Advance) -> Iterator
 
 
 def text_pairs(given: Input, lang: str, to: str, encoding: str, advance: Advance) -> Iterator[Pair]:
-    if given.source_file == given.target_file:
-        return _table_pairs(given.source_file, lang, to, encoding, advance)
-    return _aligned_pairs(given, encoding, advance)
+    if given.source_file != given.target_file:
+        return _aligned_pairs(given, encoding, advance)
+    source = Source.open(given.source_file, encoding, advance)
+    format = format_of(source, given.layout)
+    if format == Format.JSONL:
+        return _record_pairs(source, lang, to)
+    if format not in (Format.TABLE, Format.TEXT):
+        raise InputError(
+            f"{source.name}: a file in the format {format} holds one language. "
+            "Name its translation after it, or leave out --to."
+        )
+    return _table_pairs(source, lang, to)
 
 
 def with_links(pairs: Iterator[Pair], lines: Iterator[str], file: str) -> Iterator[Pair]:
@@ -119,92 +129,109 @@ def with_links(pairs: Iterator[Pair], lines: Iterator[str], file: str) -> Iterat
             raise InputError(f"{name}: it ends before the text does. Give it one line a pair.")
         found = [_LINK.fullmatch(link) for link in line.split()]
         links = [(int(match[1]), int(match[2])) for match in found if match]
-        sizes = len(pair.source.split()), len(pair.target.split())
+        sizes = [
+            len(own or text.split()) for own, text in zip(pair.tokens, pair.texts, strict=True)
+        ]
         if len(links) < len(found) or any(i >= sizes[0] or j >= sizes[1] for i, j in links):
             raise InputError(
                 f"{name}: the links for line {pair.line} do not fit its {sizes[0]} and {sizes[1]} "
                 "tokens. Write them like 0-0 2-1: from 0, source first, by spaces in the text."
             )
-        yield pair._replace(links=links)
+        yield pair._replace(links=GivenLinks(links, tuple(map(bool, pair.tokens))))
 
 
 def _aligned_pairs(given: Input, encoding: str, advance: Advance) -> Iterator[Pair]:
-    files = given.source_file, given.target_file
     # Only a line feed ends a line: a stray carriage return must not shift one side.
-    sides = [refuse_markup(file, read_lines(file, encoding, advance, "\n")) for file in files]
-    lengths, last_filled = [0, 0], 0
-    for number, lines in enumerate(zip_longest(*sides), 1):
-        lengths = [n if line is None else number for n, line in zip(lengths, lines, strict=True)]
-        if None not in lines:
-            yield Pair(lines[0], lines[1], number)
-        elif any(line and line.strip() for line in lines):
-            last_filled = number
-    if last_filled:
+    sources = [Source.open(file, encoding, advance, "\n") for file in given[:2]]
+    formats = [format_of(source, given.layout) for source in sources]
+    sides = [corpus.segments(*one, given.layout) for one in zip(sources, formats, strict=True)]
+    lengths, is_uneven = [0, 0], False
+    for number, (ours, theirs) in enumerate(zip_longest(*sides), 1):
+        lengths = [number if ours else lengths[0], number if theirs else lengths[1]]
+        if ours and theirs:
+            tokens = ours.tokens, theirs.tokens
+            yield Pair(ours.text, theirs.text, ours.line, target_line=theirs.line, tokens=tokens)
+        elif (ours or theirs).text:
+            is_uneven = True
+    if is_uneven:
+        units = "lines" if set(formats) == {Format.TEXT} else "segments"
         raise InputError(
-            f"{display_name(files[0])} has {lengths[0]:,} lines and {display_name(files[1])} has "
+            f"{sources[0].name} has {lengths[0]:,} {units} and {sources[1].name} has "
             f"{lengths[1]:,}. Line-aligned files need the same number."
         )
 
 
-def _table_pairs(file: str, lang: str, to: str, encoding: str, advance: Advance) -> Iterator[Pair]:
-    """A header that names the languages or sides is skipped, and gives the columns' order."""
-    name = display_name(file)
-    lines = refuse_markup(file, read_lines(file, encoding, advance))
-    head = list(islice(lines, _LINES_JUDGED))
-    separator = _separator(file, head)
-    order, started = (0, 1), False
-    for number, cells in tables.split_rows(chain(head, lines), separator, 0, name):
-        if any(cell.strip() for cell in cells[2:]):
+def _record_pairs(source: Source, lang: str, to: str) -> Iterator[Pair]:
+    """The keys are named as a table's columns are, and may lie under "translation"."""
+    for number, record in jsonl.records(source):
+        nested = record.get("translation")
+        record = nested if isinstance(nested, dict) else record
+        keys = list(record)
+        if not (order := _order(keys, lang, to)):
             raise InputError(
-                f"{name}, line {number}: {len(cells)} columns. Keep only source and target."
+                f"{source.name}, line {number}: no keys {lang} and {to}, or source and target. "
+                "Rename them, or give a file for each language."
             )
-        cells = [*cells, "", ""]
-        if not started and all(cell.strip() for cell in cells[:2]):
-            started = True
-            sides = [_side(cell, lang, to) for cell in cells[:2]]
-            if sides in ([0, 1], [1, 0]):
-                order = (0, 1) if sides[0] == 0 else (1, 0)
-                continue
-            if sides in ([0, None], [None, 1]) and all(map(_language_named, cells[:2])):
-                raise InputError(
-                    f"{name}, line {number}: its columns are {cells[0].strip()} and "
-                    f"{cells[1].strip()}, not {lang} and {to}. Check --lang and --to, or head "
-                    "the columns source and target."
-                )
-        if any(cell.strip() for cell in cells):
-            yield Pair(cells[order[0]], cells[order[1]], number)
+        ours, theirs = (jsonl.text_of(record, keys[at], source.name, number) for at in order)
+        yield Pair(ours, theirs, number)
 
 
-def _separator(file: str, head: list[str]) -> str:
-    """In a .csv file, the mark that parts the most rows, and then the most into just two."""
-    name = display_name(file)
-    if not any(line.strip() for line in head):
-        return "\t"
-    if uncompressed_path(file).suffix.lower() != ".csv":
-        if any("\t" in line for line in head):
-            return "\t"
+def _table_pairs(source: Source, lang: str, to: str) -> Iterator[Pair]:
+    """A header that names the languages or sides picks the columns, and ends any title."""
+    name, separator = source.name, tables.find_separator(source)
+    if separator is None and any(line.strip() for line in source.head):
         raise InputError(
             f"{name}: its lines have no tabs. With --to, give TMX, a table of source and "
             "target (named .csv if it has commas or semicolons), or two line-aligned files."
         )
-    openings = [line[: csv.field_size_limit() // _LINES_JUDGED] for line in head]
-    fits = {}
-    for mark in "\t,;":
-        widths = [sum(map(bool, row)) for row in csv.reader(openings, delimiter=mark)]
-        fits[mark] = sum(width > 1 for width in widths), widths.count(2)
-    best = max(fits, key=fits.__getitem__)
-    if best != "\t" and fits[","] == fits[";"] and fits[best][1]:
+    width = max([2, *(line.count("\t") + 1 for line in source.head[: tables.TITLE_ROWS])])
+    rows = tables.split_rows(source.lines, separator or "\t", 0, name, width)
+    filled = (row for row in rows if any(cell.strip() for cell in row[1]))
+    top = list(islice(filled, tables.TITLE_ROWS))
+    order, header = (0, 1), None
+    for place, (number, cells) in enumerate(top):
+        if found := _order(cells, lang, to):
+            order, header, top = found, cells, top[place + 1 :]
+            break
+        if not any(len(earlier) > 1 and earlier[1].strip() for _, earlier in top[:place]):
+            _refuse_other_languages(cells, lang, to, f"{name}, line {number}")
+    for number, cells in chain(top, filled):
+        if any(cell.strip() for cell in cells[len(header or order) :]):
+            raise InputError(
+                f"{name}, line {number}: {len(cells)} columns. Keep only source and target, or "
+                f"head each column, and those two {lang} and {to}."
+            )
+        if cells != header:
+            ours, theirs = (cells[at] if at < len(cells) else "" for at in order)
+            yield Pair(ours, theirs, number)
+
+
+def _order(headings: list[str], lang: str, to: str) -> tuple[int, int] | None:
+    """The places of the source and the target. A language's name outranks the word source."""
+    languages = [_side(heading, lang, to) for heading in headings]
+    roles = [_role(heading) for heading in headings]
+    places = [
+        next((found.index(side) for found in (languages, roles) if side in found), None)
+        for side in (0, 1)
+    ]
+    return None if places[0] is None or places[1] is None else (places[0], places[1])
+
+
+def _refuse_other_languages(cells: list[str], lang: str, to: str, place: str) -> None:
+    sides = [_side(cell, lang, to) for cell in cells[:2]]
+    if sides in ([0, None], [None, 1]) and all(map(_language_named, cells[:2])):
         raise InputError(
-            f"{name}: either commas or semicolons could part its columns. "
-            "Add a header, such as source;target."
+            f"{place}: its columns are {cells[0].strip()} and {cells[1].strip()}, not {lang} and "
+            f"{to}. Check --lang and --to, or head the columns source and target."
         )
-    return best
+
+
+def _role(heading: str) -> int | None:
+    key = tables.heading_key(heading).replace("-", "")
+    return 0 if key in _SOURCE_HEADINGS else 1 if key in _TARGET_HEADINGS else None
 
 
 def _side(heading: str, lang: str, to: str) -> int | None:
-    key = re.sub(r"[\s_-]", "", heading).lower()
-    if key in _SOURCE_HEADINGS or key in _TARGET_HEADINGS:
-        return int(key in _TARGET_HEADINGS)
     codes = [lang.lower(), to.lower()]
     tag = _language_named(heading) or heading.strip().lower().replace("_", "-")
     if tag in codes:
@@ -230,13 +257,14 @@ def _language_named(heading: str) -> str | None:
     return code if mark else None
 
 
-def _is_table(file: str, encoding: str) -> bool:
-    if is_named_as_table(file):
-        return True
+def _holds_both(file: str, encoding: str, layout: Layout) -> bool:
     if not can_reread(file):
-        return False
-    head = [line for line in islice(read_lines(file, encoding), _LINES_JUDGED) if line.strip()]
-    return sum("\t" in line.strip() for line in head) > 0.8 * len(head)
+        return layout.format == Format.TABLE
+    source = Source.open(file, encoding)
+    format = format_of(source, layout)
+    if format == Format.JSONL and not layout.text_key:
+        return any(jsonl.TEXT_KEY not in record for _, record in islice(jsonl.records(source), 1))
+    return format == Format.TABLE and not layout.text_key
 
 
 def _is_named(file: str, code: str | None, other: str | None) -> bool:

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from lexbuilder.records.paragraph import Paragraph
 
-LINES_JUDGED = 1000
 _WRAP_WIDTHS = range(30, 133)
 _SENTENCE_END = re.compile(r"""[.!?…:。؟।][\s"'”’»)\]]*$""")
 

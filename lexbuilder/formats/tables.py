@@ -2,16 +2,25 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.files import display_name, read_lines
+from lexbuilder.formats.files import MAX_LINE_CHARACTERS, Source, uncompressed_path
 
-_SEPARATORS = "\t,;|"
+# A header is sought this far down where the columns are known, and less far where it is optional.
 _LINES_SEARCHED = 50
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*)"')
+TITLE_ROWS = 5
+_SEPARATORS = "\t,;|"
+_JUDGED_CHARACTERS = 5000
+_LINES_A_CELL = 200
+_QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
+_CELL_END = re.compile(r'(?:[^"\t]++|"")*+"(?=\t|$)')
+_CELL_PART = re.compile(r'(?:[^"\t]++|"")*+')
+
+csv.field_size_limit(MAX_LINE_CHARACTERS)
 
 
 class Row(NamedTuple):
@@ -24,16 +33,26 @@ def read_table(file: str, columns: Sequence[str], encoding: str) -> Iterator[Row
 
     Cells are keyed by the header's names in lower case, without spaces or underscores.
     """
-    name = display_name(file)
-    lines = read_lines(file, encoding)
-    head = list(islice(lines, _LINES_SEARCHED))
-    start, separator, header = _find_header(head, columns, name)
+    yield from named_rows(Source.open(file, encoding), columns)
+
+
+def named_rows(source: Source, columns: Sequence[str]) -> Iterator[Row]:
+    name = source.name
+    if not (found := _find_header(source.head[:_LINES_SEARCHED], columns)):
+        raise InputError(
+            f"{name}: no header names the columns {', '.join(columns)}. Put one above the rows, "
+            "with tabs or commas between the names."
+        )
+    start, separator, header = found
+    if twice := [column for column in columns if header.count(column) > 1]:
+        raise InputError(f"{name}: two columns are named {twice[0]!r}. Rename one.")
     # An empty or repeated name gets its place added, so that no cell hides another.
     keys = [key if header.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(header)]
     needed = 1 + max(map(header.index, columns))
-    for number, cells in split_rows(chain(head[start + 1 :], lines), separator, start + 1, name):
+    below = islice(source.lines, start + 1, None)
+    for number, cells in split_rows(below, separator, start + 1, name, len(header)):
         filled = max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
-        if filled == 0 or list(map(_key, cells)) == header:
+        if filled == 0 or list(map(heading_key, cells)) == header:
             continue
         # An editor that trims lines takes an empty last cell with it.
         if filled > len(header) or len(cells) < needed - 1:
@@ -46,31 +65,53 @@ def read_table(file: str, columns: Sequence[str], encoding: str) -> Iterator[Row
         yield Row(number, dict(zip(keys, padded, strict=False)))
 
 
-def _find_header(head: list[str], columns: Sequence[str], name: str) -> tuple[int, str, list[str]]:
-    for start, line in enumerate(head):
-        for separator in _SEPARATORS:
-            header = [_key(cell) for cell in line.split(separator)]
-            if set(columns) <= set(header):
-                if twice := [column for column in columns if header.count(column) > 1]:
-                    raise InputError(f"{name}: two columns are named {twice[0]!r}. Rename one.")
-                return start, separator, header
-    raise InputError(
-        f"{name}: no header names the columns {', '.join(columns)}. Put one above the rows, "
-        "with tabs or commas between the names."
-    )
+def opens_with(head: list[str], columns: Sequence[str]) -> bool:
+    """Whether a header at the top, under any title, names these columns."""
+    top = list(islice((line for line in head if line.strip(f" {_SEPARATORS}")), TITLE_ROWS))
+    return _find_header(top, columns) is not None
 
 
-def _key(cell: str) -> str:
+def heading_key(cell: str) -> str:
     return re.sub(r'[\s_"]', "", cell).lower()
 
 
+def find_separator(source: Source) -> str | None:
+    """Of a table with no known header: the mark that parts the most rows, and most into two."""
+    head = [line[:_JUDGED_CHARACTERS] for line in source.head[:_LINES_SEARCHED] if line.strip()]
+    is_csv = uncompressed_path(source.name).suffix.lower() == ".csv"
+    if not is_csv and any("\t" in line for line in head):
+        return "\t"
+    fits = {}
+    for mark in _SEPARATORS:
+        rows = csv.reader((line.replace("\r", " ") for line in head), delimiter=mark)
+        widths = [width for row in rows if (width := sum(map(bool, row)))]
+        # Prose has commas too, so under another name they must part nearly every row alike.
+        if is_csv or max(map(widths.count, set(widths) - {1}), default=0) > 0.7 * len(widths):
+            fits[mark] = sum(width > 1 for width in widths), widths.count(2)
+    best = max(fits, key=fits.__getitem__, default=None)
+    if best == "," and fits[","] == fits.get(";") and fits[best][1]:
+        raise InputError(
+            f"{source.name}: either commas or semicolons could part its columns. "
+            "Add a header, such as source;target."
+        )
+    return best
+
+
+def _find_header(head: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]] | None:
+    for start, line in enumerate(head):
+        for separator in _SEPARATORS:
+            header = [heading_key(cell) for cell in line[:_JUDGED_CHARACTERS].split(separator)]
+            if set(columns) <= set(header):
+                return start, separator, header
+    return None
+
+
 def split_rows(
-    lines: Iterable[str], separator: str, before: int, name: str
+    lines: Iterable[str], separator: str, before: int, name: str, width: int | None = None
 ) -> Iterator[tuple[int, list[str]]]:
+    """Each row and its line. The table's `width`, if known, settles doubtful quotes among tabs."""
     if separator == "\t":
-        # Sentences open quotes that they never close, so only a wholly quoted cell is unquoted.
-        for number, line in enumerate(lines, before + 1):
-            yield number, [_unquote(cell) for cell in line.split("\t")]
+        yield from _tabbed_rows(iter(lines), before, width)
         return
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, strict=True)
     try:
@@ -80,6 +121,37 @@ def split_rows(
         raise InputError(
             f"{name}, line {before + reader.line_num}: {error}. Check its quotes, or use tabs."
         ) from None
+
+
+def _tabbed_rows(
+    lines: Iterator[str], number: int, width: int | None
+) -> Iterator[tuple[int, list[str]]]:
+    """Sentences open quotes that they never close, so only a wholly quoted cell is unquoted."""
+    ahead: deque[str] = deque()
+    while (line := ahead.popleft() if ahead else next(lines, None)) is not None:
+        first, cells = number + 1, line.split("\t")
+        number = first
+        while count := _lines_to_close(cells[-1], ahead, lines):
+            rest = ahead[count - 1].split("\t")
+            if width and len(cells) + sum(map(bool, rest[1:])) > width:
+                break
+            middle = [ahead.popleft() for _ in range(count)][:-1]
+            cells[-1:] = ["\n".join([cells[-1], *middle, rest[0]]), *rest[1:]]
+            number += count
+        yield first, [_unquote(cell) for cell in cells]
+
+
+def _lines_to_close(cell: str, ahead: deque[str], lines: Iterator[str]) -> int:
+    """How many more lines a quoted cell runs over, or 0. Those that are read go into `ahead`."""
+    if not (cell.startswith('"') and _CELL_PART.fullmatch(cell, 1)):
+        return 0
+    for count in range(_LINES_A_CELL):
+        ahead.extend(islice(lines, int(count == len(ahead))))
+        if count < len(ahead) and _CELL_END.match(ahead[count]):
+            return count + 1
+        if count == len(ahead) or not _CELL_PART.fullmatch(ahead[count]):
+            break
+    return 0
 
 
 def _unquote(cell: str) -> str:

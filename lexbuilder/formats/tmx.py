@@ -1,5 +1,6 @@
 """TMX 1.4, streamed through expat, which finds the encoding from the bytes."""
 
+import html
 from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 from xml.parsers import expat
@@ -9,6 +10,7 @@ from lexbuilder.formats.files import MAX_LINE_CHARACTERS, display_name, read_chu
 from lexbuilder.progress import Advance
 
 MAX_DEPTH = 100
+MAX_TAG_BYTES = 5_000_000
 # These hold the original format's own codes. `hi` holds text.
 _CODES = {"bpt", "ept", "it", "ph", "ut"}
 _DROPPED = "\0"  # Marks a code's place. XML itself cannot hold this character.
@@ -38,6 +40,9 @@ class _Reader:
         parser.StartElementHandler, parser.EndElementHandler = self._open, self._close
         parser.CharacterDataHandler = self._text
         parser.EntityDeclHandler = lambda *_: self._refuse("it declares entities, as TMX may not")
+        # A file that names a DTD may use entities that it never declares, such as &nbsp;.
+        parser.SkippedEntityHandler = lambda name, _: self._text(html.unescape(f"&{name};"))
+        self._bytes_fed = 0
         self._path: list[str] = []
         self._source: str | None = None
         self._language = ""
@@ -53,6 +58,9 @@ class _Reader:
             self._refuse(f"the XML is broken or cut short ({expat.ErrorString(error.code)})")
         except (LookupError, ValueError):
             self._refuse("its encoding is not UTF-8, UTF-16 or one of a byte a letter")
+        self._bytes_fed += len(chunk)
+        if chunk and self._bytes_fed - self._parser.CurrentByteIndex > MAX_TAG_BYTES:
+            self._refuse(f"a tag or comment has over {MAX_TAG_BYTES:,} bytes")
         done, self._done = self._done, []
         return done
 

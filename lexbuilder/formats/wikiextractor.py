@@ -5,14 +5,20 @@ It is not well-formed XML, so it is read by line.
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from lexbuilder.records.paragraph import Paragraph
 
+_LONGEST_TAG = 5000
 _TITLE = re.compile(r'\btitle="(.*?)"(?=\s+\w+="|\s*>\s*$)')
 
 
-def opens_document(line: str) -> bool:
+def fits(head: Sequence[str]) -> bool:
+    """A part that was cut from a larger file may begin in the middle of a document."""
+    return any(_opens_document(line.lstrip()) for line in head)
+
+
+def _opens_document(line: str) -> bool:
     return line.startswith("<doc ")
 
 
@@ -20,8 +26,8 @@ def paragraphs(lines: Iterable[str], file_name: str) -> Iterator[Paragraph]:
     document, title, title_line = 0, file_name, 0
     for number, line in enumerate(lines, 1):
         text = line.strip()
-        if opens_document(text):
-            match = _TITLE.search(text)
+        if _opens_document(text):
+            match = _TITLE.search(text[:_LONGEST_TAG])
             title = html.unescape(match[1]) if match else file_name
             document, title_line = document + 1, number + 1
         elif number == title_line and not text:

@@ -12,8 +12,10 @@ from lexbuilder.records.settings import (
     DEFAULT_SPACE,
     GRANULARITY,
     Features,
+    Format,
     InduceSettings,
     IngestSettings,
+    Layout,
     Method,
     Weighting,
     space_settings,
@@ -33,6 +35,11 @@ class Building(Base):
         name: str | None = None,
         encoding: str = "utf-8",
         alignments: FilePath | None = None,
+        format: Format | str | None = None,
+        columns: str | None = None,
+        text_key: str | None = None,
+        function_words: FilePath | None = None,
+        lemmas: FilePath | None = None,
         granularity: float | None = None,
         encoder: str | None = None,
         seed: int | None = None,
@@ -41,16 +48,20 @@ class Building(Base):
 
         `granularity`, `encoder` and `seed` stay as they were in the last build unless given.
         """
+        from lexbuilder.stages.counting import settle
         from lexbuilder.stages.refresh import checked_changes, refresh
 
         changes = checked_changes(granularity=granularity, encoder=encoder, seed=seed)
         workspace = self._workspace()
-        if not (paths := as_list(files)):
+        if not ((paths := as_list(files)) or function_words or lemmas):
             with building(self._database):
+                settle(workspace)
                 return Built(None, *refresh(workspace, lang, changes))
         from lexbuilder.stages.ingest import ingesting
 
-        settings = IngestSettings(lang, to, name, encoding, os.fspath(alignments or "") or None)
+        layout = Layout.of(format, columns, text_key)
+        own = _paths(alignments, function_words, lemmas)
+        settings = IngestSettings(lang, to, name, encoding, layout, *own)
         with ingesting(workspace, paths, settings) as ingested:
             return Built(ingested, *refresh(workspace, lang, changes))
 
@@ -78,15 +89,26 @@ class Building(Base):
         name: str | None = None,
         encoding: str = "utf-8",
         alignments: FilePath | None = None,
+        format: Format | str | None = None,
+        columns: str | None = None,
+        text_key: str | None = None,
+        function_words: FilePath | None = None,
+        lemmas: FilePath | None = None,
     ) -> Ingested:
         """Add files, folders or "-" (standard input) as one corpus. Text read before is skipped.
 
         With `to`, they are TMX, two-column tables, or line-aligned files two by two. Their words
         are aligned, unless `alignments` names a file of Pharaoh links.
+
+        `format`, `columns` (of vertical files) and `text_key` (of JSON Lines and tables) follow
+        from each file unless given. The files `function_words` and `lemmas` stay with `lang`,
+        and apply to all of its text.
         """
         from lexbuilder.stages.ingest import ingesting
 
-        settings = IngestSettings(lang, to, name, encoding, os.fspath(alignments or "") or None)
+        layout = Layout.of(format, columns, text_key)
+        own = _paths(alignments, function_words, lemmas)
+        settings = IngestSettings(lang, to, name, encoding, layout, *own)
         with ingesting(self._workspace(), as_list(files), settings) as ingested:
             return ingested
 
@@ -167,10 +189,13 @@ class Building(Base):
 
     def remove_corpus(self, name: str) -> Corpus:
         """Remove a corpus with its text and counts. `build` then brings the senses up to date."""
+        from lexbuilder.stages.counting import settle
         from lexbuilder.stages.remove import remove_corpus
 
         with building(self._database):
-            return remove_corpus(self._database, name)
+            removed = remove_corpus(self._database, name)
+            settle(self._workspace())
+            return removed
 
     def upgrade(self) -> bool:
         """Create the database or migrate it to this version. Return whether it changed."""
@@ -179,3 +204,7 @@ class Building(Base):
         self._database.exists()  # Refuses one that is not ours before a lock is put beside it.
         with self._database.exclusive():
             return migrate.upgrade(self._database)
+
+
+def _paths(*files: FilePath | None) -> list[str | None]:
+    return [os.fspath(file) if file else None for file in files]

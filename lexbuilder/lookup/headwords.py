@@ -26,10 +26,9 @@ def find_entry(
         lemma = words.lemma_of(connection, language.code, form)
         if lemma and (found := entries.find(connection, language.code, lemma, experiment)):
             return found
-    if " " in form or "-" in form:
-        function_words = corpora.function_words(connection, language.code) or frozenset()
-        if phrase := _phrase(language, _forms(language, typed)[0], function_words):
-            return entries.find_phrase(connection, language.code, phrase.terms, experiment)
+    may_be_phrase = " " in form or "-" in form or language.is_unspaced
+    if may_be_phrase and (phrase := _phrase(connection, language, _forms(language, typed)[0])):
+        return entries.find_phrase(connection, language.code, phrase.terms, experiment)
     lemma = _lemma_of_unseen(connection, language, typed)
     return entries.find(connection, language.code, lemma, experiment) if lemma else None
 
@@ -38,7 +37,7 @@ def _lemma_of_unseen(connection: Connection, language: Language, typed: str) -> 
     """The lemmatiser is loaded only for a form that no corpus has, and so no table."""
     form = language.form(typed)
     seen = words.frequency(connection, language.code, form)
-    if seen or not form.isalpha() or words.lemma_of(connection, language.code, form):
+    if seen or not form[:1].isalpha() or words.lemma_of(connection, language.code, form):
         return None
     lemma, is_word = stored_terms(connection, language).term(form)
     return lemma if is_word else None
@@ -46,10 +45,17 @@ def _lemma_of_unseen(connection: Connection, language: Language, typed: str) -> 
 
 def stored_terms(connection: Connection, language: Language) -> "Terms":
     """What maps forms to terms as the language's corpora were read."""
+    from lexbuilder.db import own_lists, texts
     from lexbuilder.text.terms import Terms
 
+    attested: dict[str, str] = {}
+    for text_id in reversed(corpora.all_texts(connection, language.code)):
+        if texts.is_tagged(connection, text_id):
+            attested |= words.lemmas_in(connection, text_id)
     function_words = corpora.function_words(connection, language.code)
-    return Terms(language, function_words or language.listed_function_words.forms)
+    if function_words is None:
+        function_words = language.listed_function_words.forms
+    return Terms(language, function_words, own_lists.read(connection, language.code), attested)
 
 
 def require_entry(
@@ -97,19 +103,19 @@ def as_typed(connection: Connection, language: Language, typed: str) -> Headword
     function_words = corpora.function_words(connection, language.code) or frozenset()
     if language.lower(typed) in function_words:
         raise InputError(f"{typed!r} is a function word, and those are set aside.")
-    if not typed.isalpha() and (phrase := _phrase(language, forms[0], function_words)):
+    may_be_phrase = not typed.isalpha() or language.is_unspaced
+    if may_be_phrase and (phrase := _phrase(connection, language, forms[0])):
         return phrase
     raise unknown(connection, language, typed)
 
 
-def _phrase(language: Language, form: str, function_words: frozenset[str]) -> Headword | None:
-    from lexbuilder.text.terms import Terms
+def _phrase(connection: Connection, language: Language, form: str) -> Headword | None:
     from lexbuilder.text.tokens import Tokeniser
 
     tokens = Tokeniser(language).split(form)
     if len(tokens) < 2:
         return None
-    terms = Terms(language, function_words)
+    terms = stored_terms(connection, language)
     classified = [terms.term(language.form(token)) for token in tokens]
     if not any(is_word for _, is_word in classified):
         raise InputError(f"{form!r} has no content word, and a headword needs one.")

@@ -1,11 +1,13 @@
 """Read text that is in no corpus into the numbering of the corpora."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.arrays import Ints
+from lexbuilder.records.reading import UNANNOTATED, TokenTypes
 from lexbuilder.records.results import Instance
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Vocabulary
@@ -48,13 +50,19 @@ def _stream(
     known: Vocabulary,
 ) -> Stream:
     """The last spellings are given `last_terms`, whatever they look like."""
-    own, _ = terms.vocabulary(spellings, np.ones(len(spellings), np.int64))
+    own, _ = terms.vocabulary(
+        TokenTypes(spellings, [UNANNOTATED] * len(spellings), np.ones(len(spellings), np.int64))
+    )
     term = np.array([known.find(text) for text in own.terms], np.int32)[own.term]
     term[term < 0] = len(known.terms)
     term[len(term) - len(last_terms) :] = last_terms
     frequency = np.bincount(term[tokens], minlength=len(known.terms) + 1)
-    vocabulary = Vocabulary(
-        spellings, term, own.shape, [*known.terms, MARKUP], frequency, known.word_count
+    vocabulary = replace(
+        own,
+        term=term,
+        terms=[*known.terms, MARKUP],
+        frequency=frequency,
+        word_count=known.word_count,
     )
     numbers, starts = np.arange(len(lengths)), np.concatenate([[0], np.cumsum(lengths)])
     return Stream.of(Text(vocabulary, tokens, starts, numbers, numbers, starts[:-1], []))

@@ -46,15 +46,46 @@ class Metric(StrEnum):
     CITY_BLOCK = "city-block"
 
 
+class Format(StrEnum):
+    TEXT = "text"
+    WIKIEXTRACTOR = "wikiextractor"
+    JSONL = "jsonl"
+    LEIPZIG = "leipzig"
+    CONLLU = "conllu"
+    VERTICAL = "vertical"
+    APERTIUM = "apertium"
+    TABLE = "table"
+    TMX = "tmx"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How corpus files are laid out. What is None follows from each file.
+
+    `columns` is a vertical file's column order, and `text_key` the JSON key or heading of the text.
+    """
+
+    format: Format | None = None
+    columns: str | None = None
+    text_key: str | None = None
+
+    @classmethod
+    def of(cls, format: str | None, columns: str | None, text_key: str | None) -> "Layout":
+        return cls(None if format is None else choice(Format, format), columns, text_key)
+
+
 @dataclass(frozen=True)
 class IngestSettings:
-    """`to` marks parallel text, and `alignments` names a file of the user's own links for it."""
+    """`to` marks parallel text. The last three name files: the user's own links and word lists."""
 
     lang: str | None
     to: str | None
     name: str | None
     encoding: str
+    layout: Layout
     alignments: str | None
+    function_words: str | None
+    lemmas: str | None
 
 
 @dataclass(frozen=True)

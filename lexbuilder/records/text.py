@@ -111,13 +111,3 @@ class Text:
             corpus, file, title = self.documents[document]
             found.append(Line(left.lstrip(), form, right, corpus, file, title, line, address))
         return found
-
-
-class ReadText(NamedTuple):
-    """A text on its way from its files, which `digests` names, into the database."""
-
-    language: str
-    text: Text
-    function_words: frozenset[str]
-    inflections: dict[str, str]
-    digests: dict[str, str]

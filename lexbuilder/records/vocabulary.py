@@ -28,6 +28,9 @@ class Vocabulary:
 
     `term` maps a token to an index into `terms`. The first `word_count` terms are the words
     (content lemmas), most frequent first. Function words and punctuation follow.
+
+    `tag` maps a token to an index into `tags`, each a part of speech and any gender ("noun f").
+    `tags[0]` is "", for untagged. A tagged text repeats a spelling for each lemma and tag it has.
     """
 
     spellings: list[str]
@@ -36,6 +39,8 @@ class Vocabulary:
     terms: list[str]
     frequency: Ints
     word_count: int
+    tag: Ints
+    tags: list[str]
 
     @classmethod
     def collect(
@@ -46,6 +51,8 @@ class Vocabulary:
         terms: Sequence[str],
         frequency: Ints,
         is_word: Sequence[bool],
+        tag: Ints,
+        tags: list[str],
     ) -> Self:
         """Merge repeated `terms`, and number them so that the order of the text plays no part."""
         distinct = sorted(set(terms))
@@ -63,6 +70,8 @@ class Vocabulary:
             [distinct[index] for index in order.tolist()],
             totals[order],
             int(words.sum()),
+            tag,
+            tags,
         )
 
     @classmethod
@@ -71,6 +80,8 @@ class Vocabulary:
         if len(parts) == 1:
             return parts[0]
         firsts = np.cumsum([0] + [len(part.terms) for part in parts])
+        tags = sorted({tag for part in parts for tag in part.tags})
+        renumbered = [np.array([*map(tags.index, p.tags)], np.uint8)[p.tag] for p in parts]
         return cls.collect(
             [spelling for part in parts for spelling in part.spellings],
             np.concatenate([part.term + firsts[index] for index, part in enumerate(parts)]),
@@ -78,6 +89,8 @@ class Vocabulary:
             [term for part in parts for term in part.terms],
             np.concatenate([part.frequency for part in parts]),
             [index < part.word_count for part in parts for index in range(len(part.terms))],
+            np.concatenate(renumbered),
+            tags,
         )
 
     def find(self, term: str) -> int:

@@ -7,10 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from lexbuilder.db import bitexts, corpora
+from lexbuilder.formats.parallel import GivenLinks
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods import alignment
 from lexbuilder.records.links import Links, Sentences
-from lexbuilder.records.text import ReadText, Text
+from lexbuilder.records.reading import ReadText
+from lexbuilder.records.text import Text
 
 # A small addition learns too little from itself, so earlier pairs make it up to this many.
 _PAIRS_TO_LEARN_FROM = 100_000
@@ -36,23 +38,30 @@ def align(workspace: Workspace, source: ReadText, target: ReadText) -> Links:
     return Links(links.bounds[: count + 1], links.source[:end], links.target[:end])
 
 
-def adopt(given: list[list[tuple[int, int]]], source: Text, target: Text) -> Links:
+def adopt(given: list[GivenLinks], source: Text, target: Text) -> Links:
     """Links between space-separated tokens become links between all of our tokens in each."""
     found = []
-    for links, ours, theirs in zip(given, _spaced(source), _spaced(target), strict=True):
+    sides = (
+        _parts(text, [one.tokenised[side] for one in given])
+        for side, text in enumerate([source, target])
+    )
+    for (links, _), ours, theirs in zip(given, *sides, strict=True):
         pairs = {(a, b) for i, j in links for a in ours[i] for b in theirs[j]}
         found.append(sorted(pair for pair in pairs if max(pair) <= _LAST_POSITION))
     flat = np.array([pair for pairs in found for pair in pairs], np.uint16).reshape(-1, 2)
     return Links(np.cumsum([0, *map(len, found)]), flat[:, 0].copy(), flat[:, 1].copy())
 
 
-def _spaced(text: Text) -> Iterator[dict[int, list[int]]]:
-    """For each segment, the tokens that lie in each of its space-separated parts."""
+def _parts(text: Text, tokenised: list[bool]) -> Iterator[dict[int, list[int]]]:
+    """For each segment, the tokens that lie in each of its space-separated parts.
+
+    In a segment that came `tokenised`, each token is a part.
+    """
     spellings = text.vocabulary.spellings
     gaps = [len(f"x{spelling}".split()) - 1 for spelling in spellings]
-    for start, end in pairwise(text.starts.tolist()):
+    for (start, end), as_given in zip(pairwise(text.starts.tolist()), tokenised, strict=True):
         parts, part = defaultdict(list), 0
         for position, token in enumerate(text.tokens[start:end].tolist()):
             part += gaps[token]
-            parts[part].append(position)
+            parts[position if as_given else part].append(position)
         yield parts

@@ -2,36 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lexbuilder.db import bitexts, corpora, counts, runs, texts
+from lexbuilder.db import bitexts, corpora, runs, texts
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files, parallel
+from lexbuilder.formats.detection import is_tmx
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import counting
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.links import Links
+from lexbuilder.records.reading import ReadText
 from lexbuilder.records.results import Corpus, Ingested, PairCounts
-from lexbuilder.records.settings import PAIR_WINDOW, IngestSettings
-from lexbuilder.records.text import OFFSET_BITS, ReadText
+from lexbuilder.records.settings import IngestSettings
+from lexbuilder.records.text import OFFSET_BITS
 from lexbuilder.stages import aligning, reading_pairs
 from lexbuilder.stages.building import building, check_name
+from lexbuilder.stages.counting import LanguageCounts, store_counts
 from lexbuilder.stages.reading import read_files
 from lexbuilder.stages.text_building import TextBuilder
 from lexbuilder.text.language import Language
-from lexbuilder.text.terms import has_lemmas
 
 
 @dataclass
 class _Prepared:
     """`sides` has the text and then any translation, or nothing if no text is new."""
 
+    languages: list[LanguageCounts]
     sides: list[ReadText]
     skipped: dict[str, str]
     pairs: PairCounts | None = None
@@ -47,21 +49,24 @@ def ingesting(
     """Ingest, and keep the build lock for any stages that follow.
 
     All files are read before the database is created or written to, so bad input changes nothing.
+    With no file, the user's word lists are applied to the text that is there.
     """
     check_name("--name", settings.name)
-    if not paths:
+    if not (paths or settings.function_words or settings.lemmas):
         raise InputError("No file was named. Give files or folders, or - for standard input.")
     database = workspace.database
-    found = files.find_files(paths, ignored=database.files())
+    lists = {Path(file).resolve() for file in (settings.function_words, settings.lemmas) if file}
+    found = files.find_files(paths, ignored={*database.files(), *lists})
     before = _catalogue(workspace)
-    is_parallel = settings.to or settings.alignments or any(map(parallel.is_tmx, found))
+    has_tmx = any(is_tmx(file, settings.layout) for file in found)
+    is_parallel = found and (settings.to or settings.alignments or has_tmx)
     prepared = (_read_pairs if is_parallel else _read_text)(workspace, found, settings, before)
     with building(database, create=True):
-        if _catalogue(workspace) != before:
+        if _catalogue(workspace) != before or any(one.is_outdated() for one in prepared.languages):
             raise InputError(f"Another command changed the corpora in {database}. Run this again.")
-        if prepared.sides:
-            name = _free_name(settings.name, paths, {corpus.name for corpus in before})
-            _store(workspace, name, settings.encoding, prepared)
+        taken = {corpus.name for corpus in before}
+        name = _free_name(settings.name, paths, taken) if prepared.sides else None
+        _store(workspace, name, settings, prepared)
         added = _catalogue(workspace)[-1] if prepared.sides else None
         ingested = Ingested(added, prepared.skipped, prepared.pairs)
         del prepared
@@ -84,35 +89,26 @@ def _read_text(
         )
     language = Language.parse(settings.lang) if settings.lang else workspace.language(None)
     parallel.refuse_translations(paths, language.code)
-    known: dict[str, tuple[str, str]] = {}
+    counts = LanguageCounts(workspace, language)
+    counts.take_lists(settings)
+    if not paths:
+        return _Prepared([counts], [], {})
+    known = []
     if before:
         with workspace.database.reading() as connection:
             known = corpora.known_files(connection, language.code)
-    builder = _builder(workspace, language)
-    read, skipped = read_files(
-        paths, builder, settings.encoding, known, workspace.workers, workspace.progress
-    )
-    if read and (table := next((p for p in paths if parallel.is_named_as_table(p)), None)):
-        workspace.progress.note(
-            f"Every column of {files.display_name(table)} was read as {language.code!r} text. "
-            "If one is a translation, remove the corpus and ingest it with --to."
-        )
-    for corpus, file in known.values():
-        if read and file in read.digests and file != files.display_name(files.STDIN):
-            workspace.progress.note(
-                f"Corpus {corpus!r} has other text from a file named {file}. If this "
-                f"replaces it, run `lexbuilder corpus remove {corpus}`."
-            )
-    return _Prepared([read] if read else [], skipped)
+    builder = TextBuilder(counts, workspace.progress)
+    read, skipped = read_files(workspace, paths, builder, settings, known)
+    return _Prepared([counts], [read] if read else [], skipped)
 
 
 def _read_pairs(
     workspace: Workspace, paths: list[str], settings: IngestSettings, before: list[Corpus]
 ) -> _Prepared:
     lang = settings.lang
-    if lang is None and before and not any(map(parallel.is_tmx, paths)):
+    if lang is None and before and not any(is_tmx(path, settings.layout) for path in paths):
         lang = workspace.language(None).code
-    inputs = parallel.group_files(paths, lang, settings.to, settings.encoding)
+    inputs = parallel.group_files(paths, lang, settings.to, settings.encoding, settings.layout)
     direction = reading_pairs.find_direction(inputs, lang, settings.to)
     known: Ints = np.empty(0, np.int64)
     if before:
@@ -121,7 +117,9 @@ def _read_pairs(
             known = bitexts.pair_hashes(connection, *codes)
             reading_pairs.check_variants(direction, corpora.variants(connection, *codes))
     reader = reading_pairs.PairReader(direction, settings.encoding, known)
-    builders = _builder(workspace, direction.source), _builder(workspace, direction.target)
+    languages = [LanguageCounts(workspace, side) for side in (direction.source, direction.target)]
+    languages[0].take_lists(settings)
+    builders = [TextBuilder(counts, workspace.progress) for counts in languages]
     sides = reader.read(
         inputs, settings.alignments, builders, workspace.workers, workspace.progress
     )
@@ -132,21 +130,7 @@ def _read_pairs(
         links = aligning.align(workspace, *sides)
     details: dict[str, Any] = {"to": direction.target.code, "variants": direction.variants}
     details["alignments"] = settings.alignments and files.display_name(settings.alignments)
-    return _Prepared(sides, reader.skipped, reader.counts, links, reader.hashes, details)
-
-
-def _builder(workspace: Workspace, language: Language) -> TextBuilder:
-    """A language keeps the function words that its first text was read with."""
-    if workspace.database.exists():
-        with workspace.database.reading() as connection:
-            if (stored := corpora.function_words(connection, language.code)) is not None:
-                return TextBuilder(language, stored)
-    note, listed = workspace.progress.note, language.listed_function_words.forms
-    if not has_lemmas(language):
-        note(f"No lemmatiser for {language.code!r}: each form counts as a word.")
-    if not listed:
-        note(f"No list of function words for {language.code!r}: frequent short words stand in.")
-    return TextBuilder(language, listed or None)
+    return _Prepared(languages, sides, reader.skipped, reader.counts, links, reader.hashes, details)
 
 
 def _free_name(name: str | None, paths: Sequence[str], taken: set[str]) -> str:
@@ -165,12 +149,32 @@ def _free_name(name: str | None, paths: Sequence[str], taken: set[str]) -> str:
     return next(choice for choice in choices if choice not in taken)
 
 
-def _store(workspace: Workspace, name: str, encoding: str, prepared: _Prepared) -> None:
+def _store(
+    workspace: Workspace, name: str | None, settings: IngestSettings, prepared: _Prepared
+) -> None:
+    """The new corpus, if there is a `name` for one, appears together with any recounts."""
+    for counts in prepared.languages:
+        counts.recount()
+    written = _write(workspace, name, settings, prepared) if name else None
+    with workspace.database.writing() as connection:
+        for counts in prepared.languages:
+            counts.publish(connection)
+        if name and written:
+            corpora.publish(connection, name, *written)
+
+
+def _write(
+    workspace: Workspace, name: str, settings: IngestSettings, prepared: _Prepared
+) -> tuple[int, list[int]]:
+    """The ids of the unpublished run and texts."""
     database, workers, source = workspace.database, workspace.workers, prepared.sides[0]
+    lists = {"function_words": settings.function_words, "lemmas": settings.lemmas}
+    given = {key: value for key, value in (asdict(settings.layout) | lists).items() if value}
+    stored = {"name": name, "encoding": settings.encoding, **prepared.details}
+    stored |= {key: files.display_name(value) for key, value in given.items()}
     with database.writing() as connection:
-        settings = {"name": name, "encoding": encoding, **prepared.details}
         inputs = {file: digest for side in prepared.sides for file, digest in side.digests.items()}
-        run_id = runs.start(connection, "ingest", source.language, settings, inputs)
+        run_id = runs.start(connection, "ingest", source.language, stored, inputs)
     with workspace.progress.step("Storing the text"):
         ids = [texts.write(database, side, side is not source, workers) for side in prepared.sides]
         if prepared.links:
@@ -183,11 +187,6 @@ def _store(workspace: Workspace, name: str, encoding: str, prepared: _Prepared) 
             documents=[document._replace(corpus=name) for document in source.text.documents],
         )
     )
-    with workspace.progress.step("Counting pairs", int(stream.bounds[-1])) as advance:
-        size = stream.word_count
-        blocks = counting.count_blocks(stream, PAIR_WINDOW, size, size, workers, advance)
-        totals = counting.pair_totals(stream, PAIR_WINDOW)
-        counts.write(database, ids[0], source.text.vocabulary, totals, blocks)
-    with database.writing() as connection:
-        corpora.publish(connection, name, run_id, ids)
+    store_counts(workspace, ids[0], stream)
     workspace.keep_stream(ids[:1], stream)
+    return run_id, ids

@@ -1,42 +1,43 @@
-"""Read files of one language into a text in memory. The database is not touched."""
+"""Read files of one language into a text in memory. Nothing is written."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 
+from lexbuilder.db.corpora import KnownFile
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files
 from lexbuilder.formats.corpus import read_paragraphs
-from lexbuilder.progress import Advance, Progress
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.progress import Advance
 from lexbuilder.records.paragraph import Paragraph
-from lexbuilder.records.text import ReadText
+from lexbuilder.records.reading import ReadText
+from lexbuilder.records.settings import IngestSettings
 from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of
-from lexbuilder.workers import Workers
+from lexbuilder.stages.versions import Versions
 
 
 def read_files(
+    workspace: Workspace,
     paths: list[str],
     builder: TextBuilder,
-    encoding: str,
-    known: Mapping[str, tuple[str, str]],
-    workers: Workers,
-    progress: Progress,
+    settings: IngestSettings,
+    known: list[KnownFile],
 ) -> tuple[ReadText | None, dict[str, str]]:
-    """The new text, if any, and the reason for each file that was skipped.
-
-    A file is skipped if its text is repeated, or `known` (as corpus and file, by digest).
-    """
+    """The new text, if any, and the reason for each file that was skipped."""
+    progress, versions = workspace.progress, Versions(workspace, known)
 
     def tokenise(work: tuple[str, list[Paragraph]]) -> tuple[Batch, bytes]:
         file, paragraphs = work
         text = "".join(f"{paragraph.text}\n" for paragraph in paragraphs)
         return builder.tokenise(file, paragraphs), text.encode()
 
-    seen = {digest: f"already in corpus {corpus!r}" for digest, (corpus, _) in known.items()}
+    seen = {file.digest: f"already in corpus {file.corpus!r}" for file in known}
     kept: list[Batch] = []
     digests, skipped = {}, {}
     with progress.step("Reading", files.total_bytes(paths)) as advance:
-        tokenised = workers.map(tokenise, _batches(paths, encoding, advance))
+        tokenised = workspace.workers.map(tokenise, _batches(paths, settings, versions, advance))
         for file, of_file in groupby(tokenised, lambda done: done[0].file):
             hasher, first = hashlib.sha256(), len(kept)
             for batch, text in of_file:
@@ -47,6 +48,7 @@ def read_files(
                 del kept[first:]
             else:
                 seen[digest], digests[file] = f"the same text as {file}", digest
+    skipped |= versions.unchanged
     names = [files.display_name(path) for path in paths]
     empty = [name for name in names if name not in digests and name not in skipped]
     if len(empty) == len(names):
@@ -59,11 +61,12 @@ def read_files(
 
 
 def _batches(
-    paths: list[str], encoding: str, advance: Advance
+    paths: list[str], settings: IngestSettings, versions: Versions, advance: Advance
 ) -> Iterator[tuple[str, list[Paragraph]]]:
     for path in paths:
         batch, size = [], 0
-        for paragraph in read_paragraphs(path, encoding, advance):
+        read = partial(read_paragraphs, path, settings.encoding, layout=settings.layout)
+        for paragraph in versions.new_paragraphs(path, read, read(advance)):
             batch.append(paragraph)
             size += len(paragraph.text)
             if size >= BATCH_CHARACTERS:

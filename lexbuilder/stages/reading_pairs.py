@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files, parallel, tmx
-from lexbuilder.formats.parallel import Input, Pair
+from lexbuilder.formats.parallel import GivenLinks, Input, Pair
 from lexbuilder.progress import Advance, Progress
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Paragraph
+from lexbuilder.records.reading import ReadText
 from lexbuilder.records.results import PairCounts
-from lexbuilder.records.text import ReadText
 from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of
 from lexbuilder.text.language import Language
 from lexbuilder.text.segments import tidy
@@ -95,7 +95,7 @@ class PairReader:
     encoding: str
     known: Ints
     hashes: list[int] = field(default_factory=list)
-    links: list[list[tuple[int, int]]] = field(default_factory=list)
+    links: list[GivenLinks] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     _dropped: Counter[str] = field(default_factory=Counter)
 
@@ -114,7 +114,7 @@ class PairReader:
         self,
         inputs: list[Input],
         alignments: str | None,
-        builders: tuple[TextBuilder, TextBuilder],
+        builders: list[TextBuilder],
         workers: Workers,
         progress: Progress,
     ) -> list[ReadText]:
@@ -127,7 +127,9 @@ class PairReader:
                 file = given.target_file if side else given.source_file
                 title = files.uncompressed_path(file).name
                 paragraphs = [
-                    Paragraph(p.target if side else p.source, p.line, document, p.unit or title)
+                    Paragraph(
+                        p.texts[side], p.lines[side], document, p.unit or title, p.tokens[side]
+                    )
                     for document, p in pairs
                 ]
                 batches.append(builder.tokenise(files.display_name(file), paragraphs))
@@ -181,7 +183,9 @@ class PairReader:
 
     def _new(self, pairs: Iterator[Pair]) -> Iterator[Pair]:
         for pair in pairs:
-            source, target = tidy(pair.source, pair.target), tidy(pair.target, pair.source)
+            # A file's own tokens must still join up to its text.
+            source = pair.source if pair.tokens[0] else tidy(pair.source, pair.target)
+            target = pair.target if pair.tokens[1] else tidy(pair.target, pair.source)
             digest = hashlib.blake2b(f"{source}\n{target}".encode(), digest_size=8).digest()
             key = int.from_bytes(digest, "little", signed=True)
             if not (source and target):

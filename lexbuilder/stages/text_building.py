@@ -6,16 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexbuilder.errors import InputError
+from lexbuilder.progress import Progress
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.printable import printable
-from lexbuilder.records.text import Document, ReadText, Text
-from lexbuilder.text.language import Language
-from lexbuilder.text.terms import Terms, frequent_short_forms
+from lexbuilder.records.reading import UNANNOTATED, Counting, ReadText, TokenTypes
+from lexbuilder.records.text import Document, Text
+from lexbuilder.stages.counting import LanguageCounts
 from lexbuilder.text.tokens import Tokeniser
 
 BATCH_CHARACTERS = 2_000_000
 MAX_TOKENS = 4_000_000_000
+MAX_DISTINCT_TOKENS = 50_000_000
+# A text keeps this many spellings, and one more for every ten tokens. Only junk has more.
+FEWEST_SPELLINGS_KEPT = 500_000
+_TOKENS_A_SPELLING = 10
+_JUNK = " \ufffd"
 
 
 @dataclass
@@ -29,15 +35,22 @@ class Batch:
 
 
 class TextBuilder:
-    """`function_words` of None are guessed from the text. Threads may share `tokenise`."""
+    """Threads may share `tokenise`."""
 
-    def __init__(self, language: Language, function_words: frozenset[str] | None) -> None:
-        self._language, self._function_words = language, function_words
-        self._tokeniser = Tokeniser(language)
+    def __init__(self, counts: LanguageCounts, progress: Progress) -> None:
+        self._language, self._counts, self._progress = counts.language, counts, progress
+        self._tokeniser = Tokeniser(counts.language)
 
     def tokenise(self, file: str, paragraphs: Sequence[Paragraph]) -> Batch:
-        texts, lines, documents, titles = zip(*paragraphs, strict=True)
-        tokens, lengths = self._tokeniser.encode(texts)
+        """Either all of the paragraphs bring their tokens, or none does."""
+        texts, lines, documents, titles, given = zip(*paragraphs, strict=True)
+        tokeniser = self._tokeniser
+        tokens, lengths = tokeniser.encode_given(given) if given[0] else tokeniser.encode(texts)
+        if tokens.max(initial=0) >= MAX_DISTINCT_TOKENS:
+            raise InputError(
+                f"{file}: the text has over {MAX_DISTINCT_TOKENS:,} distinct tokens. "
+                "Take out what is not language."
+            )
         by_number = dict(zip(documents, titles, strict=True))
         return Batch(file, tokens, lengths, np.array(lines), np.array(documents), by_number)
 
@@ -46,13 +59,9 @@ class TextBuilder:
         starts = np.cumsum(np.concatenate([[0], *(batch.lengths for batch in batches)]))
         if starts[-1] > MAX_TOKENS:
             raise InputError(f"The text has over {MAX_TOKENS:,} tokens. Build from a part of it.")
-        spellings, counts, renumbered = self._by_frequency(batches)
-        function_words = self._function_words
-        if function_words is None:
-            function_words = frequent_short_forms(self._language, spellings, counts.tolist())
-        vocabulary, inflections = Terms(self._language, function_words).vocabulary(
-            spellings, counts
-        )
+        types, renumbered = self._by_frequency(batches)
+        terms = self._counts.terms_with(types)
+        vocabulary, inflections = terms.vocabulary(types)
         if vocabulary.word_count == 0:
             raise InputError(
                 f"{some_of(list(digests))}: there are only function words, numbers and "
@@ -77,21 +86,33 @@ class TextBuilder:
             starts[:-1],
             [Document("", file, printable(title)) for (file, _), title in titles.items()],
         )
-        return ReadText(self._language.code, text, function_words, inflections, digests)
+        counting = Counting(terms.function_words, inflections)
+        return ReadText(self._language.code, text, types.annotations, counting, digests)
 
-    def _by_frequency(self, batches: list[Batch]) -> tuple[list[str], Ints, Ints]:
+    def _by_frequency(self, batches: list[Batch]) -> tuple[TokenTypes, Ints]:
         """So numbered, tokens compress better and no longer depend on the threads' timing."""
-        spellings = self._tokeniser.spellings()
-        counts = np.zeros(len(spellings), np.int64)
+        counts = np.zeros(1 + max(batch.tokens.max(initial=0) for batch in batches), np.int64)
         for batch in batches:
             np.add.at(counts, batch.tokens, 1)
-        used = np.array(
-            sorted(np.flatnonzero(counts).tolist(), key=spellings.__getitem__), np.int64
-        )
-        order = used[np.argsort(-counts[used], kind="stable")]
-        renumbered = np.zeros(len(spellings), np.int32)
+        room = FEWEST_SPELLINGS_KEPT + int(counts.sum()) // _TOKENS_A_SPELLING
+        # Equally rare tokens all go or all stay, so that their order plays no part.
+        too_rare = np.partition(counts, -room - 1)[-room - 1] if len(counts) > room else 0
+        kept = np.flatnonzero(counts > too_rare)
+        order, types = self._tokeniser.types(kept, counts[kept])
+        renumbered = np.full(len(counts), len(order), np.int32)
         renumbered[order] = np.arange(len(order))
-        return [spellings[number] for number in order.tolist()], counts[order], renumbered
+        if not too_rare:
+            return types, renumbered
+        dropped = counts[counts <= too_rare]
+        self._progress.note(
+            f"The text has {np.count_nonzero(counts):,} distinct tokens, far more than language "
+            f"has. The {np.count_nonzero(dropped):,} rarest are not counted, and show as{_JUNK}."
+        )
+        return TokenTypes(
+            [*types.spellings, _JUNK],
+            [*types.annotations, UNANNOTATED],
+            np.append(types.counts, dropped.sum()),
+        ), renumbered
 
 
 def some_of(names: list[str]) -> str:

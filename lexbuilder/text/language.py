@@ -12,9 +12,13 @@ from lexbuilder.errors import InputError
 
 _CODE = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
 _CAPITALISED_NOUNS = {"de", "lb"}
+_UNSPACED = {"zh", "cmn", "yue", "lzh", "ja", "th", "lo", "km", "my"}
+_DATA_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs", "fil": "tl"}
 _DOTTED_I = {"tr", "az"}
 # Soft hyphens, zero-width spaces and direction marks are dropped. Joiners are spelling, and stay.
 _TYPOGRAPHY = str.maketrans("’", "'", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
+# Arabic's short vowels are optional, and its tatweel only stretches a word.
+_ARABIC_POINTS = re.compile("[\u0640\u064b-\u0652\u0670]")
 
 
 @dataclass(frozen=True)
@@ -56,13 +60,23 @@ class Language:
         return self.code.partition("-")[0]
 
     @property
+    def data_code(self) -> str:
+        """The code that the lemmatiser and the bundled lists know it by."""
+        return _DATA_CODES.get(self.base, self.base)
+
+    @property
     def capitalises_nouns(self) -> bool:
         return self.base in _CAPITALISED_NOUNS
 
     @property
+    def is_unspaced(self) -> bool:
+        """Whether its words are written with no spaces between them."""
+        return self.base in _UNSPACED
+
+    @property
     def listed_function_words(self) -> FunctionWords:
         """Empty for a language with no bundled list."""
-        listed = _read_file(self.base)
+        listed = _read_file(self.data_code)
         before_noun, before_verb, other = (
             frozenset(listed.get(key, "").split())
             for key in ("before_noun", "before_verb", "other")
@@ -71,7 +85,7 @@ class Language:
 
     @property
     def lemma_corrections(self) -> LemmaCorrections:
-        lists = _read_file(self.base).get("lemmas", {})
+        lists = _read_file(self.data_code).get("lemmas", {})
         lines = [line.split() for line in lists.get("listed", "").splitlines()]
         return LemmaCorrections(
             frozenset(lists.get("inflected", "").split()),
@@ -87,6 +101,8 @@ class Language:
         form = _level(written)
         if self.base in _DOTTED_I:
             form = form.replace("I", "ı")
+        elif self.base == "ar":
+            form = _ARABIC_POINTS.sub("", form)
         return form.replace("İ", "i").lower()
 
     def form(self, written: str) -> str:

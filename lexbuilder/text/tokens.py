@@ -7,13 +7,16 @@ import numpy as np
 import polars as pl
 
 from lexbuilder.records.arrays import Ints
+from lexbuilder.records.paragraph import Token
+from lexbuilder.records.reading import UNANNOTATED, TokenTypes
 from lexbuilder.text.language import Language
+from lexbuilder.text.word_breaks import mark_breaks
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
 _APOSTROPHE = "['’]"
 # Each of these is one token and no word, so that its letters are not counted.
 _NOT_WORDS = [
-    r"(?:https?://|www\.)[^\s<>]+",
+    r"(?:https?://|www\.)[^\s<>\x00]+",
     r"</?[a-zA-Z][a-zA-Z0-9]*(?: [^<>=\n]*=[^<>\n]*)? ?/?>",
     r"&(?:[a-zA-Z]+|#x?[0-9a-fA-F]+);",
     r"[0-9]+(?:[.,][0-9]+)+",
@@ -22,17 +25,19 @@ _NOT_WORDS = [
     r"\\[nrt]",
     r"\x1b\[[0-9;]*[mK]",  # A terminal's colour code.
 ]
+# No text holds it, so it can part a token from its lemma and tag, or mark where a word ends.
+_NUL = "\0"
 
 
 class Tokeniser:
-    """Numbers each distinct spelling as it meets it. Several threads may call `encode`.
+    """Numbers each distinct token as it meets it. Several threads may encode at once.
 
     >>> Tokeniser(Language("fr")).split("L'eau d’été")
     ["L'", 'eau', ' d’', 'été']
     """
 
     def __init__(self, language: Language) -> None:
-        self._pattern = _pattern(language)
+        self._language, self._pattern = language, _pattern(language)
         self._categories = pl.Categories.random()
         # polars forgets the categories once no series uses them.
         self._anchor = pl.Series([], dtype=pl.Categorical(self._categories))
@@ -43,17 +48,43 @@ class Tokeniser:
     def encode(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """The tokens of all texts end to end, and how many each text has."""
         tokens = self._extract(texts)
-        numbers = tokens.explode().drop_nulls().cast(self._anchor.dtype).to_physical()
-        return numbers.to_numpy().view(np.int32), tokens.list.len().to_numpy().astype(np.int64)
+        lengths = tokens.list.len().to_numpy().astype(np.int64)
+        return self._numbers(tokens.explode().drop_nulls()), lengths
+
+    def encode_given(self, sentences: Sequence[Sequence[Token]]) -> tuple[Ints, Ints]:
+        """The same for a file's own tokens, which differ if their lemmas or tags do."""
+        keys = [_NUL.join(token) for sentence in sentences for token in sentence]
+        lengths = np.array([len(sentence) for sentence in sentences], np.int64)
+        return self._numbers(pl.Series(keys, dtype=pl.String)), lengths
 
     def spellings(self) -> list[str]:
-        """What each number stands for. With several threads, their order is arbitrary."""
+        """What each number from `encode` stands for. With several threads, in arbitrary order."""
         return self._categories.to_series().to_list()
+
+    def types(self, numbers: Ints, counts: Ints) -> tuple[Ints, TokenTypes]:
+        """These numbers, commonest first and then by spelling, and what each stands for."""
+        keys = self._categories.to_series().gather(numbers)
+        table = pl.DataFrame({"number": numbers, "count": counts, "key": keys})
+        table = table.sort("count", "key", descending=[True, False])
+        spellings = table["key"].to_list()
+        annotations = [UNANNOTATED] * len(spellings)
+        for place in table["key"].str.contains(_NUL, literal=True).arg_true():
+            spellings[place], lemma, tag = spellings[place].split(_NUL)
+            annotations[place] = lemma, tag
+        ordered = TokenTypes(spellings, annotations, table["count"].to_numpy())
+        return table["number"].to_numpy(), ordered
+
+    def _numbers(self, tokens: pl.Series) -> Ints:
+        return tokens.cast(self._anchor.dtype).to_physical().to_numpy().view(np.int32)
 
     def _extract(self, texts: Sequence[str]) -> pl.Series:
         # NUL separates the spellings in storage, and PostgreSQL cannot hold it in text.
-        cleaned = [text.replace("\0", " ") for text in texts]
-        return pl.Series(cleaned, dtype=pl.String).str.extract_all(self._pattern)
+        cleaned = [text.replace(_NUL, " ") for text in texts]
+        if not self._language.is_unspaced:
+            return pl.Series(cleaned, dtype=pl.String).str.extract_all(self._pattern)
+        marked = pl.Series(mark_breaks(cleaned, self._language, _NUL), dtype=pl.String)
+        tokens = marked.str.extract_all(self._pattern)
+        return tokens.list.eval(pl.element().str.replace_all(_NUL, "", literal=True))
 
 
 def _pattern(language: Language) -> str:
@@ -68,4 +99,4 @@ def _pattern(language: Language) -> str:
         choices += [_RUN, rf"{_APOSTROPHE}(?i:{clitics})(?-u:\b)"]
     else:
         choices.append(f"{_RUN}(?:{_APOSTROPHE}{_RUN})*")
-    return rf"\s*(?:{'|'.join(choices)}|\S)"
+    return rf"[\s\x00]*(?:{'|'.join(choices)}|[^\s\x00])"
