@@ -1,5 +1,6 @@
 """Reading parallel text: line-aligned files, tables, TMX and the user's own alignments."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,31 @@ FILES = {
         f"{stem}.{code}": table([pair[side]] for pair in part)
         for side, code in enumerate(["en", "fr"])
         for stem, part in [("a", PAIRS[:2]), ("b", PAIRS[2:])]
+    },
+    "more columns under a title": {
+        "a.csv": "Exported,today\n,\n"
+        + table([("Id", "FR", "Note", "EN"), *(("1", fr, "ok", en) for en, fr in PAIRS)], ",")
+    },
+    "line breaks and tabs in quoted cells": {
+        "a.tsv": table(
+            [
+                ('"The red\n\nhouse"', '"La ""maison""\nrouge"'),
+                ('"The blue\thouse"', PAIRS[1][1]),
+                *PAIRS[2:],
+            ]
+        )
+    },
+    "quotes that never close": {
+        "a.tsv": table(
+            [(PAIRS[0][0], f'"{PAIRS[0][1]}'), (f'{PAIRS[1][0]}"', PAIRS[1][1]), *PAIRS[2:]]
+        )
+    },
+    "json lines": {
+        "a.jsonl": table([json.dumps({"translation": {"fr": fr, "en": en}})] for en, fr in PAIRS)
+    },
+    "json lines and leipzig": {
+        "a.jsonl": table([json.dumps({"text": en})] for en, _ in PAIRS),
+        "b.txt": table((str(number), fr) for number, (_, fr) in enumerate(PAIRS)),
     },
     "tmx": {"a.tmx": tmx(units())},
     "utf-16 with regions": {"a.xml": tmx(units("EN-US", "fr_FR"), "EN-US", "UTF-16")},
@@ -167,10 +193,14 @@ def test_one_code_cannot_gather_two_regions(local, write):
         ("a.tmx", tmx(units())[:-30], "line 7: the XML is broken or cut short"),
         ("a.tmx", b'<!DOCTYPE tmx [<!ENTITY a "aaaa">]><tmx/>', "declares entities"),
         ("a.tmx", b"<tmx>" + b"<hi>" * 1000, "nest over 100 deep"),
+        pytest.param("a.tmx", b'<tmx a="' + b"x" * 6_000_000, "a tag or comment", id="long tag"),
         ("a.tmx", b"<html/>", "opens with <html>"),
         ("a.tmx", tmx(units(target="de")), "it has no 'fr'. Choose with --to from: de"),
         ("a.tsv", "one\tun\teins\n", "line 1: 3 columns"),
-        ("a.csv", "id,en,fr\n1,one,un\n", "line 1: 3 columns"),
+        ("a.csv", "en,fr\nYes, sir,Oui\n", "line 2: 3 columns"),
+        ("a.txt", "1\tA house.\n", "leipzig holds one language"),
+        ("a.jsonl", '{"en": "house", "de": "Haus"}', "line 1: no keys en and fr"),
+        ("a.tsv", "Il est dans la maison et elle\tHe is in the house and she", "first side is in"),
         ("a.csv", "Yes, sir;Oui\n", "either commas or semicolons"),
         ("a.tsv", "en\tde\nhouse\tHaus\n", "its columns are en and de, not en and fr"),
         ("a.tsv", "house\t%s\n", "numbers and punctuation in its 'fr' text"),
@@ -181,11 +211,6 @@ def test_one_code_cannot_gather_two_regions(local, write):
 def test_bad_parallel_input_is_refused_with_its_cause(run, write, name, content, message):
     assert message in run("build", write(name, content), "--lang", "en", "--to", "fr", code=1).err
     assert not Path("lexicon.db").exists()
-
-
-def test_a_table_read_without_a_target_language_is_remarked_on(run, write):
-    noted = run("ingest", write("a.tsv", table(PAIRS)), "--lang", "en").err
-    assert "Every column of a.tsv was read as 'en' text" in noted
 
 
 def test_the_users_own_alignments_are_followed_even_where_wrong(local, write):

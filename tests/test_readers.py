@@ -113,7 +113,20 @@ REFUSED = {
     "letter.docx": (b"PK\x03\x04\xff", ".docx"),
     "letter.txt": ("{\\rtf1 apple}", "RTF"),
     "page.txt": ("<!DOCTYPE html><p>apple", "HTML"),
-    "rows.txt": ('{"text": "apple"}\n', "JSON"),
+    "pdf.txt": (b"%PDF-1.4\n%\xe2\xe3\n", "PDF"),
+    "docx.txt": (b"PK\x03\x04\xff", "Word file"),
+    "doc.txt": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0", "Word file"),
+    "array.txt": ('[\n{"text": "apple"}\n]', "JSON"),
+    "catalogue.txt": ('# A comment\n\nmsgid "apple"\nmsgstr "pomme"', "gettext"),
+    "keyless.jsonl": ('{"text": "apple"}\n{"body": "pear"}', "line 2: no key 'text'"),
+    "cut.jsonl": ('{"text": "apple"}\n{"text": "pe', "line 2: not a whole JSON object"),
+    "deep.jsonl": ('{"text": ' + "[" * 100_000, "line 1: not a whole JSON object"),
+    "short.conllu": ("1\tapple\tapple\tNOUN\n", "line 1: not an id and nine more"),
+    "odd.vrt": ("<s>\napples\t7\npears\t8\n</s>", "--columns"),
+    "open.apertium": ("^apple<n>$ ^pear<n>", "line 1: a unit opens"),
+    "two.tsv": ("apple\tpomme\n", "--to"),
+    "two.txt": ("red apple\tpomme rouge\npear\tpoire\n", "--to"),
+    "two.csv": ("en;fr\napple;pomme\n", "--to"),
     **{f"cut.{suffix}": (pack(BYTES)[:-20], "cut short") for suffix, pack in PACKERS.items()},
 }
 
@@ -156,8 +169,8 @@ def test_bad_options_create_no_database(run, write, arguments, cause):
 
 
 @given(
-    st.text(st.characters(codec="utf-8") | st.sampled_from(" ld's’.1<>/&;\n\u0301")),
-    st.sampled_from(["en", "fr", "fi"]),
+    st.text(st.characters(codec="utf-8") | st.sampled_from(" ld's’.1<>/&;中文ที่\n\u0301")),
+    st.sampled_from(["en", "fr", "fi", "zh"]),
 )
 def test_tokens_join_up_to_the_text(text, code):
     text = text.replace("\0", " ").strip()

@@ -18,6 +18,7 @@ _PIECE = re.compile(rf"\^(?:\./)?\.<sent>\$\[\]|{_UNIT}|\\?(?P<other>.)", re.DOT
 _TAGGED_UNIT = re.compile(r"\^[^^$<]{1,500}<[^^$]{1,500}\$|\^(?:[^^$/]{1,100}/)?\*[^^$]{1,100}\$")
 _FIELD = re.compile(r"(?:\\.|[^\\/])++")
 _ANALYSIS = re.compile(r"((?:\\.|[^\\<])*+)((?:<[^<>]*>)*+)(#[^+<]*)?")
+_ENDS_IN_TAG = re.compile(r"(?<!\\)>$")
 _ESCAPE = re.compile(r"\\(.)")
 
 
@@ -54,7 +55,7 @@ def segments(source: Source) -> Iterator[Paragraph]:
 def _token(unit: str) -> Token | None:
     """Of joined words (can<vaux>+not<adv>) or several analyses, the first stands for all."""
     fields = _FIELD.findall(unit) or [unit]
-    form = fields.pop(0) if len(fields) > 1 and not fields[0].endswith(">") else None
+    form = fields.pop(0) if len(fields) > 1 and not _ENDS_IN_TAG.search(fields[0]) else None
     analysis = _ANALYSIS.match(fields[0])
     assert analysis  # Each part of the pattern may be empty.
     lemma, tags, rest = analysis.groups("")

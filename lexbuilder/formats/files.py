@@ -28,7 +28,7 @@ _HEAD_CHARACTERS = 1_000_000
 _NOT_TEXT = {
     "a PDF file (.pdf)": r"%PDF-",
     "a Word file (.docx), a spreadsheet or another zip archive": r"PK\x03\x04",
-    "a Word file (.doc) or a spreadsheet": r"..\x11.{2,3}\x1a",
+    "a Word file (.doc) or a spreadsheet": r"..\x11.{1,3}\x1a",
     "a tar archive": r".{100,257}\x00ustar",
     "UTF-16 (add --encoding utf-16-le or utf-16-be) or binary data": r"([^\x00]?\x00){3}",
 }

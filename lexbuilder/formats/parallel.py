@@ -4,6 +4,7 @@ import locale
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
+from statistics import mode
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
@@ -35,16 +36,11 @@ class Pair(NamedTuple):
     line: int
     unit: str | None = None
     links: GivenLinks | None = None
-    target_line: int | None = None
     tokens: tuple[Sequence[Token] | None, Sequence[Token] | None] = None, None
 
     @property
     def texts(self) -> tuple[str, str]:
         return self.source, self.target
-
-    @property
-    def lines(self) -> tuple[int, int]:
-        return self.line, self.target_line or self.line
 
 
 class Input(NamedTuple):
@@ -150,7 +146,7 @@ def _aligned_pairs(given: Input, encoding: str, advance: Advance) -> Iterator[Pa
         lengths = [number if ours else lengths[0], number if theirs else lengths[1]]
         if ours and theirs:
             tokens = ours.tokens, theirs.tokens
-            yield Pair(ours.text, theirs.text, ours.line, target_line=theirs.line, tokens=tokens)
+            yield Pair(ours.text, theirs.text, ours.line, tokens=tokens)
         elif (ours or theirs).text:
             is_uneven = True
     if is_uneven:
@@ -184,7 +180,7 @@ def _table_pairs(source: Source, lang: str, to: str) -> Iterator[Pair]:
             f"{name}: its lines have no tabs. With --to, give TMX, a table of source and "
             "target (named .csv if it has commas or semicolons), or two line-aligned files."
         )
-    width = max([2, *(line.count("\t") + 1 for line in source.head[: tables.TITLE_ROWS])])
+    width = mode([line.count("\t") + 1 for line in source.head if "\t" in line] or [2])
     rows = tables.split_rows(source.lines, separator or "\t", 0, name, width)
     filled = (row for row in rows if any(cell.strip() for cell in row[1]))
     top = list(islice(filled, tables.TITLE_ROWS))

@@ -17,6 +17,7 @@ _SEPARATORS = "\t,;|"
 _JUDGED_CHARACTERS = 5000
 _LINES_A_CELL = 200
 _QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
+_TABBED_CELL = re.compile(r'("(?:[^"]++|"")*+"|[^\t]*+)\t')
 _CELL_END = re.compile(r'(?:[^"\t]++|"")*+"(?=\t|$)')
 _CELL_PART = re.compile(r'(?:[^"\t]++|"")*+')
 
@@ -138,7 +139,7 @@ def _tabbed_rows(
             middle = [ahead.popleft() for _ in range(count)][:-1]
             cells[-1:] = ["\n".join([cells[-1], *middle, rest[0]]), *rest[1:]]
             number += count
-        yield first, [_unquote(cell) for cell in cells]
+        yield first, _unquoted(cells, width)
 
 
 def _lines_to_close(cell: str, ahead: deque[str], lines: Iterator[str]) -> int:
@@ -152,6 +153,14 @@ def _lines_to_close(cell: str, ahead: deque[str], lines: Iterator[str]) -> int:
         if count == len(ahead) or not _CELL_PART.fullmatch(ahead[count]):
             break
     return 0
+
+
+def _unquoted(cells: list[str], width: int | None) -> list[str]:
+    """A tab between quotes is part of its cell only where the row would be too wide otherwise."""
+    if width and len(cells) > width:
+        joined = _TABBED_CELL.findall("\t".join(cells) + "\t")
+        cells = joined if len(joined) == width else cells
+    return [_unquote(cell) for cell in cells]
 
 
 def _unquote(cell: str) -> str:

@@ -124,6 +124,8 @@ def _read_pairs(
         inputs, settings.alignments, builders, workspace.workers, workspace.progress
     )
     links = None
+    if sides:
+        reading_pairs.check_sides(*sides)
     if sides and settings.alignments:
         links = aligning.adopt(reader.links, sides[0].text, sides[1].text)
     elif sides:

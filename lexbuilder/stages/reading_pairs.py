@@ -18,6 +18,8 @@ from lexbuilder.text.language import Language
 from lexbuilder.text.segments import tidy
 from lexbuilder.workers import Workers
 
+_SPELLINGS_JUDGED = 100
+
 
 @dataclass(frozen=True)
 class Direction:
@@ -67,6 +69,25 @@ def check_variants(direction: Direction, earlier: Iterable[str]) -> None:
         raise InputError(
             f"--to {direction.target.code} would mix {' and '.join(codes)}. "
             f"Ingest each under its own code, as in --to {codes[0]}."
+        )
+
+
+def check_sides(source: ReadText, target: ReadText) -> None:
+    """Refuse sides whose commonest words are each other's function words rather than their own."""
+    languages = Language(source.language), Language(target.language)
+
+    def listed(side: ReadText, language: Language) -> int:
+        common = map(language.lower, side.text.vocabulary.spellings[:_SPELLINGS_JUDGED])
+        return len(language.listed_function_words.forms.intersection(common))
+
+    if all(
+        listed(side, other) > 2 * listed(side, own) + 3
+        for side, own, other in [(source, *languages), (target, *languages[::-1])]
+    ):
+        raise InputError(
+            f"{some_of(list(source.digests))}: its first side is in {target.language!r}, and the "
+            f"second in {source.language!r}. Put the source first, or head the columns with "
+            "their languages."
         )
 
 
@@ -127,9 +148,7 @@ class PairReader:
                 file = given.target_file if side else given.source_file
                 title = files.uncompressed_path(file).name
                 paragraphs = [
-                    Paragraph(
-                        p.texts[side], p.lines[side], document, p.unit or title, p.tokens[side]
-                    )
+                    Paragraph(p.texts[side], p.line, document, p.unit or title, p.tokens[side])
                     for document, p in pairs
                 ]
                 batches.append(builder.tokenise(files.display_name(file), paragraphs))

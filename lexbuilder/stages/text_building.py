@@ -19,7 +19,7 @@ BATCH_CHARACTERS = 2_000_000
 MAX_TOKENS = 4_000_000_000
 MAX_DISTINCT_TOKENS = 50_000_000
 # A text keeps this many spellings, and one more for every ten tokens. Only junk has more.
-FEWEST_SPELLINGS_KEPT = 500_000
+FEWEST_SPELLINGS_KEPT = 1_000_000
 _TOKENS_A_SPELLING = 10
 _JUNK = " \ufffd"
 

@@ -17,8 +17,11 @@ _DATA_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs", "
 _DOTTED_I = {"tr", "az"}
 # Soft hyphens, zero-width spaces and direction marks are dropped. Joiners are spelling, and stay.
 _TYPOGRAPHY = str.maketrans("’", "'", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
-# Arabic's short vowels are optional, and its tatweel only stretches a word.
-_ARABIC_POINTS = re.compile("[\u0640\u064b-\u0652\u0670]")
+# Marks that a word may be written with or without: Arabic's short vowels and tatweel, and stress.
+_OPTIONAL_MARKS = {
+    "ar": re.compile("[\u0640\u064b-\u0652\u0670]"),
+    **dict.fromkeys(["be", "bg", "ru", "uk"], re.compile("\u0301")),
+}
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,8 @@ class Language:
         form = _level(written)
         if self.base in _DOTTED_I:
             form = form.replace("I", "ı")
-        elif self.base == "ar":
-            form = _ARABIC_POINTS.sub("", form)
+        elif marks := _OPTIONAL_MARKS.get(self.base):
+            form = marks.sub("", form)
         return form.replace("İ", "i").lower()
 
     def form(self, written: str) -> str:

@@ -67,7 +67,7 @@ class Terms:
             return lower, False
         if annotation != UNANNOTATED and _is_tagged_word(form):
             return self._tagged_term(form, *annotation)
-        if form in self._attested:
+        if form in self._attested and form not in self._own.lemmas:
             return self._attested[form], True
         if is_word(form):
             return self.lemma(form), True

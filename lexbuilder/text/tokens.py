@@ -98,5 +98,6 @@ def _pattern(language: Language) -> str:
     if clitics:
         choices += [_RUN, rf"{_APOSTROPHE}(?i:{clitics})(?-u:\b)"]
     else:
-        choices.append(f"{_RUN}(?:{_APOSTROPHE}{_RUN})*")
+        joiner = "['’·]" if language.base == "ca" else _APOSTROPHE  # As in col·legi.
+        choices.append(f"{_RUN}(?:{joiner}{_RUN})*")
     return rf"[\s\x00]*(?:{'|'.join(choices)}|[^\s\x00])"
