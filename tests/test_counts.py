@@ -112,3 +112,10 @@ def test_a_file_that_was_edited_is_refused_and_other_text_under_its_name_is_not(
         local.ingest(write("a.txt", "Red apples\nGreen plums\n"))
     local.ingest(write("a.txt", "Blue figs\n"))
     assert stored_words(local) == dict.fromkeys("red apple green pear blue fig".split(), 1)
+
+
+def test_a_single_line_that_has_grown_is_not_counted_twice(local, write):
+    line = naive.prose(naive.paragraphs(1, 20)).replace("\n", " ")
+    local.ingest(write("a.txt", line), lang="en")
+    with pytest.raises(InputError, match="ingested before"):
+        local.ingest(write("a.txt", f"{line} zebra"))

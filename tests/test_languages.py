@@ -87,7 +87,7 @@ def test_bundled_function_words_are_forms_and_spare_ambiguous_nouns():
 )
 def test_words_sort_as_their_language_does(lang, ordered):
     words = ordered.split()
-    assert sorted(words[::-1], key=lambda word: sort_key(lang, word)) == words
+    assert sorted(set(words), key=lambda word: sort_key(lang, word)) == words
 
 
 def test_function_words_found_by_frequency_do_not_depend_on_the_ingests(lexicon, write):

@@ -51,7 +51,8 @@ def format_of(source: Source, layout: Layout) -> Format:
     if kinds or suffix in _OTHER_SUFFIXES:
         raise InputError(
             f"{source.name}: this is {kinds[0] if kinds else f'a {suffix} file'}, which lexbuilder "
-            "does not read. Save its text as a .txt file, one paragraph a line."
+            "does not read. Save its text as a .txt file, one paragraph a line, or add "
+            "--format text to read it as it is."
         )
     filled = [line.strip() for line in source.head if line.strip()]
     if suffix in _TABLE_SUFFIXES or sum("\t" in line for line in filled) > 0.7 * len(filled):

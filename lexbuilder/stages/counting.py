@@ -47,7 +47,7 @@ class LanguageCounts:
 
     def take_lists(self, settings: IngestSettings) -> None:
         """Read the lists that the user has named, each in place of any earlier one."""
-        language = self.language
+        language, note = self.language, self._workspace.progress.note
         if settings.function_words:
             listed = word_lists.read_words(settings.function_words, settings.encoding)
             # English don't is two tokens, and is set aside only if both are.
@@ -55,6 +55,7 @@ class LanguageCounts:
             parts = [part for word in listed if "'" in language.lower(word) for part in split(word)]
             forms = frozenset(map(language.lower, listed + parts)) - {"", "'"}
             self._own = replace(self._own, function_words=forms)
+            note(f"Your own function words for {language.code!r}: {len(forms) or 'none'}.")
         if settings.lemmas:
             lemmas: dict[str, str] = {}
             for row in word_lists.read_lemmas(settings.lemmas, settings.encoding):
@@ -63,6 +64,7 @@ class LanguageCounts:
                     # A form with several lemmas is left alone.
                     lemmas[form] = lemma if lemmas.get(form, lemma) == lemma else form
             self._own = replace(self._own, lemmas=lemmas)
+            note(f"Forms with your own lemma in {language.code!r}: {len(lemmas) or 'none'}.")
 
     def terms_with(self, *new: TokenTypes) -> Terms:
         """What all of the language's texts are to be counted with, once these are among them."""

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,14 @@ from lexbuilder.db.corpora import KnownFile
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.text import Text
 
 # With less of their text in common than this, two files only happen to have the same name.
 _LEAST_SHARED = 0.1
+_PASSAGES_SOUGHT = 30
+_PASSAGE_TOKENS = 12
 
 # A paragraph's digest and length.
 _Mark = tuple[bytes, int]
@@ -42,14 +46,15 @@ class Versions:
         old wording would stay in the counts.
         """
         earlier = self._earlier(path)
-        old = Counter(mark for file in earlier for mark in self._stored(file))
+        old = Counter(mark for file in earlier for mark in self._marks(file))
         new = Counter(_mark(paragraph.text) for paragraph in read()) if old else old
-        if _size(old & new) <= _LEAST_SHARED * min(_size(old), _size(new)):
-            yield from whole
-            return
         name, corpora = files.display_name(path), list(dict.fromkeys(f.corpus for f in earlier))
-        if not (added := new - old):
+        if new and not new - old:
             self.unchanged[name] = f"already in corpus {corpora[-1]!r}"
+            return
+        shares_paragraphs = _size(old & new) > _LEAST_SHARED * min(_size(old), _size(new))
+        if not (shares_paragraphs or self._shares_passages(earlier, read)):
+            yield from whole
             return
         if lost := old - new:
             commands = " and ".join(f"`lexbuilder corpus remove {corpus}`" for corpus in corpora)
@@ -59,7 +64,7 @@ class Versions:
                 "If it is other text, rename it."
             )
         self._workspace.progress.note(
-            f"{name} has grown. Only its new paragraphs ({added.total():,}) are added."
+            f"{name} has grown. Only its new paragraphs ({(new - old).total():,}) are added."
         )
         for paragraph in whole:
             if old[mark := _mark(paragraph.text)]:
@@ -76,11 +81,31 @@ class Versions:
         endings = dict.fromkeys(parts[start:] for parts in paths for start in range(len(parts)))
         return [file for ending in endings for file in self._by_name.get(ending, [])]
 
-    def _stored(self, file: KnownFile) -> Iterator[_Mark]:
+    def _shares_passages(
+        self, earlier: list[KnownFile], read: Callable[[], Iterable[Paragraph]]
+    ) -> bool:
+        """Finds the old text where every paragraph has changed, as in a file of one long line."""
+        passages = set()
+        for text, starts in map(self._stored, earlier):
+            places = np.linspace(starts[0], starts[-1], _PASSAGES_SOUGHT, False, dtype=np.int64)
+            ends = text.starts[text.segment_of(places) + 1]
+            for place in places[places + _PASSAGE_TOKENS <= ends].tolist():
+                passages.add(_spaced(text.spell(place, place + _PASSAGE_TOKENS)))
+        found = set[str]()
+        for words in (_spaced(paragraph.text) for paragraph in read()) if passages else ():
+            found.update(passage for passage in passages if passage in words)
+        return len(found) > _LEAST_SHARED * len(passages)
+
+    def _marks(self, file: KnownFile) -> Iterator[_Mark]:
+        text, starts = self._stored(file)
+        return (_mark(text.spell(*bounds)) for bounds in pairwise(starts.tolist()))
+
+    def _stored(self, file: KnownFile) -> tuple[Text, Ints]:
+        """The text that holds the file, and the bounds of the file's paragraphs in it."""
         text, documents = self._load(file.text_id)
         own = documents[file.name]
         first, last = np.searchsorted(text.document, [own[0], own[-1] + 1])
-        return (_mark(text.spell(*text.starts[at : at + 2])) for at in range(first, last))
+        return text, text.starts[first : last + 1]
 
     def _load_text(self, text_id: int) -> tuple[Text, dict[str, list[int]]]:
         """The text, and the numbers of each file's documents."""
@@ -92,8 +117,12 @@ class Versions:
         return text, documents
 
 
+def _spaced(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())
+
+
 def _mark(text: str) -> _Mark:
-    words = " ".join(text.replace("\0", " ").split())
+    words = _spaced(text)
     return hashlib.blake2b(words.encode(), digest_size=8).digest(), len(words)
 
 

@@ -63,7 +63,7 @@ class Tokeniser:
 
     def types(self, numbers: Ints, counts: Ints) -> tuple[Ints, TokenTypes]:
         """These numbers, commonest first and then by spelling, and what each stands for."""
-        keys = self._categories.to_series().gather(numbers)
+        keys = pl.Series(numbers, dtype=pl.UInt32).cat.to(self._anchor.dtype).cast(pl.String)
         table = pl.DataFrame({"number": numbers, "count": counts, "key": keys})
         table = table.sort("count", "key", descending=[True, False])
         spellings = table["key"].to_list()
