@@ -105,6 +105,16 @@ def test_untagged_words_reach_a_tagged_corpus_lemmas(local, write):
     assert local.entry("leaves").word == "leaf"
 
 
+def test_untagged_words_are_joined_as_the_tagger_joined_them(local, write):
+    stream = "^high schools/high school<n><pl>$ ^well-known<adj>$ ^Mr./Mr.<n>$ ^school<n>$"
+    local.build(write("a.apertium", stream), lang="en")
+    found = [
+        (word.word, word.start) for word in local.tag("Mr. X's school, well-known High Schools")
+    ]
+    assert found == [("mr.", 0), ("school", 8), ("well-known", 16), ("high school", 27)]
+    assert local.entry("high schools").word == "high school"
+
+
 def test_tags_give_the_function_words_of_a_language_with_no_list(local, write):
     local.ingest(write("a.txt", "we like data"), lang="zu")
     local.ingest(write("b.conllu", conllu(SENTENCES)))

@@ -51,7 +51,7 @@ class Terms:
     ) -> None:
         self.language = language
         self.function_words = function_words
-        self._own, self._attested = own or OwnLists(), attested or {}
+        self._own, self.attested = own or OwnLists(), attested or {}
         self._lemmatiser = Lemmatizer(cache_max_size=0)
         self._dictionary = _dictionary(language)
         self._corrections = language.lemma_corrections
@@ -67,8 +67,8 @@ class Terms:
             return lower, False
         if annotation != UNANNOTATED and _is_tagged_word(form):
             return self._tagged_term(form, *annotation)
-        if form in self._attested and form not in self._own.lemmas:
-            return self._attested[form], True
+        if form in self.attested and form not in self._own.lemmas:
+            return self.attested[form], True
         if is_word(form):
             return self.lemma(form), True
         if form[:1].isnumeric():
