@@ -5,6 +5,7 @@ import re
 from lexbuilder.errors import InputError
 from lexbuilder.formats import apertium, conllu, jsonl, leipzig, vertical, wikiextractor
 from lexbuilder.formats.files import Source, can_reread, read_chunks, uncompressed_path
+from lexbuilder.formats.tables import is_named_as_table
 from lexbuilder.records.settings import Format, Layout
 
 _SUFFIXES = {
@@ -21,7 +22,6 @@ _OPENINGS = {
     Format.WIKIEXTRACTOR: wikiextractor.fits,
     Format.LEIPZIG: leipzig.fits,
 }
-_TABLE_SUFFIXES = {".tsv", ".tab", ".csv"}
 _TMX_OPENING = re.compile(rb"(?s)[^<]{0,5}(<\?xml.*)?<(!DOCTYPE )?tmx\b")
 
 # Read as plain text, these would have their markup counted as words.
@@ -55,7 +55,7 @@ def format_of(source: Source, layout: Layout) -> Format:
             "--format text to read it as it is."
         )
     filled = [line.strip() for line in source.head if line.strip()]
-    if suffix in _TABLE_SUFFIXES or sum("\t" in line for line in filled) > 0.7 * len(filled):
+    if is_named_as_table(source.name) or sum("\t" in line for line in filled) > 0.7 * len(filled):
         return Format.VERTICAL if layout.columns else Format.TABLE
     return Format.TEXT
 

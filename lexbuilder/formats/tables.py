@@ -13,6 +13,7 @@ from lexbuilder.formats.files import MAX_LINE_CHARACTERS, Source, uncompressed_p
 # A header is sought this far down where the columns are known, and less far where it is optional.
 _LINES_SEARCHED = 50
 TITLE_ROWS = 5
+_SUFFIXES = {".tsv", ".tab", ".csv"}
 _SEPARATORS = "\t,;|"
 _JUDGED_CHARACTERS = 5000
 _LINES_A_CELL = 200
@@ -64,6 +65,10 @@ def named_rows(source: Source, columns: Sequence[str]) -> Iterator[Row]:
             )
         padded = chain(cells, [""] * len(header))
         yield Row(number, dict(zip(keys, padded, strict=False)))
+
+
+def is_named_as_table(file: str) -> bool:
+    return uncompressed_path(file).suffix.lower() in _SUFFIXES
 
 
 def opens_with(head: list[str], columns: Sequence[str]) -> bool:

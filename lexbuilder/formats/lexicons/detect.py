@@ -3,7 +3,7 @@
 import re
 
 from lexbuilder.formats.files import can_reread, read_chunks, uncompressed_path
-from lexbuilder.formats.parallel import is_named_as_table
+from lexbuilder.formats.tables import is_named_as_table
 
 _BY_SUFFIX = {".tbx": "tbx", ".dix": "dix", ".json": None}
 _BY_ROOT = {b"martif": "tbx", b"tbx": "tbx", b"dictionary": "dix"}
