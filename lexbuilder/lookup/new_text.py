@@ -8,7 +8,6 @@ import numpy as np
 
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.reading import UNANNOTATED, TokenTypes
 from lexbuilder.records.results import Instance
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Vocabulary
@@ -75,9 +74,7 @@ def _stream(
     known: Vocabulary,
 ) -> Stream:
     """The last spellings are given `last_terms`, whatever they look like."""
-    own, _ = terms.vocabulary(
-        TokenTypes(spellings, [UNANNOTATED] * len(spellings), np.ones(len(spellings), np.int64))
-    )
+    own, _ = terms.vocabulary(spellings, np.ones(len(spellings), np.int64))
     term = np.array([known.find(text) for text in own.terms], np.int32)[own.term]
     term[term < 0] = len(known.terms)
     term[len(term) - len(last_terms) :] = last_terms

@@ -92,7 +92,9 @@ class LanguageCounts:
         for text_id, is_translation in self._texts.items():
             text, types = self._load(text_id)
             with self._workspace.progress.step("Counting earlier text again"):
-                vocabulary, inflections = terms.vocabulary(types)
+                vocabulary, inflections = terms.vocabulary(
+                    types.spellings, types.counts, types.annotations
+                )
             if vocabulary.word_count == 0 and self._own != self._stored_own:
                 raise InputError(
                     f"Corpus {text.documents[0].corpus!r} would have only function words left. "

@@ -61,7 +61,7 @@ class TextBuilder:
             raise InputError(f"The text has over {MAX_TOKENS:,} tokens. Build from a part of it.")
         types, renumbered = self._by_frequency(batches)
         terms = self._counts.terms_with(types)
-        vocabulary, inflections = terms.vocabulary(types)
+        vocabulary, inflections = terms.vocabulary(types.spellings, types.counts, types.annotations)
         if vocabulary.word_count == 0:
             raise InputError(
                 f"{some_of(list(digests))}: there are only function words, numbers and "

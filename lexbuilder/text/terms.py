@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -10,13 +10,13 @@ from simplemma import Lemmatizer
 from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.reading import (
     AUXILIARY,
     PARTICLE,
     UNANNOTATED,
     Annotation,
     OwnLists,
-    TokenTypes,
 )
 from lexbuilder.records.vocabulary import Shape, Vocabulary
 from lexbuilder.text.language import Language
@@ -75,20 +75,23 @@ class Terms:
             return NUMBER, False
         return (form if len(form) == 1 else MARKUP), False
 
-    def vocabulary(self, types: TokenTypes) -> tuple[Vocabulary, dict[str, str]]:
+    def vocabulary(
+        self, spellings: list[str], counts: Ints, annotations: Sequence[Annotation] = ()
+    ) -> tuple[Vocabulary, dict[str, str]]:
         """The vocabulary of these tokens, and the usual lemma of each inflected form."""
         kinds: dict[tuple[str, Annotation], int] = {}
-        keys = zip(map(self.language.form, types.spellings), types.annotations, strict=True)
+        annotations = annotations or [UNANNOTATED] * len(spellings)
+        keys = zip(map(self.language.form, spellings), annotations, strict=True)
         kind_of = np.array([kinds.setdefault(key, len(kinds)) for key in keys], np.int32)
         terms = [self.term(*kind) for kind in kinds]
-        counts = np.bincount(kind_of, types.counts, len(kinds)).astype(np.int64)
+        counts = np.bincount(kind_of, counts, len(kinds)).astype(np.int64)
         given = sorted({tag for _, (_, tag) in kinds})
         tags = sorted({"", *(_PUBLIC_TAGS.get(tag, tag) for tag in given)})
         numbers = {tag: tags.index(_PUBLIC_TAGS.get(tag, tag)) for tag in given}
         vocabulary = Vocabulary.collect(
-            types.spellings,
+            spellings,
             kind_of,
-            np.array([_shape(spelling.lstrip()) for spelling in types.spellings], np.uint8),
+            np.array([_shape(spelling.lstrip()) for spelling in spellings], np.uint8),
             [term for term, _ in terms],
             counts,
             [is_content for _, is_content in terms],
