@@ -7,10 +7,9 @@ from typing import Any, NamedTuple, Self
 
 from lexbuilder.records.results import Example, Line, ReviewStatus, Sense
 
-# What a reviewer can write about a sense.
-TEXT_FIELDS = ("label", "headword", "part_of_speech", "definition", "note", "subject")
 # A sense's values by name. Each translation and example has a name of its own.
 Fields = dict[str, Any]
+EXAMPLE_ORDER = "order of examples"
 
 
 class Choice(NamedTuple):
@@ -48,9 +47,9 @@ class Values:
         flat = dict(vars(self))
         for (target, text), choice in flat.pop("translations").items():
             flat[f"translation {target} {text}"] = choice._asdict()
-        for example in flat.pop("examples"):
-            flat[f"example {line_key(example)}"] = dict(vars(example))
-        return flat
+        examples = {line_key(example): dict(vars(example)) for example in flat.pop("examples")}
+        flat[EXAMPLE_ORDER] = " ".join(examples)
+        return flat | {f"example {key}": example for key, example in examples.items()}
 
     @classmethod
     def of_fields(cls, flat: Fields) -> Self:
@@ -65,6 +64,8 @@ class Values:
                 )
             elif value and name.startswith("example "):
                 values.examples.append(Example(**value))
+        order = {key: place for place, key in enumerate(flat.get(EXAMPLE_ORDER, "").split())}
+        values.examples.sort(key=lambda example: order.get(line_key(example), len(order)))
         return values
 
 

@@ -8,7 +8,7 @@ from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import ConflictError, InputError, NotFoundError
 from lexbuilder.records.analysis import Evidence
 from lexbuilder.records.results import ReviewStatus
-from lexbuilder.records.review import Conflict, Fields, Values
+from lexbuilder.records.review import EXAMPLE_ORDER, Conflict, Fields, Values
 from lexbuilder.review.draft import Draft, Working
 from lexbuilder.review.wording import attribution, describe
 
@@ -50,7 +50,7 @@ def _differing(item: Item, sense: Working | None) -> set[str] | None:
         return None
     now = sense.now.fields()
     names = now | after if item.changed.before is None else after
-    return {name for name in names if now.get(name) != after.get(name)} or None
+    return {name for name in names if now.get(name) != after.get(name)} - {EXAMPLE_ORDER} or None
 
 
 def _bring_back(draft: Draft, item: Item) -> None:

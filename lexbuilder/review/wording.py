@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lexbuilder.records.review import Change, Conflict, Fields, SenseChange
+from lexbuilder.records.review import EXAMPLE_ORDER, Change, Conflict, Fields, SenseChange
 
 _EXAMPLE_CHARACTERS = 30
 
@@ -17,6 +17,8 @@ def describe(changed: SenseChange) -> list[str]:
         return ["added", *settings(shown)]
     found, examples = [], []
     for name, after in changed.after.items():
+        if name == EXAMPLE_ORDER:
+            continue
         before = changed.before[name]
         if name.startswith("example "):
             examples.append(f"{_quote(after or before)} {_what_became_of(before, after)}")
@@ -30,7 +32,11 @@ def describe(changed: SenseChange) -> list[str]:
 
 
 def settings(fields: Fields) -> list[str]:
-    shown = (name for name in fields if name != "shape" and not name.startswith("example "))
+    shown = (
+        name
+        for name in fields
+        if name not in ("shape", EXAMPLE_ORDER) and not name.startswith("example ")
+    )
     return [f"{_name(name)}: {_value(fields[name])}" for name in shown]
 
 

@@ -1,0 +1,170 @@
+"""Review sheets, as they come back from a translator."""
+
+import csv
+import zipfile
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+from python_calamine import CalamineWorkbook
+
+from lexbuilder import InputError
+
+FRENCH = "translations (fr)"
+
+
+def read(file):
+    if file.endswith(".xlsx"):
+        header, *rows = CalamineWorkbook.from_path(file).get_sheet_by_index(0).to_python()
+    else:
+        with Path(file).open(encoding="utf-8-sig", newline="") as opened:
+            header, *rows = csv.reader(opened)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def save(file, rows, above=(), encoding="utf-8", **dialect):
+    table = [*above, list(rows[0]), *(list(row.values()) for row in rows)]
+    if file.endswith(".xlsx"):
+        with xlsxwriter.Workbook(file, {"strings_to_formulas": False}) as book:
+            page = book.add_worksheet()
+            for number, cells in enumerate(table):
+                page.write_row(number, 0, cells)
+    else:
+        with Path(file).open("w", encoding=encoding, newline="") as opened:
+            csv.writer(opened, **dialect).writerows(table)
+    return file
+
+
+def sheet(lexicon, file, words=("plant", "bank")):
+    lexicon.export(file, words=words)
+    return {row[FRENCH]: row for row in read(file)}
+
+
+def decisions(lexicon):
+    query = "SELECT translation, label, grammar FROM approved_lexicon ORDER BY sense_id, rank"
+    return lexicon.sql(query).rows
+
+
+@pytest.mark.parametrize("file", ["a.xlsx", "a.csv"])
+def test_a_sheet_is_applied_as_one_step_and_only_once(demo, file):
+    rows = sheet(demo, file)
+    assert "[plant" in rows["usine"]["example 1"] and "sample.en.txt:" in rows["usine"]["example 1"]
+    assert demo.import_file(file).changed == 0
+    rows["usine"] |= {"decision": "Approve ", "label": "factory", FRENCH: "fabrique {f}; usine"}
+    rows["plante"] |= {FRENCH: "végétal", "note": "two\nlines"}
+    rows["rive"] |= {"decision": "reject"}
+    save(file, list(rows.values()))
+    preview = demo.import_file(file, dry_run=True)
+    assert (preview.changed, preview.applied, demo.history()) == (3, False, [])
+    assert demo.import_file(file).change.senses == preview.change.senses
+    assert decisions(demo) == [("fabrique", "factory", "f"), ("usine", "factory", None)]
+    garden = demo.entry("plant").senses[0]
+    assert [(t.translation, t.status) for t in garden.translations] == [
+        ("végétal", "approved"),
+        ("plante", "rejected"),
+    ]
+    assert (garden.status, garden.note) == ("proposed", "two\nlines")
+    again = demo.import_file(file)
+    assert (again.changed, again.problems, len(demo.history())) == (0, [], 1)
+    demo.undo()
+    assert demo.import_file(file).changed == 3
+
+
+SAVED = {
+    "sorted and cut down": lambda rows: save("b.xlsx", rows[::-1]),
+    "columns moved": lambda rows: save("b.xlsx", [dict(sorted(row.items())) for row in rows]),
+    "under a title": lambda rows: save("b.xlsx", rows, above=[["Glossary"], []]),
+    "semicolons": lambda rows: save("b.csv", rows, above=[["Glossary"], []], delimiter=";"),
+    "tabs": lambda rows: save("b.txt", rows, delimiter="\t"),
+    "headings retyped": lambda rows: save(
+        "b.csv", [{k.upper().replace("_", " "): v for k, v in r.items()} for r in rows]
+    ),
+    "without its stamps": lambda rows: save(
+        "b.csv", [{k: r[k] for k in ("sense_id", "decision", FRENCH)} for r in rows]
+    ),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_a_sheet_is_read_however_it_was_saved(local_demo, way):
+    rows = sheet(local_demo, "a.xlsx")
+    edited = [rows["usine"] | {"decision": "approve", FRENCH: "usine; unité"}, rows["rive"]]
+    done = local_demo.import_file(SAVED[way](edited))
+    assert (done.changed, done.problems) == (1, [])
+    assert [row[0] for row in decisions(local_demo)] == ["usine", "unité"]
+
+
+def test_stale_unknown_and_invalid_rows_are_reported_and_the_rest_applied(local_demo, run):
+    rows = sheet(local_demo, "a.xlsx", ["plant", "bank", "bat", "seal"])
+    local_demo.reject(rows["usine"]["sense_id"])
+    local_demo.merge([rows["banque"]["sense_id"], rows["rive"]["sense_id"]])
+    yes = {"decision": "approve"}
+    edited = [
+        rows["usine"] | yes,
+        rows["rive"] | yes,
+        rows["plante"] | yes,
+        rows["batte"] | yes | {"sense_id": "s9999"},
+        rows["batte"] | yes | {"sense_id": rows["chauve-souris"]["sense_id"]},
+        rows["phoque"] | {"decision": "maybe", "label": "x"},
+        rows["sceau"] | yes,
+        rows["sceau"] | {"decision": "reject"},
+        rows["banque"],
+    ]
+    found = run("import", save("b.xlsx", edited), "--json").json["problems"]
+    kinds = ["stale", "stale", "unknown", "unknown", "invalid", "invalid", "invalid"]
+    assert [(p["row"], p["kind"]) for p in found] == list(
+        zip([2, 3, 5, 6, 7, 8, 9], kinds, strict=True)
+    )
+    assert "proposed → rejected" in found[0]["reason"] and "status: approved" in found[0]["reason"]
+    assert [row[0] for row in decisions(local_demo)] == ["plante"]
+    assert local_demo.history()[0].count == 1
+
+
+def test_what_a_build_changed_meanwhile_is_not_taken_for_an_edit(local_demo):
+    rows = sheet(local_demo, "a.csv")
+    local_demo.induce("plant", senses=1)
+    assert local_demo.import_file("a.csv").changed == 0
+    local_demo.import_file(save("a.csv", [rows["plante"] | {"decision": "approve"}]))
+    [sense] = local_demo.entry("plant").senses
+    assert [(t.translation, t.status) for t in sense.translations] == [
+        ("plante", "approved"),
+        ("usine", "proposed"),
+    ]
+
+
+def test_text_that_looks_like_a_formula_or_number_stays_text(local, write):
+    local.build(write("a.txt", "=SUM(1) apple\n@apple pie\n-apple\n"), lang="en")
+    key = local.entry("apple").senses[0].sense_id
+    local.edit(
+        key, label="007", note="=1+1", definition="<r>\f</r>", translations=["+a;b"], to="fr"
+    )
+    local.export("a.xlsx", words=["apple"])
+    local.export("a.csv", words=["apple"])
+    assert b"<f>" not in zipfile.ZipFile("a.xlsx").read("xl/worksheets/sheet1.xml")
+    assert b'type="list"' in zipfile.ZipFile("a.xlsx").read("xl/worksheets/sheet1.xml")
+    assert [read("a.xlsx")[0][name] for name in ("label", "note")] == ["007", "=1+1"]
+    assert not any(cell.startswith(tuple("=+-@0")) for cell in read("a.csv")[0].values())
+    for file in ("a.xlsx", "a.csv"):
+        assert local.import_file(file).changed == 0
+    local.import_file(save("a.csv", [read("a.csv")[0] | {"decision": "approve"}]))
+    assert decisions(local) == [("+a;b", "007", None)]
+
+
+def test_a_file_that_is_no_sheet_is_refused(local_demo, write):
+    save("other.xlsx", [{"word": "plant"}])
+    with xlsxwriter.Workbook("vast.xlsx") as book:
+        page = book.add_worksheet()
+        page.write(0, 0, "sense_id")
+        page.write(1_000_000, 16_000, "x")
+    for file, cause in [
+        ("other.xlsx", "no worksheet has a column sense_id"),
+        ("vast.xlsx", "beyond column AZ"),
+        (
+            write("cut.xlsx", Path("other.xlsx").read_bytes()[:900]),
+            "cannot be read as a spreadsheet",
+        ),
+        (write("bare.csv", "sense_id,word\ns1,plant\n"), "editable columns"),
+        (write("old.csv", "sense_id,note\ns1,é\n".encode("cp1252")), "--encoding"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            local_demo.import_file(file)
