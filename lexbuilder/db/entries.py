@@ -125,7 +125,9 @@ def _currents(connection: Connection, found: Iterable[Any]) -> list[Current]:
             entry_id,
             key,
             language,
-            Headword(word, Basis(basis), tuple(terms.split(" "))),
+            Headword(
+                word, Basis(basis), tuple(terms.split(" ") if basis == Basis.PHRASE else [terms])
+            ),
             *(facts[0], facts[1], facts[2], run_id),
             *made[run_id],
         )

@@ -120,7 +120,7 @@ class Terms:
     def _tagged_term(self, form: str, given: str, tag: str) -> Term:
         if is_closed_class(tag) and not self._own.function_words:
             # In brackets, since the same form may be a word elsewhere, as like is.
-            return f"<{self.language.lower(form)}>", False
+            return f"<{self.language.lower(form)}>".replace(" ", "_"), False
         lemma = self.language.form(given)
         if form in self._own.lemmas or not _is_tagged_word(lemma):
             return self.lemma(form), True
