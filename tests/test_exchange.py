@@ -15,7 +15,8 @@ TERMBASE = """<martif type="TBX-Basic" xml:lang="en"><text><body>
 <termEntry id="c1"><descrip type="subjectField">industry</descrip><note>checked</note>
  <langSet xml:lang="en"><tig><term>plant</term></tig></langSet>
  <langSet xml:lang="fr"><tig><term>usine</term></tig><tig><term>manufacture</term>
-  <termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote></tig></langSet></termEntry>
+  <termNote type="administrativeStatus">deprecatedTerm-admn-sts</termNote>
+ </tig></langSet></termEntry>
 <termEntry id="c2"><langSet xml:lang="en"><tig><term>Assembly Plant</term></tig></langSet>
  <langSet xml:lang="fr"><tig><term>usine de montage</term></tig></langSet></termEntry>
 </body></text></martif>"""
@@ -43,7 +44,7 @@ def test_an_export_holds_what_is_approved_or_says_why_it_is_empty(local_demo, ru
         assert run("export", "-", "--format", format).out == first
     local_demo.reject(local_demo.entry("bicycle").senses[0])
     run(*command, "--include-proposed")
-    assert "professeur" in Path("out").read_text("utf-8")
+    assert "enfant" in Path("out").read_text("utf-8")
     assert not list(Path().glob(".*"))
 
 

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from naive import stored_words
+from test_auto import TOPICS
 
 from lexbuilder import InputError
 from lexbuilder.db import corpora, texts
@@ -271,3 +272,22 @@ def test_rows_come_back_as_a_spreadsheet_wrote_them(rows, separator):
     csv.writer(written, delimiter=separator, lineterminator="\n").writerows(rows)
     found = tables.split_rows(written.getvalue().splitlines(), separator, 0, "a", 2)
     assert [cells for _, cells in found] == rows
+
+
+def test_tags_part_the_senses_and_reach_them_and_their_translations(local, write):
+    def sentence(*words):
+        return [(word.split("/")[0], *word.split("/")) for word in words]
+
+    english, french = [], []
+    for number, other in enumerate(TOPICS["money"].split() * 2):
+        near = f"{other}/NOUN", f"{TOPICS['river'].split()[number // 2]}/NOUN"
+        english += [sentence("light/NOUN", *near), sentence("light/ADJ", *near[::-1])]
+        french += [
+            [("lumière", "lumière", "NOUN", "", "", "", "Gender=Fem")],
+            sentence("léger/ADJ"),
+        ]
+    files = write("a.en.conllu", conllu(english)), write("a.fr.conllu", conllu(french))
+    local.build(files, lang="en", to="fr", granularity=0, alignments=write("links", "0-0\n" * 48))
+    local.approve(local.entry("light").senses)
+    rows = local.sql("SELECT part_of_speech, translation, grammar FROM approved_lexicon").rows
+    assert sorted(rows) == [("adjective", "léger", "adjective"), ("noun", "lumière", "noun f")]

@@ -5,7 +5,7 @@ from conftest import ROOT
 from naive import stored_pairs, stored_words
 
 from lexbuilder import InputError, NotFoundError
-from lexbuilder.text.collation import sort_key
+from lexbuilder.records.collation import sort_key
 from lexbuilder.text.language import Language
 
 

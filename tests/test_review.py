@@ -2,8 +2,11 @@
 
 import os
 import pty
+import select
 import subprocess
 import sys
+import termios
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -314,7 +317,7 @@ def test_review_takes_a_key_a_decision_and_resumes(local_demo, run):
     run("review", stdin="ar\nn\n1el\nmine\nA\nAuq")
     assert [s.status for s in local_demo.entry(queue[0]).senses] == ["approved", "rejected"]
     edited = local_demo.entry(queue[2]).senses[0]
-    assert (edited.label, edited.status, edited.translations[0].status) == (
+    assert (edited.label, edited.status, edited.translations[-1].status) == (
         "mine",
         "approved",
         "rejected",
@@ -334,12 +337,15 @@ def test_review_in_a_real_terminal(local_demo):
             ("q quit", "m"),
             ("Merge:", "t"),
             ("plante; usine", "; pied\r"),
-            ("pied", "\r"),
+            ("Edit:", "\r"),
             ("last entry", "q"),
         ]:
-            shown = b""
-            while awaited.encode() not in shown:
-                shown += os.read(ours, 65536)
+            shown, deadline = b"", time.monotonic() + 30
+            # Keys that come before the program asks for one are dropped.
+            while awaited.encode() not in shown or termios.tcgetattr(theirs)[3] & termios.ICANON:
+                assert time.monotonic() < deadline, shown.decode()
+                if select.select([ours], [], [], 0.01)[0]:
+                    shown += os.read(ours, 65536)
             os.write(ours, keys.encode())
         assert process.wait(30) == 0
     finally:

@@ -15,7 +15,8 @@ FRENCH = "translations (fr)"
 
 def read(file):
     if file.endswith(".xlsx"):
-        header, *rows = CalamineWorkbook.from_path(file).get_sheet_by_index(0).to_python()
+        page = CalamineWorkbook.from_path(file).get_sheet_by_index(0, load_merged_cells=False)
+        header, *rows = page.to_python()
     else:
         with Path(file).open(encoding="utf-8-sig", newline="") as opened:
             header, *rows = csv.reader(opened)
@@ -95,7 +96,7 @@ def test_a_sheet_is_read_however_it_was_saved(local_demo, way):
 
 
 def test_stale_unknown_and_invalid_rows_are_reported_and_the_rest_applied(local_demo, run):
-    rows = sheet(local_demo, "a.xlsx", ["plant", "bank", "bat", "seal"])
+    rows = sheet(local_demo, "a.xlsx", ["plant", "bank", "nail", "seal"])
     local_demo.reject(rows["usine"]["sense_id"])
     local_demo.merge([rows["banque"]["sense_id"], rows["rive"]["sense_id"]])
     yes = {"decision": "approve"}
@@ -103,8 +104,8 @@ def test_stale_unknown_and_invalid_rows_are_reported_and_the_rest_applied(local_
         rows["usine"] | yes,
         rows["rive"] | yes,
         rows["plante"] | yes,
-        rows["batte"] | yes | {"sense_id": "s9999"},
-        rows["batte"] | yes | {"sense_id": rows["chauve-souris"]["sense_id"]},
+        rows["clou"] | yes | {"sense_id": "s9999"},
+        rows["clou"] | yes | {"sense_id": rows["ongle"]["sense_id"]},
         rows["phoque"] | {"decision": "maybe", "label": "x"},
         rows["sceau"] | yes,
         rows["sceau"] | {"decision": "reject"},

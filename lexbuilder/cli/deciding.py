@@ -9,7 +9,7 @@ from typer import Argument, Context, Option, Typer
 from lexbuilder.cli import changes
 from lexbuilder.cli import options as o
 from lexbuilder.cli.filters import filtered
-from lexbuilder.cli.opening import Reviewer, Yes, opened
+from lexbuilder.cli.options import Reviewer, Yes, opened
 from lexbuilder.cli.output import counted, hint, print_json, print_json_array, print_table
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon import Lexicon

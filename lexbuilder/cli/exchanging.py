@@ -10,7 +10,7 @@ from typer import Argument, Context, Option
 from lexbuilder.cli import changes
 from lexbuilder.cli import options as o
 from lexbuilder.cli.filters import filtered
-from lexbuilder.cli.opening import Reviewer, Yes, opened
+from lexbuilder.cli.options import Reviewer, Yes, opened
 from lexbuilder.cli.output import bold, cell, counted, hint, print_json, print_table
 from lexbuilder.records.exchange import Format, Imported, Omission, Vectors
 from lexbuilder.records.filters import Filters

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import BadParameter, Option
 
 from lexbuilder.cli import options as o
-from lexbuilder.cli.opening import reported
+from lexbuilder.cli.options import reported
 from lexbuilder.records.results import Kind, ReviewStatus
 
 Command = Callable[..., None]
@@ -52,10 +52,10 @@ def filtered(command: Command) -> Command:
                 )
             filters["since"] = int(since)
         if file := filters["words"]:
-            from lexbuilder.formats.word_list import read_words
+            from lexbuilder.formats.word_lists import read_headwords
 
             with reported():
-                filters["words"] = read_words(file, given.get("encoding", "utf-8"))
+                filters["words"] = read_headwords(file, given.get("encoding", "utf-8"))
         command(filters=filters, **given)
 
     parameters = [one for one in own.parameters.values() if one.name != "filters"]

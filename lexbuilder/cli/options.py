@@ -73,14 +73,37 @@ Encoder = Annotated[
 ]
 GRANULARITY_HELP = "From 0 (coarse senses) to 1 (fine)."
 Granularity = Annotated[float, Option(help=GRANULARITY_HELP)]
+Reviewer = Annotated[
+    str | None,
+    Option(help="Your name in the history. Default: $LEXBUILDER_REVIEWER, else your login."),
+]
+Yes = Annotated[bool, Option("--yes", "-y", help="Go ahead without asking.")]
 
 
 @contextmanager
-def opened(context: typer.Context, db: str | None, workers: int | None = None) -> Iterator[Lexicon]:
-    """The lexicon named before or after the command. A user's mistake ends it with one line."""
+def opened(
+    context: typer.Context,
+    db: str | None,
+    workers: int | None = None,
+    reviewer: str | None = None,
+    keep_text: bool = False,
+) -> Iterator[Lexicon]:
+    """The lexicon named before or after the command."""
+    location, progress = db or context.obj, TerminalProgress()
+    with (
+        reported(),
+        Lexicon(
+            location, workers=workers, progress=progress, reviewer=reviewer, keep_text=keep_text
+        ) as lexicon,
+    ):
+        yield lexicon
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """A user's mistake ends the command with one line."""
     try:
-        with Lexicon(db or context.obj, workers=workers, progress=TerminalProgress()) as lexicon:
-            yield lexicon
+        yield
     except LexbuilderError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         raise typer.Exit(1) from None

@@ -6,7 +6,7 @@ from typer import Argument, Context, Option
 
 from lexbuilder.cli import options as o
 from lexbuilder.cli.filters import filtered
-from lexbuilder.cli.opening import Reviewer, opened
+from lexbuilder.cli.options import Reviewer, opened
 from lexbuilder.cli.output import counted, hint, print_json
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.results import Order, ReviewStatus

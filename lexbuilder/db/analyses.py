@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from lexbuilder.db import bulk, proposals, runs, schema
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import of_experiment, select_current
+from lexbuilder.db.entries import join_terms, of_experiment, select_current
 from lexbuilder.db.ids import execute_in_batches, in_batches
 from lexbuilder.db.schema import analysis, entry, run, transfer
 from lexbuilder.db.sweep import ANALYSIS_PARTS
@@ -15,6 +15,7 @@ from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.collation import sort_key
 
 _ROWS_WORTH_ANALYSING = 500
+_KEYS_TRIED = 20
 _NO_RUN = 0
 
 
@@ -31,7 +32,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
         rows.append(
             (
                 *(key, ids[headword.word], run_id, False, str(headword.basis)),
-                *(" ".join(headword.terms), found.requested, found.frequency, found.undivided),
+                *(join_terms(headword.terms), found.requested, found.frequency, found.undivided),
                 proposals.ambiguity(found.frequency, found.proposals),
             )
         )
@@ -107,7 +108,23 @@ def entry_ids(connection: Connection, language: str, words: Sequence[str]) -> di
     query = sa.select(entry.c.word, entry.c.id).where(entry.c.language == language)
     ids = {row.word: row.id for row in in_batches(connection, query, entry.c.word, words)}
     missing = [word for word in dict.fromkeys(words) if word not in ids]
+    if missing:
+        _renew_sort_keys(connection, language)
     ids |= zip(missing, bulk.reserve_ids(connection, entry, len(missing)), strict=True)
     rows = ((ids[word], language, word, sort_key(language, word)) for word in missing)
     bulk.insert(connection, entry, rows)
     return ids
+
+
+def _renew_sort_keys(connection: Connection, language: str) -> None:
+    """Keys from another version of ICU cannot be compared with new ones."""
+    query = sa.select(entry.c.id, entry.c.word, entry.c.sort_key).where(
+        entry.c.language == language
+    )
+    some = connection.execute(query.limit(_KEYS_TRIED))
+    if any(key != sort_key(language, word) for _, word, key in some.all()):
+        keys = [
+            {"key": key, "sort_key": sort_key(language, word)}
+            for key, word, _ in connection.execute(query)
+        ]
+        connection.execute(entry.update().where(entry.c.id == sa.bindparam("key")), keys)

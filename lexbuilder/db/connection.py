@@ -30,6 +30,7 @@ class Database:
         self.url = _parse(location)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._checked = False
+        self._lock_holder: Connection | None = None
 
     def __str__(self) -> str:
         """The location, without any password."""
@@ -114,6 +115,10 @@ class Database:
                 _begin_writing(connection.connection.driver_connection, durable)
             else:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(*_lock(_WRITE_LOCK))))
+                if self._lock_holder:
+                    # The pool would reconnect, and the build go on without its lock.
+                    self._lock_holder.exec_driver_sql("SELECT 1")
+                    self._lock_holder.commit()
             began = time.monotonic()
             yield connection
         if self.is_sqlite and time.monotonic() - began > 10 * _POLL_SECONDS:
@@ -146,11 +151,13 @@ class Database:
                     raise busy
                 connection.commit()
                 connection.detach()  # Closing it then ends the session, and so the lock.
+                self._lock_holder = connection
                 try:
                     yield
                 finally:
+                    self._lock_holder = None
                     # The session ends a moment after it is closed, too late for the next command.
-                    with suppress(sa.exc.DBAPIError):
+                    with suppress(sa.exc.SQLAlchemyError):
                         connection.execute(sa.select(sa.func.pg_advisory_unlock(*key)))
 
     def check(self) -> None:

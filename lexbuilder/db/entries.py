@@ -26,6 +26,7 @@ CURRENT = entry.join(analysis, (analysis.c.entry_id == entry.c.id) & analysis.c.
     run, run.c.id == analysis.c.run_id
 )
 IS_REVIEWED = sa.exists().where(reviewed_sense.c.entry_id == entry.c.id)
+_INNER_SPACE = "\u00a0"
 _FACTS = (
     *(analysis.c.id, analysis.c.entry_id, entry.c.language, entry.c.word),
     *(analysis.c[name] for name in ("basis", "terms", "requested", "frequency", "undivided")),
@@ -64,6 +65,11 @@ class InduceRun(NamedTuple):
     requested: list[str]
 
 
+def join_terms(terms: Sequence[str]) -> str:
+    """A tagged corpus may have lemmas with spaces in them."""
+    return " ".join(term.replace(" ", _INNER_SPACE) for term in terms)
+
+
 def of_experiment(experiment: str | None) -> sa.ColumnElement[bool]:
     return run.c.experiment.is_(None) if experiment is None else run.c.experiment == experiment
 
@@ -84,7 +90,9 @@ def find_phrase(
     connection: Connection, language: str, terms: Sequence[str], experiment: str | None
 ) -> Current | None:
     """The entry of a phrase, in whatever inflection it was written."""
-    query = select_current(language, experiment, *_FACTS).where(analysis.c.terms == " ".join(terms))
+    query = select_current(language, experiment, *_FACTS).where(
+        analysis.c.terms == join_terms(terms)
+    )
     return next(iter(_currents(connection, connection.execute(query))), None)
 
 
@@ -126,7 +134,7 @@ def _currents(connection: Connection, found: Iterable[Any]) -> list[Current]:
             key,
             language,
             Headword(
-                word, Basis(basis), tuple(terms.split(" ") if basis == Basis.PHRASE else [terms])
+                word, Basis(basis), tuple(t.replace(_INNER_SPACE, " ") for t in terms.split(" "))
             ),
             *(facts[0], facts[1], facts[2], run_id),
             *made[run_id],

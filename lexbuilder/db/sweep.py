@@ -47,7 +47,8 @@ def _delete(
     at_once: int,
 ) -> None:
     """A transaction a table and batch, so that no other writer waits long. The owner goes last."""
-    with database.reading() as connection:
+    # A build that has just lost its lock may still be publishing, so this waits its turn.
+    with database.writing() as connection:
         ids = connection.scalars(sa.select(owner.c.id).where(unowned)).all()
     for first in range(0, len(ids), at_once):
         for table in [*parts, owner]:

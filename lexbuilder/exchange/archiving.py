@@ -17,7 +17,7 @@ from lexbuilder.db.connection import Connection
 from lexbuilder.db.decisions import Decided
 from lexbuilder.db.ids import sense_number
 from lexbuilder.db.listing import EntryFilter
-from lexbuilder.errors import InputError, NotFoundError
+from lexbuilder.errors import NotFoundError
 from lexbuilder.exchange import archived
 from lexbuilder.exchange.exporting import nothing_approved
 from lexbuilder.formats.lexicons import archive
@@ -74,10 +74,7 @@ def restore(
 ) -> Imported | None:
     """With its ids and history. None if this database has a history, or those ids, of its own."""
     senses = {sense_number(s.sense_id): entry for entry in held.entries for s in entry.senses}
-    count = sum(len(entry.senses) for entry in held.entries)
-    words = {(entry.language, entry.word) for entry in held.entries}
-    if len(senses) < count or len(words) < len(held.entries):
-        raise InputError(f"{name}: it has an entry or a sense id twice. Export it again.")
+    count = len(senses)
     items = (item for change in held.history for item in change.senses)
     places = {sense_number(item.sense_id): (item.language, item.word) for item in items}
     places |= {number: (entry.language, entry.word) for number, entry in senses.items()}

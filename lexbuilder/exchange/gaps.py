@@ -14,7 +14,6 @@ from lexbuilder.records.arrays import Ints
 from lexbuilder.records.exchange import Gap, Gaps, Unsupported
 from lexbuilder.records.results import Entry, Kind, ReviewStatus, Sense, Translation
 from lexbuilder.records.vocabulary import Vocabulary
-from lexbuilder.stages.induction import headword_of
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
 from lexbuilder.text.tokens import Tokeniser
@@ -100,7 +99,7 @@ def _unsupported(
     stream.expect_searches(len(doubtful))
     with workspace.database.reading() as connection:
         function_words = headwords.stored_terms(connection, language).function_words
-        resolved = [headword_of(connection, language, current) for current, _ in doubtful]
+        resolved = [headwords.resolved(connection, language, current) for current, _ in doubtful]
         terms = headwords.stored_terms(connection, target) if target else None
     renderer = workspace.renderer(language, target) if target else None
     texts = sorted({text for _, own in doubtful for _, text in own if text})

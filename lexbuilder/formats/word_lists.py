@@ -1,4 +1,4 @@
-"""Read a user's function words, and their table of forms and lemmas."""
+"""Read a user's lists: of function words, of headwords, and of forms and lemmas."""
 
 import re
 
@@ -8,10 +8,12 @@ from lexbuilder.formats.files import Source, read_lines
 
 _COMMENT = re.compile(r"(^|\s)[#|].*")
 _HEADING = re.compile(r"(?i)(function|stop)?[ _-]?(word|form)s?")
+_HEADWORDS = re.compile(r"(?i)(head ?word|word|term|lemma)s?")
+_TITLE_ROWS = 3
 _FORM_HEADINGS = ("form", "word", "wordform", "token")
 
 
-def read_words(file: str, encoding: str) -> list[str]:
+def read_function_words(file: str, encoding: str) -> list[str]:
     """A word a line, or many between spaces, commas or semicolons. Numbers are passed over."""
     lines = (_COMMENT.sub("", line) for line in read_lines(file, encoding))
     rows = [[cell.strip(' "') for cell in re.split(r"[\t,;]", line)] for line in lines]
@@ -22,6 +24,27 @@ def read_words(file: str, encoding: str) -> list[str]:
     if len(rows) > 1 and _HEADING.fullmatch(rows[0][0]):
         del rows[0]
     return [word for row in rows for cell in row for word in cell.replace("\0", " ").split()]
+
+
+def read_headwords(file: str, encoding: str) -> list[str]:
+    """A word or phrase a line. Of a table, the column headed `word` or `term`, else the first."""
+    source = Source.open(file, encoding)
+    separator = tables.find_separator(source)
+    rows = [
+        cells for _, cells in tables.split_rows(source.lines, separator or "\t", 0, source.name)
+    ]
+    rows = [[cell.strip() for cell in cells] for cells in rows if any(map(str.strip, cells))]
+    column = 0
+    for number, cells in enumerate(rows[:_TITLE_ROWS]):
+        named = [at for at, cell in enumerate(cells) if _HEADWORDS.fullmatch(cell)]
+        # In a plain list in lower case, "word" is taken as one of the words.
+        if named and (separator or not cells[0].islower()):
+            column, rows = named[0], rows[number + 1 :]
+            break
+    words = [cells[column] for cells in rows if cells[column:] and cells[column][:1] not in "#"]
+    if not words:
+        raise InputError(f"{source.name}: there are no words in it. Put one on each line.")
+    return words
 
 
 def read_lemmas(file: str, encoding: str) -> list[tuple[str, str]]:

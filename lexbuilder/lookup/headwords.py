@@ -1,5 +1,7 @@
 """From what a user types to an entry or a headword."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexbuilder.db import corpora, entries, words
@@ -93,6 +95,12 @@ def to_look_up(connection: Connection, language: Language, typed: str) -> Headwo
 
 
 def as_typed(connection: Connection, language: Language, typed: str) -> Headword:
+    if found := in_corpora(connection, language, typed):
+        return found
+    raise unknown(connection, language, typed)
+
+
+def in_corpora(connection: Connection, language: Language, typed: str) -> Headword | None:
     """An inflected form is a headword of its own. A phrase may prove not to occur."""
     forms = _forms(language, typed)
     for form in forms:
@@ -104,9 +112,15 @@ def as_typed(connection: Connection, language: Language, typed: str) -> Headword
     if language.lower(typed) in function_words:
         raise InputError(f"{typed!r} is a function word, and those are set aside.")
     may_be_phrase = not typed.isalpha() or language.is_unspaced
-    if may_be_phrase and (phrase := _phrase(connection, language, forms[0])):
-        return phrase
-    raise unknown(connection, language, typed)
+    return _phrase(connection, language, forms[0]) if may_be_phrase else None
+
+
+def resolved(connection: Connection, language: Language, current: entries.Current) -> Headword:
+    """An entry that no text has shown yet may now prove to be an inflected form or a phrase."""
+    with suppress(InputError):
+        if not current.frequency and (found := in_corpora(connection, language, current.word)):
+            return replace(found, word=current.word)
+    return current.headword
 
 
 def _phrase(connection: Connection, language: Language, form: str) -> Headword | None:

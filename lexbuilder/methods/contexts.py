@@ -57,6 +57,7 @@ class Contexts:
     shapes   the same tokens' shapes
     cased    (n,) whether capital letters mean anything in the segment
     ending   (n,) a number for the headword's inflection, equal across words
+    part     (n,) the headword's place in PARTS, by its tag; 0 in untagged text
     source   (n,) a number for the document
     address  (n,) where the occurrence stands, for good
     encoded  (n, d) a sentence encoder's vectors; d is 0 without one
@@ -68,6 +69,7 @@ class Contexts:
     shapes: Ints
     cased: Flags
     ending: Ints
+    part: Ints
     source: Ints
     address: Ints
     encoded: Floats
@@ -138,6 +140,7 @@ def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = Non
         shapes,
         stream.cased[segments],
         np.array(endings, np.int32)[np.searchsorted(spellings, heads)],
+        vocabulary.parts[vocabulary.tag[heads]] * (occurrences.length == 1),
         (document << 32) + piece // _SOURCE_TOKENS,
         text.addresses[segments] + (positions - text.starts[segments]),
         encode(text, positions) if encode else np.empty((count, 0), np.float32),

@@ -4,7 +4,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from lexbuilder.methods import clustering, thresholds
+from lexbuilder.methods import clustering, tagged, thresholds
 from lexbuilder.methods.bags import Bags
 from lexbuilder.methods.contexts import NONE, Contexts, Occurrences
 from lexbuilder.methods.division import Division
@@ -13,6 +13,8 @@ from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.wording import Usage, Wording
 from lexbuilder.records.analysis import Cluster, Proposal
 from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.results import Kind
+from lexbuilder.records.vocabulary import PARTS
 
 DESCRIPTORS = 10
 EXAMPLES = 5
@@ -71,6 +73,7 @@ class Describer:
                 [],
                 self._stream.text.lines_at(positions, occurrences.length),
                 list(compress(clusters, division.sense == number)),
+                "" if sense.kind == Kind.PHRASE else tagged.usual(usage.contexts.part, PARTS),
             )
         return [proposals[number] for number in range(len(found))], centres
 

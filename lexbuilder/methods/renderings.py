@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexbuilder.methods import tagged
 from lexbuilder.methods.citation import Citer
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.grammar import part_in
 from lexbuilder.records.links import Bitext
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
@@ -96,6 +98,12 @@ class Renderer:
         spans = self.spans(positions, length)
         terms = self.target.vocabulary.term[self.target.tokens[spans.start]]
         return np.where(spans.length > 0, self._stems.take(terms, mode="clip"), 0)
+
+    def grammar(self, spans: Spans) -> str:
+        """The usual tag of their first word. A noun or verb speaks for several words."""
+        vocabulary = self.target.vocabulary
+        tag = tagged.usual(vocabulary.tag[self.target.tokens[spans.start]], vocabulary.tags)
+        return tag if spans.length[0] == 1 or part_in(tag) in ("noun", "verb") else ""
 
     def rarest_frequency(self, start: int, length: int) -> int:
         """No more than this many spans can hold these terms."""

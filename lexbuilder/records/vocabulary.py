@@ -10,6 +10,9 @@ from typing import Self
 import numpy as np
 
 from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.grammar import PARTS_OF_SPEECH, part_in
+
+PARTS = ["", *PARTS_OF_SPEECH]
 
 
 class Shape(IntEnum):
@@ -119,6 +122,11 @@ class Vocabulary:
         """Each word's share of all content words."""
         frequency = self.frequency[: self.word_count]
         return (frequency / frequency.sum()).astype(np.float32)
+
+    @cached_property
+    def parts(self) -> Ints:
+        """Each tag's part of speech, as its place in PARTS."""
+        return np.array([PARTS.index(part_in(tag)) for tag in self.tags], np.uint8)
 
     def words_seen(self, times: int) -> int:
         """How many words occur at least this often. They are the first terms."""

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from lexbuilder.db import history
+from lexbuilder.db import history, passed
 from lexbuilder.db.history import Item, Wanted
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import ConflictError, InputError, NotFoundError
@@ -38,6 +38,7 @@ def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
         else:
             _revert(draft, sense, item)
     draft.undoes = key
+    passed.bring_back(connection, reviewer, [item.entry_id for item in items])
     history.mark_undone(connection, key, draft.change_id)
 
 

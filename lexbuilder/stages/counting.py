@@ -49,7 +49,7 @@ class LanguageCounts:
         """Read the lists that the user has named, each in place of any earlier one."""
         language, note = self.language, self._workspace.progress.note
         if settings.function_words:
-            listed = word_lists.read_words(settings.function_words, settings.encoding)
+            listed = word_lists.read_function_words(settings.function_words, settings.encoding)
             # English don't is two tokens, and is set aside only if both are.
             split = Tokeniser(language).split
             parts = [part for word in listed if "'" in language.lower(word) for part in split(word)]

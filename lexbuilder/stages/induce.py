@@ -12,7 +12,7 @@ from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
 from lexbuilder.stages import vectors
 from lexbuilder.stages.analysing import Analyst
-from lexbuilder.stages.induction import Induction, headword_of
+from lexbuilder.stages.induction import Induction
 from lexbuilder.stages.selecting import frequent_headwords
 from lexbuilder.text.language import Language
 
@@ -61,9 +61,9 @@ def again(
             if current.run_id not in superseded:
                 taken.add(current.word)
             elif current.requested:
-                requested.append(headword_of(connection, language, current))
+                requested.append(headwords.resolved(connection, language, current))
             elif current.word in held:
-                reviewed.append(headword_of(connection, language, current))
+                reviewed.append(headwords.resolved(connection, language, current))
     taken |= {headword.word for headword in requested}
     frequent = frequent_headwords(workspace, language) if whole else []
     others = {one.word: one for one in [*frequent, *reviewed] if one.word not in taken}

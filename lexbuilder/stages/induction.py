@@ -7,7 +7,6 @@ from itertools import islice
 from lexbuilder.db import analyses, entries, history, proposals, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
-from lexbuilder.errors import InputError, UnknownWordError
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import Analysis
@@ -77,7 +76,7 @@ class Induction:
         """Load these entries' senses, to be carried over, and return their headwords."""
         for current in currents:
             if current.word not in by_word:
-                by_word[current.word] = headword_of(connection, self.language, current)
+                by_word[current.word] = headwords.resolved(connection, self.language, current)
         stored = senses.stored(connection, [c._replace(headword=by_word[c.word]) for c in currents])
         self.analyst.recall(stored)
         for current, own in stored:
@@ -123,17 +122,3 @@ class Induction:
                     f"{word!r} is no longer in any corpus, and loses its entry."
                 )
         analyses.write(connection, self.language.code, self.run_id, complete)
-
-
-def headword_of(connection: Connection, language: Language, current: Current) -> Headword:
-    """An entry that no text has shown yet may now prove to be an inflected form or a phrase."""
-    if current.frequency:
-        return current.headword
-    return headword_for(connection, language, current.word) or current.headword
-
-
-def headword_for(connection: Connection, language: Language, word: str) -> Headword | None:
-    try:
-        return replace(headwords.as_typed(connection, language, word), word=word)
-    except (InputError, UnknownWordError):
-        return None

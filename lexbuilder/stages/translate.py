@@ -155,8 +155,11 @@ def transfer(
     chosen = [one.rows[np.argsort(flaws[one.rows], kind="stable")[:EXAMPLES]] for one in ranked]
     examples = iter(_examples(methods, renderer, sample, spans, chosen))
     for one, shown in zip(ranked, chosen, strict=True):
+        grammar = renderer.grammar(spans.only(one.rows))
         evidence = len(one.rows), one.probability, addresses[one.rows].tobytes()
-        rendering = Rendering(one.translation, "", *evidence, list(islice(examples, len(shown))))
+        rendering = Rendering(
+            one.translation, grammar, *evidence, list(islice(examples, len(shown)))
+        )
         found.renderings.setdefault(own[one.sense].number, []).append(rendering)
     return found
 

@@ -1,5 +1,6 @@
 """lexbuilder's own JSON. Every later version must read what this one writes."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, BinaryIO
@@ -13,6 +14,7 @@ from lexbuilder.records.results import Basis, Kind, ReviewStatus
 
 FORMAT = "lexbuilder"
 VERSION = 1
+_NUL = re.compile(rb"(?<!\\)(\\\\)*\\u0000")
 
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
 Large = Annotated[int, Meta(ge=0, lt=2**62)]
@@ -133,6 +135,25 @@ class Archive(Struct):
     history: list[Change]
 
 
+class _ChoiceValue(Struct, forbid_unknown_fields=True):
+    status: ReviewStatus
+    rank: Number
+    grammar: str
+    note: str
+
+
+class _ExampleValue(Line, forbid_unknown_fields=True):
+    address: int = 0
+
+
+_VALUE_TYPES: dict[str, Any] = {
+    **{one.name: one.type for one in msgspec.structs.fields(Sense)[2:12]},
+    "order": str,
+    "translation": _ChoiceValue | None,
+    "example": _ExampleValue | None,
+}
+
+
 def write(
     out: BinaryIO, last_sense: int, entries: Iterable[Entry], history: Iterable[Change]
 ) -> None:
@@ -163,6 +184,31 @@ def read(file: str) -> Archive:
             raise InputError(f"{name}: this JSON is not a lexbuilder export.")
         if header.version > VERSION:
             raise InputError(f"{name} was written by a newer lexbuilder. Upgrade lexbuilder.")
-        return msgspec.json.decode(data, type=Archive)
+        if b"\\u0000" in data and _NUL.search(data):
+            raise msgspec.ValidationError("it has a NUL character")
+        held = msgspec.json.decode(data, type=Archive)
+        _check(held)
+        return held
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"{name}: the JSON is damaged ({error}). Export it again.") from None
+
+
+def _check(held: Archive) -> None:
+    """What the types above cannot say."""
+    names: list[object] = [(entry.language, entry.word) for entry in held.entries]
+    names += [change.change_id for change in held.history]
+    for sense in (sense for entry in held.entries for sense in entry.senses):
+        names += [
+            sense.sense_id,
+            *((sense.sense_id, t.target_language, t.translation) for t in sense.translations),
+        ]
+    if len(set(names)) < len(names):
+        raise msgspec.ValidationError("it has an entry, sense, translation or change twice")
+    for change in held.history:
+        if (change.undoes or 0) >= change.change_id:
+            raise msgspec.ValidationError(f"change {change.change_id} undoes no earlier one")
+        for values in (values for item in change.senses for values in (item.before, item.after)):
+            for name, value in (values or {}).items():
+                if (kind := name.partition(" ")[0]) not in _VALUE_TYPES:
+                    raise msgspec.ValidationError(f"change {change.change_id} sets {name!r}")
+                msgspec.convert(value, _VALUE_TYPES[kind])

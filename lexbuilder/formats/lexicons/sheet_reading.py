@@ -10,6 +10,7 @@ from lexbuilder.formats import tables
 from lexbuilder.formats.files import display_name, read_lines
 from lexbuilder.formats.lexicons import sheet, workbook
 from lexbuilder.formats.lexicons.cells import unguard
+from lexbuilder.formats.tables import heading_key
 
 _ROWS_SEARCHED = 50
 _TRANSLATIONS = re.compile(r"translations?\(([a-z0-9-]+)\)")
@@ -32,7 +33,7 @@ def is_sheet(file: str, encoding: str) -> bool:
     if workbook.is_workbook(file):
         return True
     for line in islice(read_lines(file, encoding), _ROWS_SEARCHED):
-        keys = set(map(_key, re.split("[\t,;|]", line)))
+        keys = set(map(heading_key, re.split("[\t,;|]", line)))
         if "senseid" in keys:
             return "targetlanguage" not in keys
     return False
@@ -53,7 +54,7 @@ def _from_workbook(file: str) -> Iterator[SheetRow]:
         header: list[str] = []
         for number, cells in enumerate(rows, 1):
             if "senseid" in (
-                keys := _keys(cells if not header or header[0] == _key(cells[0]) else [])
+                keys := _keys(cells if not header or header[0] == heading_key(cells[0]) else [])
             ):
                 header, found = keys, True
             elif header and any(cell.strip() for cell in cells):
@@ -67,7 +68,7 @@ def _from_workbook(file: str) -> Iterator[SheetRow]:
 
 
 def _parsed(number: int, cells: dict[str, str], file: str) -> SheetRow:
-    editable = {"decision", *map(_key, sheet.TEXTS)}
+    editable = {"decision", *map(heading_key, sheet.TEXTS)}
     for name, _, place in (key.partition("#") for key in cells):
         if place and (name in editable or _TRANSLATIONS.fullmatch(name)):
             raise InputError(f"{display_name(file)}: two columns are named {name!r}. Rename one.")
@@ -84,16 +85,12 @@ def _parsed(number: int, cells: dict[str, str], file: str) -> SheetRow:
         cells["senseid"].strip(),
         cells.get("word"),
         cells.get("decision", "").strip().lower(),
-        {name: cells[_key(name)] for name in sheet.TEXTS if _key(name) in cells},
+        {name: cells[heading_key(name)] for name in sheet.TEXTS if heading_key(name) in cells},
         targets,
         cells.get("stamp"),
     )
 
 
 def _keys(cells: Iterable[str]) -> list[str]:
-    keys = list(map(_key, cells))
+    keys = list(map(heading_key, cells))
     return [key if keys.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(keys)]
-
-
-def _key(cell: str) -> str:
-    return re.sub(r'[\s_"]', "", cell).lower()

@@ -28,9 +28,13 @@ def worksheets(file: str) -> Iterator[Iterator[list[str]]]:
     name = display_name(file)
     try:
         _check_size(file, name)
-        with Path(file).open("rb") as opened, CalamineWorkbook.from_filelike(opened) as book:
+        with (
+            Path(file).open("rb") as opened,
+            CalamineWorkbook.from_filelike(opened) as book,
+        ):
             for title in book.sheet_names:
-                rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+                page = book.get_sheet_by_name(title, load_merged_cells=False)
+                rows = page.to_python(skip_empty_area=False)
                 yield (list(map(_text, cells)) for cells in rows)
     except (CalamineError, zipfile.BadZipFile, OSError) as error:
         raise InputError(

@@ -27,7 +27,7 @@ from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.results import Kind
 from lexbuilder.records.settings import InduceSettings
 from lexbuilder.records.vectors import SLOT_DIMENSIONS
-from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.records.vocabulary import PARTS, Vocabulary
 
 WORD_CONTEXTS = 1000
 _NAME_CONTEXTS = 400
@@ -39,6 +39,8 @@ _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
 _LEAST_GRAMMAR_SHARE = 0.06
 _FEWEST_FOR_GRAMMAR = 12
+_TAGGED_SHARE = 0.9
+_VERB = PARTS.index("verb")
 _FEWEST_A_CLUSTER = 3
 _CONTEXTS_A_SOURCE = 8
 
@@ -111,14 +113,16 @@ class Auto:
     def _word_uses(self, contexts: Contexts, words: Ints) -> list[Use]:
         kept = words[:WORD_CONTEXTS]
         weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
-        verb = uses.verbs(self.viewer.verb_odds(contexts[kept]))
-        if min(verb.sum(), (~verb).sum()) < max(
-            _LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR
-        ):
-            return [Use(Kind.WORD, kept, weight, smallest)]
+        parts = contexts.part[kept]
+        if np.count_nonzero(parts) < _TAGGED_SHARE * len(kept):
+            parts = np.where(uses.verbs(self.viewer.verb_odds(contexts[kept])), _VERB, 0)
+        counts = np.bincount(parts)
+        is_rare = counts < max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
+        parts = np.where(is_rare[parts], counts.argmax(), parts)
+        found = np.unique(parts).tolist()
         return [
-            Use(Kind.WORD, kept[~verb], weight, smallest),
-            Use(Kind.WORD, kept[verb], weight, smallest, is_verb=True),
+            Use(Kind.WORD, kept[parts == part], weight, smallest, part == _VERB and len(found) > 1)
+            for part in found
         ]
 
     def _divide_use(self, contexts: Contexts, use: Use) -> Division:
