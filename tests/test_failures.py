@@ -63,7 +63,8 @@ def test_a_failed_build_leaves_the_last_lexicon_and_finishes_next_time(
 
 def test_a_build_that_has_lost_its_lock_writes_no_more(new_database, write, raw_sql):
     def end_the_locks_session():
-        held = "locktype = 'advisory' AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+        here = "SELECT oid FROM pg_database WHERE datname = current_database()"
+        held = f"locktype = 'advisory' AND database = ({here})"
         raw_sql(location, f"SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE {held}")
 
     with new_database("postgresql") as location:

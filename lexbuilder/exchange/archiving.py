@@ -114,12 +114,22 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
                 for t in sense.translations
             ]
             texts = sense.part_of_speech, sense.label, sense.definition, sense.note, sense.subject
-            lines = [f"{e.left_context}{e.form}{e.right_context}".strip() for e in sense.examples]
+            lines = archived.unpack_values(sense).examples
             word = sense.headword if sense.headword.lower() == entry.word.lower() else entry.word
             identity = sense.concept_id or sense.sense_id
             found.append(
                 ImportedSense(
-                    number, entry.language, word, own, True, sense.status, *texts, identity, lines
+                    number,
+                    entry.language,
+                    word,
+                    own,
+                    True,
+                    sense.status,
+                    *texts,
+                    identity,
+                    [],
+                    sense.corpus.kind,
+                    lines,
                 )
             )
     return found

@@ -10,7 +10,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.lookup.headwords import MAX_HEADWORD_CHARACTERS, is_text
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions, Problem
 from lexbuilder.records.results import Example, ReviewStatus
-from lexbuilder.records.review import Choice
+from lexbuilder.records.review import Choice, line_key
 from lexbuilder.review import adding, editing
 from lexbuilder.review.draft import Draft, Working
 from lexbuilder.review.editing import clean
@@ -47,7 +47,7 @@ def apply(
         draft.expect_reshaping([ids[word] for word, _ in new])
         numbers = analyses.sense_numbers(draft.connection, len(new))
         for number, (word, term) in zip(numbers, new, strict=True):
-            sense = adding.create(draft, number, ids[word], language, word, _label(term))
+            sense = adding.create(draft, number, ids[word], language, word, _label(term), term.kind)
             sense.now.status, sense.now.source = term.status, source
             matcher.fill(sense, term, overwrite=True)
     return len(matcher.senses), sorted(problems, key=lambda problem: problem.row)
@@ -125,6 +125,8 @@ class _Matcher:
         values.examples += [
             self._example(sense, text) for text in term.examples if text not in known
         ]
+        keys = set(map(line_key, values.examples))
+        values.examples += [line for line in term.lines if line_key(line) not in keys]
         if differing:
             reason = f"The lexicon keeps what it has: {'; '.join(differing)}."
             self.problems.append(

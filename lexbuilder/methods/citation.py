@@ -1,5 +1,6 @@
 """Write a translation as a dictionary would: its lemma, in its proper case."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -13,6 +14,8 @@ from lexbuilder.records.vocabulary import Shape
 _SPELLINGS_COMPARED = 50
 _FEWEST_CAPITALS = 3
 _LEAST_AFTER_CUE = 0.1
+# As tokenised corpora write d' administration.
+_SPACE_AFTER_ELISION = re.compile(r"(?:(?<=\b\w')|(?<=\bqu')) ")
 
 Words = tuple[str, ...]
 
@@ -44,7 +47,8 @@ class Citer:
         usual = [words for words, times in written.most_common() if times >= written.total() / 30]
         best = max(usual or written, key=like_lemmas)
         if length > 1 or like_lemmas(best):
-            return " ".join(printable("".join(best)).replace("’", "'").split())
+            text = " ".join(printable("".join(best)).replace("’", "'").split())
+            return _SPACE_AFTER_ELISION.sub("", text)
         before = self._vocabulary.term[self._text.tokens[starts - 1]]
         is_noun = np.isin(before, self._cues).mean() >= _LEAST_AFTER_CUE
         if is_noun and not best[0].lower().startswith(lemmas[0]):

@@ -12,6 +12,7 @@ import numpy as np
 from lexbuilder.methods import clustering
 from lexbuilder.methods.contexts import NONE, Contexts
 from lexbuilder.methods.division import FEWEST_A_SENSE, Division, FoundSense, Inducer, KnownSenses
+from lexbuilder.methods.similarity import unit
 from lexbuilder.records.arrays import Flags, Floats, Ints
 
 # With fewer of its occurrences in the fresh sample, up to so many others are placed.
@@ -26,7 +27,9 @@ _LEAST_OF_EARLIER = 0.3
 _LEAST_OVERLAP = 0.35
 # Where two sets of contexts share next to none, they must at least be this alike.
 _LITTLE_SHARED = 0.05
-_LEAST_LIKENESS = 0.45
+_LEAST_LIKENESS = 0.68
+# So many examples of a reviewed sense show that an unreviewed one is only its double.
+_FEWEST_TO_TAKE_OVER = 3
 _STEADY_OVERLAP = 0.75
 _STEADY_WEIGHT = 0.2
 
@@ -62,7 +65,8 @@ def carry_on(inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Ear
     landed = np.full(len(known.contexts), NONE)
     landed[theirs] = fresh.sense_of[ours]
     unsampled = landed == NONE
-    landing = _land(inducer, contexts, fresh, earlier, landed)
+    landing, drawn = _land(inducer, contexts, fresh, earlier, landed)
+    was = np.where(was == NONE, drawn, was)
     # Each fresh sense's share of the earlier text, by the earlier sense that it came from.
     mass = landing * np.maximum(earlier.weights, 0.02)[:, None]
     origin = mass / np.maximum(mass.sum(axis=0), 1e-9)
@@ -72,6 +76,9 @@ def carry_on(inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Ear
         earlier.reviewed[:, None] & (landing >= _LEAST_OF_EARLIER)
     )
     claims &= claims[earlier.reviewed].any(axis=0)
+    outside, every = (np.bincount(known.sense_of, flags) for flags in (~earlier.in_text, None))
+    newcomers = earlier.reviewed & (outside == every) & (every >= _FEWEST_TO_TAKE_OVER)
+    claims[~earlier.reviewed] &= ~claims[newcomers].any(axis=0)
 
     # Each context's owner: an earlier sense, or else its fresh one, numbered after those.
     count = len(earlier.weights)
@@ -114,15 +121,20 @@ def likeness(one: Floats, other: Floats) -> float:
         pairs = len(vectors) * (len(vectors) - 1)
         return (np.square(vectors.sum(axis=0)).sum() - np.square(vectors).sum()) / max(pairs, 1)
 
-    # A single context is taken to be as near to its sense as the other set's are.
-    spreads = [max(tightness(v), 0.02) for v in (one, other) if len(v) > 1] or [0.1]
-    return float(one.mean(axis=0) @ other.mean(axis=0) / np.sqrt(spreads[0] * spreads[-1]))
+    # A few contexts show poorly how tight they are, and are taken to be no looser than the other.
+    loosest = max(tightness(other), 0.02)
+    spread = np.sqrt(max(tightness(one), loosest) * loosest)
+    return float(one.mean(axis=0) @ other.mean(axis=0) / spread)
 
 
 def _land(
     inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Earlier, landed: Ints
-) -> Floats:
-    """Shape (earlier, fresh): the part of each earlier sense that falls to each fresh one."""
+) -> tuple[Floats, Ints]:
+    """Shape (earlier, fresh): the part of each earlier sense that falls to each fresh one.
+
+    A reviewed sense that is unlike the one it lands in still draws any contexts that are nearer
+    to it. The second array has that sense for each context, or NONE.
+    """
     known, owner, count = earlier.known, earlier.known.sense_of, len(earlier.weights)
 
     def table() -> Floats:
@@ -130,11 +142,11 @@ def _land(
         np.add.at(counts, (owner[landed != NONE], landed[landed != NONE]), 1)
         return counts
 
-    shared = table()
+    shared, drawn = table(), np.full(len(fresh.rows), NONE)
     wanted = np.minimum(_ENOUGH_SHARED, np.bincount(owner, minlength=count))
     lacking = np.flatnonzero(shared.sum(axis=1) < wanted)
     if not len(lacking):
-        return shared / shared.sum(axis=1, keepdims=True)
+        return shared / shared.sum(axis=1, keepdims=True), drawn
     rows = np.concatenate(
         [_spaced((owner == one) & (landed == NONE), _MOST_PLACED) for one in lacking]
     )
@@ -150,9 +162,13 @@ def _land(
     vectors = placer.embed(contexts[fresh.rows]) if unproven.any() else fresh.vectors
     for old, new in zip(*np.nonzero(unproven), strict=True):
         own = placed.vectors[(owner[rows] == old) & (landed[rows] == new)]
-        if likeness(own, vectors[fresh.sense_of == new]) < _LEAST_LIKENESS:
+        inside = np.flatnonzero(fresh.sense_of == new)
+        if likeness(own, vectors[inside]) < _LEAST_LIKENESS:
             landing[old, new] = 0
-    return landing
+            if earlier.reviewed[old] and len(own) >= _LEAST_OF_EARLIER * counts[old].sum():
+                centres = unit(np.stack([vectors[inside].sum(axis=0), own.sum(axis=0)]))
+                drawn[inside[clustering.nearest(vectors[inside], centres) == 1]] = old
+    return landing, drawn
 
 
 def _top_up(earlier: Earlier, unsampled: Flags, held: Ints) -> Ints:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.results import Example, Kind, ReviewStatus
 from lexbuilder.records.review import Change
 
 
@@ -66,6 +66,8 @@ class ImportedSense:
     subject: str = ""
     concept_id: str = ""
     examples: list[str] = field(default_factory=list)
+    kind: Kind = Kind.WORD
+    lines: list[Example] = field(default_factory=list)  # Examples that have a source.
 
 
 class Format(StrEnum):

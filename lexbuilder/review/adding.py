@@ -25,14 +25,18 @@ def add(draft: Draft, language: Language, typed: str, label: str) -> Working:
 
 
 def create(
-    draft: Draft, number: int, entry_id: int, language: str, word: str, label: str
+    draft: Draft,
+    number: int,
+    entry_id: int,
+    language: str,
+    word: str,
+    label: str,
+    kind: Kind = Kind.WORD,
 ) -> Working:
     if not (label := clean("label", label)):
         raise InputError("A sense needs a label. Give one with --label.")
     values = Values(ReviewStatus.APPROVED, label)
-    return draft.create(
-        number, entry_id, language, word, values, Evidence(Proposal(Kind.WORD, label))
-    )
+    return draft.create(number, entry_id, language, word, values, Evidence(Proposal(kind, label)))
 
 
 def example_from(connection: Connection, sense: Working, sentence: str, source: str) -> Example:
