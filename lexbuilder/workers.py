@@ -1,13 +1,18 @@
-"""Run fixed blocks of work on several cores, with the same result on any number of them."""
+"""Run fixed blocks of work on any number of cores or machines, with the same result."""
+
+from __future__ import annotations
 
 import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from lexbuilder.errors import InputError, LexbuilderError
+
+if TYPE_CHECKING:
+    from lexbuilder.cluster import Cluster
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -16,22 +21,40 @@ _BLOCKS_WORTH_FORKING = 10
 
 
 class Workers:
-    def __init__(self, count: int | None = None) -> None:
+    """`scheduler` is the address of a Dask scheduler, which takes the work that is `spread`."""
+
+    def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
         if count is not None and count < 1:
             raise InputError(f"--workers must be 1 or more, not {count}.")
         self.count = count or _usable_cores()
+        self._scheduler = scheduler
+        self._cluster: Cluster | None = None
+
+    def close(self) -> None:
+        if self._cluster:
+            self._cluster.close()
+            self._cluster = None
 
     def map(self, work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
-        """Yield the results in order. Threads suit kernels, BLAS, polars and zstd: no GIL."""
+        """Yield the results in order, from this process's threads, which may share its arrays.
+
+        Threads suit kernels, BLAS, polars and zstd, which release the GIL.
+        """
         return self._in_order(ThreadPoolExecutor(self.count), work, blocks)
 
-    def map_forked(
-        self, work: Callable[[Block], Result], blocks: Sequence[Block]
+    def spread(
+        self, work: Callable[[Block], Result], blocks: Iterable[Block], holds_gil: bool = False
     ) -> Iterator[Result]:
-        """The same for work that holds the GIL much of the time, and touches no database.
+        """The same for work that may run anywhere: it alters nothing, and reads no database."""
+        if self._scheduler:
+            from lexbuilder.cluster import Cluster
 
-        Forked processes share the loaded arrays. Only Linux forks safely, so others use threads.
-        """
+            self._cluster = self._cluster or Cluster(self._scheduler)
+            return self._cluster.map(work, blocks)
+        return self._forked(work, list(blocks)) if holds_gil else self.map(work, blocks)
+
+    def _forked(self, work: Callable[[Block], Result], blocks: Sequence[Block]) -> Iterator[Result]:
+        """Forked processes share the loaded arrays. Only Linux forks safely; others use threads."""
         import multiprocessing
         from concurrent.futures import ProcessPoolExecutor
 

@@ -16,21 +16,25 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 def test_forked_workers_keep_the_order_and_see_the_parents_data():
     squares = [number**2 for number in range(40)]
-    done = list(Workers(3).map_forked(lambda number: (squares[number], os.getpid()), range(40)))
+    done = list(Workers(3).spread(lambda number: (squares[number], os.getpid()), range(40), True))
     assert [square for square, _ in done] == squares
     assert len({process for _, process in done}) > 1
 
 
 def test_a_killed_worker_gives_a_plain_error():
     with pytest.raises(LexbuilderError, match="fewer --workers"):
-        list(Workers(2).map_forked(lambda number: number == 20 and os._exit(1), range(40)))
+        list(Workers(2).spread(lambda number: number == 20 and os._exit(1), range(40), True))
 
 
-def test_a_forked_build_gives_the_same_lexicon(db, write, contents):
+def many_words():
     chance = random.Random(0)
     sentences = [[chance.randrange(600) for _ in range(8)] for _ in range(1500)]
     lines = ("\t".join(" ".join(f"{side}{n}" for n in s) for side in "xy") for s in sentences)
-    file = write("a.tsv", "\n".join(lines))
+    return "\n".join(lines)
+
+
+def test_a_forked_build_gives_the_same_lexicon(db, write, contents):
+    file = write("a.tsv", many_words())
     with Lexicon(db, workers=3) as forked, Lexicon("alone.db", workers=1) as alone:
         for lexicon in (forked, alone):
             assert lexicon.build(file, lang="en", to="fr").induced[0].entries == 600
@@ -43,7 +47,7 @@ import time
 from lexbuilder.db.connection import Database
 from lexbuilder.workers import Workers
 with Database("lexicon.db").exclusive():
-    for number in Workers(2).map_forked(lambda n: time.sleep(60 * (n > 1)) or n, range(40)):
+    for number in Workers(2).spread(lambda n: time.sleep(60 * (n > 1)) or n, range(40), True):
         print(number, flush=True)
 """
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as build:

@@ -60,6 +60,7 @@ def build(
     encoder: o.Encoder = None,
     seed: Annotated[int | None, Option(help="Seed. Default: as before, else 0.")] = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -69,7 +70,7 @@ def build(
 
     Example: lexbuilder build memory.tmx --lang en --to fr
     """
-    with o.opened(context, db, workers) as lexicon:
+    with o.opened(context, db, workers, scheduler) as lexicon:
         built = lexicon.build(
             files or [],
             lang=lang,
@@ -103,6 +104,7 @@ def ingest(
     function_words: o.FunctionWords = None,
     lemmas: o.Lemmas = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -110,7 +112,7 @@ def ingest(
 
     Example: lexbuilder ingest wiki.txt.zst --lang en --name wiki
     """
-    with o.opened(context, db, workers) as lexicon:
+    with o.opened(context, db, workers, scheduler) as lexicon:
         ingested = lexicon.ingest(
             files or [],
             lang=lang,
@@ -142,6 +144,7 @@ def vectors(
     lang: o.Lang = None,
     seed: o.Seed = 0,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -149,7 +152,7 @@ def vectors(
 
     Example: lexbuilder vectors --space narrow --weighting entropy --dimensions 0
     """
-    with o.opened(context, db, workers) as lexicon:
+    with o.opened(context, db, workers, scheduler) as lexicon:
         made = lexicon.vectors(
             lang=lang,
             space=space,
@@ -182,6 +185,7 @@ def induce(
     lang: o.Lang = None,
     seed: o.Seed = 0,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -189,7 +193,7 @@ def induce(
 
     Example: lexbuilder induce axes "power plant" --granularity 0.6
     """
-    with o.opened(context, db, workers) as lexicon:
+    with o.opened(context, db, workers, scheduler) as lexicon:
         induced = lexicon.induce(
             words or [],
             lang=lang,
@@ -215,6 +219,7 @@ def translate(
     to: Annotated[str | None, Option(help="Target language. Default: each.")] = None,
     lang: o.Lang = None,
     workers: o.Workers = None,
+    scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -222,7 +227,7 @@ def translate(
 
     Example: lexbuilder translate plant --to fr
     """
-    with o.opened(context, db, workers) as lexicon:
+    with o.opened(context, db, workers, scheduler) as lexicon:
         done = lexicon.translate(words or [], lang=lang, to=to)
     if json:
         return print_json(done)

@@ -57,6 +57,9 @@ Lemmas = Annotated[
 Word = Annotated[str, Argument(help="An entry, or a form of its lemma.")]
 Limit = Annotated[int, Option("--limit", "-n", help="How many to print.")]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The result is the same.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Share the work out through this Dask scheduler.")
+]
 Seed = Annotated[int, Option(help="Seed for sampling and clustering.")]
 Encoding = Annotated[str, Option(help="The files' encoding.")]
 Name = Annotated[str | None, Option(help="The corpus's name. Default: the file's or folder's.")]
@@ -85,6 +88,7 @@ def opened(
     context: typer.Context,
     db: str | None,
     workers: int | None = None,
+    scheduler: str | None = None,
     reviewer: str | None = None,
     keep_text: bool = False,
 ) -> Iterator[Lexicon]:
@@ -93,7 +97,12 @@ def opened(
     with (
         reported(),
         Lexicon(
-            location, workers=workers, progress=progress, reviewer=reviewer, keep_text=keep_text
+            location,
+            workers=workers,
+            scheduler=scheduler,
+            progress=progress,
+            reviewer=reviewer,
+            keep_text=keep_text,
         ) as lexicon,
     ):
         yield lexicon

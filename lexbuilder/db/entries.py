@@ -195,7 +195,7 @@ def induce_runs(
     ]
 
 
-def with_unmatched(connection: Connection, language: str) -> list[Current]:
+def with_unmatched(connection: Connection, language: str) -> Sequence[int]:
     """The entries that have an imported sense which no occurrences have been found for."""
     unmatched = IS_REVIEWED.where(
         reviewed_sense.c.source != "",
@@ -203,5 +203,5 @@ def with_unmatched(connection: Connection, language: str) -> list[Current]:
         proposal.c.sense_id == reviewed_sense.c.id,
         proposal.c.occurrences == 0,
     )
-    query = select_current(language, None, *_FACTS).where(unmatched, analysis.c.frequency > 0)
-    return _currents(connection, connection.execute(query))
+    query = select_current(language, None, entry.c.id).where(unmatched, analysis.c.frequency > 0)
+    return connection.scalars(query.order_by(entry.c.id)).all()

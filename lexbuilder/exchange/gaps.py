@@ -1,6 +1,6 @@
 """Compare the approved lexicon with what the corpus shows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -29,10 +29,11 @@ def find(workspace: Workspace, language: Language, target: Language | None) -> G
         currents = entries.every(connection, language.code)
         found = senses.read(connection, currents, examples=False, aligned=False)
         scales = translations.scales(connection, [current.entry_id for current in currents])
+        lemma = headwords.stored_terms(connection, target).possible_lemma if target else str
     missing = [
         gap
         for current, entry in zip(currents, found, strict=True)
-        for gap in _missing(entry, code, scales[current.entry_id].get(code or "", 1))
+        for gap in _missing(entry, code, scales[current.entry_id].get(code or "", 1), lemma)
     ]
     doubtful = [
         (current, own)
@@ -45,7 +46,9 @@ def find(workspace: Workspace, language: Language, target: Language | None) -> G
     return Gaps(missing, unsupported)
 
 
-def _missing(entry: Entry, target: str | None, scale: float) -> Iterator[Gap]:
+def _missing(
+    entry: Entry, target: str | None, scale: float, lemma: Callable[[str], str]
+) -> Iterator[Gap]:
     approved = [sense for sense in entry.senses if sense.status == ReviewStatus.APPROVED]
     known = {one.translation.lower() for sense in approved for one in _approved(sense, target)}
     as_word = 1 - sum(sense.share for sense in entry.senses if sense.kind != Kind.WORD)
@@ -59,10 +62,15 @@ def _missing(entry: Entry, target: str | None, scale: float) -> Iterator[Gap]:
         own = [one for one in sense.translations if one.target_language == target and one.count]
         most = max((one.count for one in own), default=0)
         notable = [one for one in own if one.count == most or one.probability >= _NOTABLE]
-        if sense in approved or any(one.translation.lower() in known for one in notable):
+        new = [
+            t
+            for t in notable
+            if not known or known.isdisjoint({t.translation.lower(), lemma(t.translation).lower()})
+        ]
+        if sense in approved or len(new) < len(notable):
             lacks = "translation"
-        for one in notable:
-            if one.status == ReviewStatus.PROPOSED and one.translation.lower() not in known:
+        for one in new:
+            if one.status == ReviewStatus.PROPOSED:
                 yield Gap(lacks, *place, one.translation, round(one.count * scale))
 
 

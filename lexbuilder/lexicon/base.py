@@ -26,13 +26,14 @@ class Base:
         db: FilePath | None = None,
         *,
         workers: int | None = None,
+        scheduler: str | None = None,
         progress: Progress | None = None,
         reviewer: str | None = None,
         keep_text: bool = False,
     ) -> None:
         location = db or os.environ.get(DATABASE_VARIABLE) or DEFAULT_DATABASE
         self._database = Database(os.fspath(location))
-        self._workers = Workers(workers)
+        self._workers = Workers(workers, scheduler)
         self._progress = progress or Progress()
         self._reviewer = reviewer
         self._kept = Workspace(self._database, self._workers, self._progress) if keep_text else None
@@ -60,6 +61,7 @@ class Base:
     def close(self) -> None:
         """Close the connections. A later call opens them again."""
         self._database.close()
+        self._workers.close()
 
     def _workspace(self) -> Workspace:
         """Unless the text is to be kept, each call has its own, and none stays in memory."""

@@ -1,7 +1,9 @@
 """Set up a method of finding senses from the stored text and vectors."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from lexbuilder.db import vectors
 from lexbuilder.lookup.workspace import Workspace
@@ -58,6 +60,12 @@ def make_encoder(
 
     with workspace.progress.step("Loading the encoder"):
         return SentenceVectors(load_encoder(settings.encoder), workspace.stream(language).text)
+
+
+def runner(workspace: Workspace, with_encoder: bool) -> Callable[..., Iterator[Any]]:
+    """An encoder's runtime can be neither forked nor sent, and it releases the GIL."""
+    workers = workspace.workers
+    return workers.map if with_encoder else partial(workers.spread, holds_gil=True)
 
 
 def make_inducer(

@@ -33,6 +33,10 @@ class Workspace:
     # Threads that share a workspace take turns with what it has loaded.
     in_turn: RLock = field(default_factory=RLock)
 
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """Work that is sent to another machine leaves its database behind."""
+        return object, ()
+
     def languages(self) -> list[str]:
         """Those that have text or entries."""
         with self.database.reading() as connection:

@@ -83,7 +83,7 @@ def align(
         model = _estimate(*_count(source, target, blocks, model, ordered, workers), model.seen)
         advance(1)
 
-    decoded = list(workers.map(lambda block: decode(source, target, *block, model), blocks))
+    decoded = list(workers.spread(lambda block: decode(source, target, *block, model), blocks))
     sizes[usable + 1] = np.concatenate([part for part, _ in decoded])
     places = (np.concatenate([links[:, side] for _, links in decoded]) for side in (0, 1))
     advance(1)
@@ -117,7 +117,7 @@ def _count(
         return expect(source, target, *block, model, ordered)
 
     counts, jumps = np.zeros(model.table.chances.shape), np.zeros(model.jumps.shape)
-    for evidence in workers.map(count, blocks):
+    for evidence in workers.spread(count, blocks):
         add(evidence, counts)
         jumps += evidence.jumps
     return counted_pairs(model.table, counts, _LEAST_KEPT_COUNT), jumps

@@ -79,7 +79,7 @@ def first_pairs(
         return _meet(source, target, sentence, place, bounds, *block, seen[1], _LEAST_SHARE)
 
     blocks = pairwise(np.union1d(marks, [len(seen[0])]).tolist())
-    sources, targets, counts = map(np.concatenate, zip(*workers.map(count, blocks), strict=True))
+    sources, targets, counts = map(np.concatenate, zip(*workers.spread(count, blocks), strict=True))
     return Pairs(sources, targets, np.broadcast_to(counts[:, None], (len(counts), 2)))
 
 

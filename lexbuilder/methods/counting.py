@@ -30,18 +30,18 @@ def count_blocks(
 ) -> Iterator[CountBlock]:
     """The counts of the first `rows` words by the first `columns`. Advances by occurrences."""
     bounds, index = stream.bounds[: rows + 1], stream.index
+    words, told = stream.words, stream.word_count
     marks = np.arange(0, bounds[-1], _NEIGHBOURS_A_BLOCK // (2 * window))
     cuts = np.union1d(np.searchsorted(bounds, marks), [*range(0, rows, _ROWS_A_BLOCK), rows])
 
     def count(block: tuple[int, int]) -> CountBlock:
         first, last = block
-        counted = _count_rows(
-            stream, index, bounds[first : last + 1], window, 1, columns, stream.word_count
-        )
-        advance(int(bounds[last] - bounds[first]))
+        counted = _count_rows(words, index, bounds[first : last + 1], window, 1, columns, told)
         return counted._replace(first_row=first)
 
-    return workers.map(count, pairwise(cuts.tolist()))
+    for block in workers.spread(count, pairwise(cuts.tolist())):
+        advance(int(bounds[block.first_row + len(block.entropy)] - bounds[block.first_row]))
+        yield block
 
 
 def count_around(
@@ -52,11 +52,11 @@ def count_around(
     Words past `columns` are counted together, in column `columns`, so the row keeps its sum.
     """
     bounds = np.array([0, len(anchors)])
-    return _count_rows(stream, anchors, bounds, window, span, columns + 1, columns + 1)
+    return _count_rows(stream.words, anchors, bounds, window, span, columns + 1, columns + 1)
 
 
 def _count_rows(
-    stream: Stream, anchors: Ints, bounds: Ints, window: int, span: int, columns: int, told: int
+    words: Ints, anchors: Ints, bounds: Ints, window: int, span: int, columns: int, told: int
 ) -> CountBlock:
     """Row i counts the neighbours of `anchors[bounds[i]:bounds[i + 1]]`.
 
@@ -66,9 +66,7 @@ def _count_rows(
     found, counts = np.empty(room, np.int32), np.empty(room, np.int32)
     ends, entropy = np.zeros(len(bounds), np.int64), np.zeros(len(bounds) - 1)
     scratch = np.zeros(told, np.int32), np.empty(told + 1, np.int32)
-    _count(
-        stream.words, anchors, bounds, window, span, columns, *scratch, ends, found, counts, entropy
-    )
+    _count(words, anchors, bounds, window, span, columns, *scratch, ends, found, counts, entropy)
     return CountBlock(0, ends, found[: ends[-1]].copy(), counts[: ends[-1]].copy(), entropy)
 
 

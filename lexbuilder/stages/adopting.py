@@ -4,20 +4,30 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from lexbuilder.db import entries, evidence, senses
-from lexbuilder.db.connection import Connection
+from lexbuilder.db.connection import Connection, Database
 from lexbuilder.db.ids import sense_number
 from lexbuilder.records.results import ReviewStatus, Sense
 
 # A translation marks a sense out if it leads there, or has this share of it.
 _TELLING = 0.2
+_ENTRIES_A_TRANSACTION = 200
 
 
-def adopt(connection: Connection, language: str, run_id: int) -> None:
+def adopt(database: Database, language: str) -> None:
     """An imported sense with no occurrences takes those of the unreviewed sense that matches it.
 
     What people wrote is not touched.
     """
-    currents = entries.with_unmatched(connection, language)
+    with database.reading() as connection:
+        ids = entries.with_unmatched(connection, language)
+    for first in range(0, len(ids), _ENTRIES_A_TRANSACTION):
+        with database.writing() as connection:
+            _adopt(
+                connection, entries.by_ids(connection, ids[first : first + _ENTRIES_A_TRANSACTION])
+            )
+
+
+def _adopt(connection: Connection, currents: list[entries.Current]) -> None:
     adopted = {}
     for current, entry in zip(
         currents, senses.read(connection, currents, False, False), strict=True
@@ -42,7 +52,9 @@ def adopt(connection: Connection, language: str, run_id: int) -> None:
         for own, other in pairs.items():
             taken = found[current].pop(other)
             first_run = found[current][own].proposal.first_run
-            proposal = replace(taken.proposal, number=own, first_run=first_run, shifted_run=run_id)
+            proposal = replace(
+                taken.proposal, number=own, first_run=first_run, shifted_run=current.run_id
+            )
             found[current][own] = replace(taken, proposal=proposal)
     evidence.rewrite(connection, found)
 

@@ -7,7 +7,7 @@ from itertools import islice
 from lexbuilder.db import analyses, entries, history, proposals, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
-from lexbuilder.lookup import headwords
+from lexbuilder.lookup import headwords, inducers
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.headword import Headword
@@ -87,10 +87,9 @@ class Induction:
         size = _WORDS_A_BLOCK if len(wanted) > _WORDS_A_BLOCK else 1
         blocks = [wanted[first : first + size] for first in range(0, len(wanted), size)]
         with self.workspace.progress.step("Finding senses", len(wanted)) as advance:
-            # An encoder's runtime cannot be forked, and it releases the GIL.
-            workers = self.workspace.workers
-            run_blocks = workers.map if self.analyst.uses_encoder else workers.map_forked
-            for found in run_blocks(self.analyst.analyse, blocks):
+            for found in inducers.runner(self.workspace, self.analyst.uses_encoder)(
+                self.analyst.analyse, blocks
+            ):
                 advance(len(found))
                 yield from found
 

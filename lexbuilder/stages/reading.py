@@ -14,8 +14,10 @@ from lexbuilder.progress import Advance
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.reading import ReadText
 from lexbuilder.records.settings import IngestSettings
-from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of
+from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of, tokenise
 from lexbuilder.stages.versions import Versions
+from lexbuilder.text.language import Language
+from lexbuilder.text.tokens import Cut
 
 
 def read_files(
@@ -27,22 +29,18 @@ def read_files(
 ) -> tuple[ReadText | None, dict[str, str]]:
     """The new text, if any, and the reason for each file that was skipped."""
     progress, versions = workspace.progress, Versions(workspace, known)
-
-    def tokenise(work: tuple[str, list[Paragraph]]) -> tuple[Batch, bytes]:
-        file, paragraphs = work
-        text = "".join(f"{paragraph.text}\n" for paragraph in paragraphs)
-        return builder.tokenise(file, paragraphs), text.encode()
-
     seen = {file.digest: f"already in corpus {file.corpus!r}" for file in known}
     kept: list[Batch] = []
     digests, skipped = {}, {}
     with progress.step("Reading", files.total_bytes(paths)) as advance:
-        tokenised = workspace.workers.map(tokenise, _batches(paths, settings, versions, advance))
+        tokenised = workspace.workers.spread(
+            partial(_tokenise, builder.language), _batches(paths, settings, versions, advance)
+        )
         for file, of_file in groupby(tokenised, lambda done: done[0].file):
             hasher, first = hashlib.sha256(), len(kept)
-            for batch, text in of_file:
+            for batch, tokens, text in of_file:
                 hasher.update(text)
-                kept.append(batch)
+                kept.append(builder.number(batch, tokens))
             if (digest := hasher.hexdigest()) in seen:
                 skipped[file] = seen[digest]
                 del kept[first:]
@@ -58,6 +56,12 @@ def read_files(
         return None, skipped
     with progress.step("Lemmatising"):
         return builder.assemble(kept, digests), skipped
+
+
+def _tokenise(language: Language, work: tuple[str, list[Paragraph]]) -> tuple[Batch, Cut, bytes]:
+    file, paragraphs = work
+    text = "".join(f"{paragraph.text}\n" for paragraph in paragraphs)
+    return *tokenise(language, file, paragraphs), text.encode()
 
 
 def _batches(

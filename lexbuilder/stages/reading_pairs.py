@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files, parallel, tmx
@@ -13,9 +14,10 @@ from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.reading import ReadText
 from lexbuilder.records.results import PairCounts
-from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of
+from lexbuilder.stages.text_building import BATCH_CHARACTERS, Batch, TextBuilder, some_of, tokenise
 from lexbuilder.text.language import Language
 from lexbuilder.text.segments import tidy
+from lexbuilder.text.tokens import Cut
 from lexbuilder.workers import Workers
 
 _SPELLINGS_JUDGED = 100
@@ -140,23 +142,13 @@ class PairReader:
         progress: Progress,
     ) -> list[ReadText]:
         """The source text and the target text, or neither if no pair is new."""
-
-        def tokenise(work: tuple[Input, list[tuple[int, Pair]]]) -> list[Batch]:
-            given, pairs = work
-            batches = []
-            for side, builder in enumerate(builders):
-                file = given.target_file if side else given.source_file
-                title = files.uncompressed_path(file).name
-                paragraphs = [
-                    Paragraph(p.texts[side], p.line, document, p.unit or title, p.tokens[side])
-                    for document, p in pairs
-                ]
-                batches.append(builder.tokenise(files.display_name(file), paragraphs))
-            return batches
-
         paths = list({file for given in inputs for file in (given.source_file, given.target_file)})
         with progress.step("Reading", files.total_bytes(paths)) as advance:
-            batches = list(workers.map(tokenise, self._batches(inputs, alignments, advance)))
+            work = partial(_tokenise, [builder.language for builder in builders])
+            batches = [
+                [builder.number(*side) for builder, side in zip(builders, sides, strict=True)]
+                for sides in workers.spread(work, self._batches(inputs, alignments, advance))
+            ]
         if not batches and not self._dropped["repeated"]:
             names = some_of([files.display_name(given.source_file) for given in inputs])
             raise InputError(
@@ -219,3 +211,19 @@ class PairReader:
                 if pair.links is not None:
                     self.links.append(pair.links)
                 yield pair._replace(source=source, target=target)
+
+
+def _tokenise(
+    languages: list[Language], work: tuple[Input, list[tuple[int, Pair]]]
+) -> list[tuple[Batch, Cut]]:
+    given, pairs = work
+    sides = []
+    for side, language in enumerate(languages):
+        file = given.target_file if side else given.source_file
+        title = files.uncompressed_path(file).name
+        paragraphs = [
+            Paragraph(p.texts[side], p.line, document, p.unit or title, p.tokens[side])
+            for document, p in pairs
+        ]
+        sides.append(tokenise(language, files.display_name(file), paragraphs))
+    return sides

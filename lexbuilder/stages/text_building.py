@@ -13,7 +13,8 @@ from lexbuilder.records.printable import printable
 from lexbuilder.records.reading import UNANNOTATED, Counting, ReadText, TokenTypes
 from lexbuilder.records.text import Document, Text
 from lexbuilder.stages.counting import LanguageCounts
-from lexbuilder.text.tokens import Tokeniser
+from lexbuilder.text.language import Language
+from lexbuilder.text.tokens import Cut, Tokeniser, as_given, cut
 
 BATCH_CHARACTERS = 2_000_000
 MAX_TOKENS = 4_000_000_000
@@ -34,25 +35,29 @@ class Batch:
     titles: dict[int, str]
 
 
-class TextBuilder:
-    """Threads may share `tokenise`."""
+def tokenise(language: Language, file: str, paragraphs: Sequence[Paragraph]) -> tuple[Batch, Cut]:
+    """Either all of the paragraphs bring their tokens, or none does. This may run anywhere."""
+    texts, lines, documents, titles, given = zip(*paragraphs, strict=True)
+    tokens = as_given(given) if given[0] else cut(language, texts)
+    by_number = dict(zip(documents, titles, strict=True))
+    places = np.array(lines), np.array(documents), by_number
+    return Batch(file, tokens.tokens, tokens.lengths, *places), tokens
 
+
+class TextBuilder:
     def __init__(self, counts: LanguageCounts, progress: Progress) -> None:
-        self._language, self._counts, self._progress = counts.language, counts, progress
+        self.language, self._counts, self._progress = counts.language, counts, progress
         self._tokeniser = Tokeniser(counts.language)
 
-    def tokenise(self, file: str, paragraphs: Sequence[Paragraph]) -> Batch:
-        """Either all of the paragraphs bring their tokens, or none does."""
-        texts, lines, documents, titles, given = zip(*paragraphs, strict=True)
-        tokeniser = self._tokeniser
-        tokens, lengths = tokeniser.encode_given(given) if given[0] else tokeniser.encode(texts)
-        if tokens.max(initial=0) >= MAX_DISTINCT_TOKENS:
+    def number(self, batch: Batch, tokens: Cut) -> Batch:
+        """Bring a batch into the numbering of the whole text."""
+        batch.tokens = self._tokeniser.number(tokens)
+        if batch.tokens.max(initial=0) >= MAX_DISTINCT_TOKENS:
             raise InputError(
-                f"{file}: the text has over {MAX_DISTINCT_TOKENS:,} distinct tokens. "
+                f"{batch.file}: the text has over {MAX_DISTINCT_TOKENS:,} distinct tokens. "
                 "Take out what is not language."
             )
-        by_number = dict(zip(documents, titles, strict=True))
-        return Batch(file, tokens, lengths, np.array(lines), np.array(documents), by_number)
+        return batch
 
     def assemble(self, batches: list[Batch], digests: dict[str, str]) -> ReadText:
         """`digests` has one for each file, in order. The batches are emptied, to save memory."""
@@ -65,7 +70,7 @@ class TextBuilder:
         if vocabulary.word_count == 0:
             raise InputError(
                 f"{some_of(list(digests))}: there are only function words, numbers and "
-                f"punctuation in its {self._language.code!r} text. Check the file and its language."
+                f"punctuation in its {self.language.code!r} text. Check the file and its language."
             )
 
         tokens, filled = np.empty(starts[-1], np.int32), 0
@@ -87,10 +92,10 @@ class TextBuilder:
             [Document("", file, printable(title)) for (file, _), title in titles.items()],
         )
         counting = Counting(terms.function_words, inflections)
-        return ReadText(self._language.code, text, types.annotations, counting, digests)
+        return ReadText(self.language.code, text, types.annotations, counting, digests)
 
     def _by_frequency(self, batches: list[Batch]) -> tuple[TokenTypes, Ints]:
-        """So numbered, tokens compress better and no longer depend on the threads' timing."""
+        """So numbered, tokens compress better and do not depend on the batches."""
         counts = np.zeros(1 + max(batch.tokens.max(initial=0) for batch in batches), np.int64)
         for batch in batches:
             np.add.at(counts, batch.tokens, 1)

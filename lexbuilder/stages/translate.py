@@ -12,7 +12,7 @@ from lexbuilder.db import corpora, entries, history, runs, senses, translations
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.senses import StoredEntry, StoredSense
 from lexbuilder.errors import NotFoundError
-from lexbuilder.lookup import headwords, occurrences
+from lexbuilder.lookup import headwords, inducers, occurrences
 from lexbuilder.lookup.placing import Methods
 from lexbuilder.lookup.status import untranslated
 from lexbuilder.lookup.workspace import Workspace
@@ -43,7 +43,9 @@ def words(
         wanted = list(dict.fromkeys(found)) or entries.every(connection, language.code)
     if not wanted:
         raise NotFoundError("There are no senses to translate. Run `lexbuilder build`.")
-    return _run(workspace, language, target, wanted)
+    done = _run(workspace, language, target, wanted)
+    adopt(workspace.database, language.code)
+    return done
 
 
 def catch_up(workspace: Workspace, language: Language, targets: list[Language]) -> list[Translated]:
@@ -58,6 +60,8 @@ def catch_up(workspace: Workspace, language: Language, targets: list[Language]) 
             if not wanted:
                 break
             done.append(_run(workspace, language, target, wanted))
+    if targets:
+        adopt(workspace.database, language.code)
     return done
 
 
@@ -81,9 +85,8 @@ def _run(
         methods.prepare([entry for entry in stored if len(entry.senses) > 1])
         methods.stream.expect_searches(len(stored))
         translate = partial(transfer, methods, renderer, language)
-        # An encoder's runtime cannot be forked.
         encoded = any(current.settings.encoder for current in wanted)
-        run_blocks = workspace.workers.map if encoded else workspace.workers.map_forked
+        run_blocks = inducers.runner(workspace, encoded)
         with workspace.progress.step(f"Translating into {target.code}", len(stored)) as advance:
             results = run_blocks(lambda block: list(map(translate, block)), blocks)
             found = (one for block in results for one in block)
@@ -97,7 +100,6 @@ def _run(
     with database.writing() as connection:
         reshaped = history.touched(connection, mark, reshaped_only=True)
         translations.publish(connection, run_id, target.code, but=reshaped)
-        adopt(connection, language.code, run_id)
     without = sum(len(entry.senses) for entry in stored) - translated
     return Translated(run_id, language.code, target.code, len(stored), renderings, without)
 

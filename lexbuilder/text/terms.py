@@ -60,6 +60,10 @@ class Terms:
         lemma = self._own.lemmas.get(form) or self._looked_up(form)
         return form if self._is_listed(lemma) or not is_word(lemma) else lemma
 
+    def possible_lemma(self, form: str) -> str:
+        """What the form would count as, were it not also a word of its own (nouvelle: nouveau)."""
+        return self._lemmatiser.lemmatize(form, self._dictionary) if self._dictionary else form
+
     def term(self, form: str, annotation: Annotation = UNANNOTATED) -> Term:
         """The form's term, and whether that is a content word. No term is both."""
         lower = self.language.lower(form) if self.language.capitalises_nouns else form

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -29,36 +31,41 @@ _NOT_WORDS = [
 _NUL = "\0"
 
 
+class Cut(NamedTuple):
+    """Texts end to end as indices into `spellings` of their own, so any machine can cut them."""
+
+    spellings: pl.Series
+    tokens: Ints
+    lengths: Ints
+
+
 class Tokeniser:
-    """Numbers each distinct token as it meets it. Several threads may encode at once.
+    """Numbers each distinct token as it meets it.
 
     >>> Tokeniser(Language("fr")).split("L'eau d’été")
     ["L'", 'eau', ' d’', 'été']
     """
 
     def __init__(self, language: Language) -> None:
-        self._language, self._pattern = language, _pattern(language)
+        self._language = language
         self._categories = pl.Categories.random()
         # polars forgets the categories once no series uses them.
         self._anchor = pl.Series([], dtype=pl.Categorical(self._categories))
 
     def split(self, text: str) -> list[str]:
-        return self._extract([text])[0].to_list()
+        return _extract(self._language, [text])[0].to_list()
 
     def encode(self, texts: Sequence[str]) -> tuple[Ints, Ints]:
         """The tokens of all texts end to end, and how many each text has."""
-        tokens = self._extract(texts)
-        lengths = tokens.list.len().to_numpy().astype(np.int64)
-        return self._numbers(tokens.explode().drop_nulls()), lengths
+        tokens = cut(self._language, texts)
+        return self.number(tokens), tokens.lengths
 
-    def encode_given(self, sentences: Sequence[Sequence[Token]]) -> tuple[Ints, Ints]:
-        """The same for a file's own tokens, which differ if their lemmas or tags do."""
-        keys = [_NUL.join(token) for sentence in sentences for token in sentence]
-        lengths = np.array([len(sentence) for sentence in sentences], np.int64)
-        return self._numbers(pl.Series(keys, dtype=pl.String)), lengths
+    def number(self, tokens: Cut) -> Ints:
+        numbers = tokens.spellings.cast(self._anchor.dtype).to_physical().to_numpy().view(np.int32)
+        return numbers[tokens.tokens]
 
     def spellings(self) -> list[str]:
-        """What each number from `encode` stands for. With several threads, in arbitrary order."""
+        """What each number from `encode` stands for."""
         return self._categories.to_series().to_list()
 
     def types(self, numbers: Ints, counts: Ints) -> tuple[Ints, TokenTypes]:
@@ -74,19 +81,36 @@ class Tokeniser:
         ordered = TokenTypes(spellings, annotations, table["count"].to_numpy())
         return table["number"].to_numpy(), ordered
 
-    def _numbers(self, tokens: pl.Series) -> Ints:
-        return tokens.cast(self._anchor.dtype).to_physical().to_numpy().view(np.int32)
 
-    def _extract(self, texts: Sequence[str]) -> pl.Series:
-        # NUL separates the spellings in storage, and PostgreSQL cannot hold it in text.
-        cleaned = [text.replace(_NUL, " ") for text in texts]
-        if not self._language.is_unspaced:
-            return pl.Series(cleaned, dtype=pl.String).str.extract_all(self._pattern)
-        marked = pl.Series(mark_breaks(cleaned, self._language, _NUL), dtype=pl.String)
-        tokens = marked.str.extract_all(self._pattern)
-        return tokens.list.eval(pl.element().str.replace_all(_NUL, "", literal=True))
+def cut(language: Language, texts: Sequence[str]) -> Cut:
+    tokens = _extract(language, texts)
+    return _numbered(tokens.explode().drop_nulls(), tokens.list.len().to_numpy().astype(np.int64))
 
 
+def as_given(sentences: Sequence[Sequence[Token]]) -> Cut:
+    """A file's own tokens, which differ if their lemmas or tags do."""
+    keys = [_NUL.join(token) for sentence in sentences for token in sentence]
+    lengths = np.array([len(sentence) for sentence in sentences], np.int64)
+    return _numbered(pl.Series(keys, dtype=pl.String), lengths)
+
+
+def _numbered(tokens: pl.Series, lengths: Ints) -> Cut:
+    categories = pl.Categories.random()
+    numbered = tokens.cast(pl.Categorical(categories))
+    return Cut(categories.to_series(), numbered.to_physical().to_numpy(), lengths)
+
+
+def _extract(language: Language, texts: Sequence[str]) -> pl.Series:
+    # NUL separates the spellings in storage, and PostgreSQL cannot hold it in text.
+    cleaned = [text.replace(_NUL, " ") for text in texts]
+    if not language.is_unspaced:
+        return pl.Series(cleaned, dtype=pl.String).str.extract_all(_pattern(language))
+    marked = pl.Series(mark_breaks(cleaned, language, _NUL), dtype=pl.String)
+    tokens = marked.str.extract_all(_pattern(language))
+    return tokens.list.eval(pl.element().str.replace_all(_NUL, "", literal=True))
+
+
+@cache
 def _pattern(language: Language) -> str:
     """An apostrophe belongs to its word, except in the function words that list one."""
     forms = sorted(language.listed_function_words.forms)
