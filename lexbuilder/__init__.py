@@ -1,5 +1,7 @@
 """Find the senses of words in a corpus and build a lexicon for machine translation."""
 
+from typing import TYPE_CHECKING
+
 from lexbuilder.errors import (
     ConflictError,
     DatabaseError,
@@ -8,7 +10,6 @@ from lexbuilder.errors import (
     NotFoundError,
     UnknownWordError,
 )
-from lexbuilder.lexicon import Lexicon
 from lexbuilder.progress import Progress
 from lexbuilder.records.results import (
     Entry,
@@ -22,6 +23,19 @@ from lexbuilder.records.results import (
 )
 from lexbuilder.records.review import Change, Seen
 from lexbuilder.records.settings import Features, Method, Metric, Weighting
+
+if TYPE_CHECKING:
+    from lexbuilder.lexicon import Lexicon
+else:
+
+    def __getattr__(name):
+        """The command line imports SQLAlchemy in its own, quicker way."""
+        if name != "Lexicon":
+            raise AttributeError(f"module 'lexbuilder' has no attribute {name!r}")
+        from lexbuilder.lexicon import Lexicon
+
+        return Lexicon
+
 
 __all__ = [
     "Change",

@@ -1,6 +1,5 @@
 """The command line. A command parses its options, calls one method of `Lexicon`, and prints."""
 
-import sys
 from importlib import metadata
 from typing import Annotated
 
@@ -70,9 +69,3 @@ app.add_typer(deciding.app, name="sense")
 app.add_typer(evaluating.app, name="evaluate")
 app.add_typer(building.corpus_app, name="corpus")
 app.add_typer(building.db_app, name="db")
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    app(prog_name="lexbuilder")
