@@ -10,6 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lexbuilder.errors import InputError, LexbuilderError
+from lexbuilder.memory import Memory
 
 if TYPE_CHECKING:
     from lexbuilder.cluster import Cluster
@@ -23,10 +24,13 @@ _BLOCKS_WORTH_FORKING = 10
 class Workers:
     """`scheduler` is the address of a Dask scheduler, which takes the work that is `spread`."""
 
-    def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
+    def __init__(
+        self, count: int | None = None, scheduler: str | None = None, memory: float | None = None
+    ) -> None:
         if count is not None and count < 1:
             raise InputError(f"--workers must be 1 or more, not {count}.")
-        self.count = count or _usable_cores()
+        self.memory = Memory.of(memory)
+        self.count = count or min(_usable_cores(), self.memory.processes)
         self._scheduler = scheduler
         self._cluster: Cluster | None = None
 

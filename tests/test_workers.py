@@ -1,5 +1,6 @@
 """Work that is large enough to be shared among forked processes."""
 
+import mmap
 import os
 import random
 import subprocess
@@ -8,7 +9,7 @@ import time
 
 import pytest
 
-from lexbuilder import DatabaseError, LexbuilderError, Lexicon
+from lexbuilder import DatabaseError, LexbuilderError, Lexicon, memory
 from lexbuilder.workers import Workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
@@ -58,3 +59,19 @@ with Database("lexicon.db").exclusive():
         build.stdout.read()  # It ends once the workers, which share it, are gone.
     time.sleep(0.2)
     assert local_demo.build().induced == []
+
+
+def test_a_text_kept_on_disk_gives_the_same_lexicon(built_demo, local, contents, monkeypatch):
+    mapped = []
+    monkeypatch.setattr(memory, "_PARTS", 1 << 20)
+    monkeypatch.setattr(
+        mmap, "mmap", lambda *given, real=mmap.mmap: mapped.append(given) or real(*given)
+    )
+    with Lexicon(memory=1) as small, Lexicon(built_demo("sqlite")) as expected:
+        small.build_demo()
+        assert len(mapped) > 5 and contents(small) == contents(expected)
+
+
+def test_the_defaults_follow_the_machine():
+    assert Workers().count <= len(os.sched_getaffinity(0))
+    assert (Workers(memory=1).count, Workers(3, memory=1).count) == (1, 3)

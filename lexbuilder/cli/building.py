@@ -60,6 +60,7 @@ def build(
     encoder: o.Encoder = None,
     seed: Annotated[int | None, Option(help="Seed. Default: as before, else 0.")] = None,
     workers: o.Workers = None,
+    memory: o.Memory = None,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -70,7 +71,7 @@ def build(
 
     Example: lexbuilder build memory.tmx --lang en --to fr
     """
-    with o.opened(context, db, workers, scheduler) as lexicon:
+    with o.opened(context, db, workers, scheduler, memory) as lexicon:
         built = lexicon.build(
             files or [],
             lang=lang,
@@ -104,6 +105,7 @@ def ingest(
     function_words: o.FunctionWords = None,
     lemmas: o.Lemmas = None,
     workers: o.Workers = None,
+    memory: o.Memory = None,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -112,7 +114,7 @@ def ingest(
 
     Example: lexbuilder ingest wiki.txt.zst --lang en --name wiki
     """
-    with o.opened(context, db, workers, scheduler) as lexicon:
+    with o.opened(context, db, workers, scheduler, memory) as lexicon:
         ingested = lexicon.ingest(
             files or [],
             lang=lang,
@@ -144,6 +146,7 @@ def vectors(
     lang: o.Lang = None,
     seed: o.Seed = 0,
     workers: o.Workers = None,
+    memory: o.Memory = None,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -152,7 +155,7 @@ def vectors(
 
     Example: lexbuilder vectors --space narrow --weighting entropy --dimensions 0
     """
-    with o.opened(context, db, workers, scheduler) as lexicon:
+    with o.opened(context, db, workers, scheduler, memory) as lexicon:
         made = lexicon.vectors(
             lang=lang,
             space=space,
@@ -185,6 +188,7 @@ def induce(
     lang: o.Lang = None,
     seed: o.Seed = 0,
     workers: o.Workers = None,
+    memory: o.Memory = None,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -193,7 +197,7 @@ def induce(
 
     Example: lexbuilder induce axes "power plant" --granularity 0.6
     """
-    with o.opened(context, db, workers, scheduler) as lexicon:
+    with o.opened(context, db, workers, scheduler, memory) as lexicon:
         induced = lexicon.induce(
             words or [],
             lang=lang,
@@ -219,6 +223,7 @@ def translate(
     to: Annotated[str | None, Option(help="Target language. Default: each.")] = None,
     lang: o.Lang = None,
     workers: o.Workers = None,
+    memory: o.Memory = None,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -227,7 +232,7 @@ def translate(
 
     Example: lexbuilder translate plant --to fr
     """
-    with o.opened(context, db, workers, scheduler) as lexicon:
+    with o.opened(context, db, workers, scheduler, memory) as lexicon:
         done = lexicon.translate(words or [], lang=lang, to=to)
     if json:
         return print_json(done)

@@ -60,6 +60,10 @@ Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The res
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Share the work out through this Dask scheduler.")
 ]
+Memory = Annotated[
+    float | None,
+    Option(metavar="GB", help="Beyond it, the text is kept on disk. Default: half the machine's."),
+]
 Seed = Annotated[int, Option(help="Seed for sampling and clustering.")]
 Encoding = Annotated[str, Option(help="The files' encoding.")]
 Name = Annotated[str | None, Option(help="The corpus's name. Default: the file's or folder's.")]
@@ -89,6 +93,7 @@ def opened(
     db: str | None,
     workers: int | None = None,
     scheduler: str | None = None,
+    memory: float | None = None,
     reviewer: str | None = None,
     keep_text: bool = False,
 ) -> Iterator[Lexicon]:
@@ -100,6 +105,7 @@ def opened(
             location,
             workers=workers,
             scheduler=scheduler,
+            memory=memory,
             progress=progress,
             reviewer=reviewer,
             keep_text=keep_text,

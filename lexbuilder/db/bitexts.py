@@ -49,7 +49,7 @@ def first_pairs(
     """Both sides of each of these parallel texts, cut short to `count` pairs in all."""
     for sides in ids:
         if count > 0:
-            both = [texts.load_one(connection, text_id, workers, count) for text_id in sides]
+            both = [texts.load_opening(connection, text_id, workers, count) for text_id in sides]
             count -= len(both[0].lines)
             yield both
 

@@ -100,6 +100,11 @@ def every(connection: Connection, language: str, experiment: str | None = None) 
     return _currents(connection, connection.execute(select_current(language, experiment, *_FACTS)))
 
 
+def of_words(connection: Connection, language: str, words: Sequence[str]) -> list[Current]:
+    query = select_current(language, None, *_FACTS)
+    return _currents(connection, in_batches(connection, query, entry.c.word, words))
+
+
 def reviewed(connection: Connection, language: str) -> list[Current]:
     """The entries that hold people's work."""
     query = select_current(language, None, *_FACTS).where(IS_REVIEWED)

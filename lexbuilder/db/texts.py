@@ -1,7 +1,6 @@
 """Store and load tokenised text, in compressed blocks of whole segments."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -88,28 +87,33 @@ def write_terms(
 
 def load(connection: Connection, text_ids: Sequence[int], workers: Workers) -> Text:
     """Several texts as one."""
-    return Text.join([load_one(connection, text_id, workers) for text_id in text_ids])
+    frequencies = (
+        blobs.read_named(connection, schema.text_array, key, "frequency") for key in text_ids
+    )
+    size = sum(int(blobs.unpack(blob, "<i8").sum()) for [blob] in frequencies)
+    parts = (part for text_id in text_ids for part in blocks(connection, text_id, workers))
+    return Text.join(parts, size, workers.memory.array)
 
 
-def load_one(
-    connection: Connection, text_id: int, workers: Workers, segments: int | None = None
-) -> Text:
-    """A whole text, or only its first `segments`."""
+def load_opening(connection: Connection, text_id: int, workers: Workers, segments: int) -> Text:
+    """The first `segments` of a text."""
     parts, loaded = [], 0
     for part in blocks(connection, text_id, workers):
         parts.append(part)
-        loaded += len(part.lines)
-        if segments is not None and loaded >= segments:
+        if (loaded := loaded + len(part.lines)) >= segments:
             break
-    lengths = np.concatenate([np.diff(part.starts) for part in parts])[:segments]
-    starts = np.concatenate([[0], np.cumsum(lengths)])
-    return replace(
-        parts[0],
-        tokens=np.concatenate([part.tokens for part in parts])[: starts[-1]],
-        starts=starts,
-        lines=np.concatenate([part.lines for part in parts])[:segments],
-        document=np.concatenate([part.document for part in parts])[:segments],
-        addresses=np.concatenate([part.addresses for part in parts])[:segments],
+    text = Text.join(parts, sum(len(part.tokens) for part in parts))
+    starts = text.starts[: segments + 1]
+    per_segment = (column[:segments] for column in (text.lines, text.document, text.addresses))
+    lines, document, addresses = per_segment
+    return Text(
+        text.vocabulary,
+        text.tokens[: starts[-1]],
+        starts,
+        lines,
+        document,
+        addresses,
+        text.documents,
     )
 
 

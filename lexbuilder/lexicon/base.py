@@ -27,13 +27,14 @@ class Base:
         *,
         workers: int | None = None,
         scheduler: str | None = None,
+        memory: float | None = None,
         progress: Progress | None = None,
         reviewer: str | None = None,
         keep_text: bool = False,
     ) -> None:
         location = db or os.environ.get(DATABASE_VARIABLE) or DEFAULT_DATABASE
         self._database = Database(os.fspath(location))
-        self._workers = Workers(workers, scheduler)
+        self._workers = Workers(workers, scheduler, memory)
         self._progress = progress or Progress()
         self._reviewer = reviewer
         self._kept = Workspace(self._database, self._workers, self._progress) if keep_text else None

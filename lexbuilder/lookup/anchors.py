@@ -7,7 +7,7 @@ import numpy as np
 
 from lexbuilder.db import corpora, decisions, proposals
 from lexbuilder.db.senses import StoredEntry, StoredSense
-from lexbuilder.lookup import headwords, new_text
+from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.clustering import renumber
 from lexbuilder.methods.contexts import Contexts, Encode, Occurrences, gather
@@ -65,6 +65,8 @@ class Anchors:
             if not outside:
                 return
             terms = headwords.stored_terms(connection, self._language)
+        from lexbuilder.lookup import new_text
+
         instances = [Instance("", "", x.left_context, x.form, x.right_context) for *_, x in outside]
         words = [word for _, word, _ in outside]
         stream, anchors = new_text.read_instances(instances, words, terms, vocabulary)

@@ -69,7 +69,7 @@ class Workspace:
                 self._forget()
                 with self.progress.step("Loading the text"):
                     text = texts.load(connection, text_ids, self.workers)
-                    self._stream = text_ids, Stream.of(text)
+                    self._stream = text_ids, Stream.of(text, self.workers.memory.array)
         return self._stream[1]
 
     def target(self, language: Language, code: str | None) -> Language | None:

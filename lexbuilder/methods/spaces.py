@@ -7,11 +7,13 @@ from lexbuilder.methods import counting, svd, thresholds
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.weighting import weigh
 from lexbuilder.progress import Progress
-from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.arrays import Allocate, Floats, Ints
 from lexbuilder.records.settings import SpaceSettings, Weighting
 from lexbuilder.records.vectors import CountBlock, Matrix, Projection, Vectors
 from lexbuilder.workers import Workers
 
+# It bounds the memory for a corpus of any size. A rarer word is projected when it is needed.
+_MOST_ROWS = 100_000
 # Rows are U·Σ^exponent. The published methods use U·Σ; after PPMI, U alone judges similarity best.
 EXPONENT = {
     Weighting.PPMI: 0.0,
@@ -28,26 +30,27 @@ def make_space(
     vocabulary = stream.text.vocabulary
     size = vocabulary.running_words
     frequent = max(vocabulary.words_seen(thresholds.vector_frequency(size)), 1)
-    rows = min(frequent, settings.rows or frequent)
+    rows = min(frequent, settings.rows or _MOST_ROWS)
     columns = min(rows, settings.columns or rows)
     with progress.step(f"Counting for {title}", int(stream.bounds[rows])) as advance:
         totals = counting.pair_totals(stream, settings.window)
         counted = counting.count_blocks(stream, settings.window, rows, columns, workers, advance)
-        blocks = list(counted)
         projection = Projection(
             totals[:columns].astype(np.float64),
-            np.concatenate([block.entropy for block in blocks])[:columns],
+            np.zeros(columns),
             float(max(totals.sum(), 1)),
             np.empty((columns, 0), np.float32),
         )
+        if settings.weighting == Weighting.ENTROPY:  # It must see all counts before it weighs any.
+            blocks = list(counted)
+            projection.entropy[:] = np.concatenate([block.entropy for block in blocks])[:columns]
+            counted = (blocks.pop(0) for _ in range(len(blocks)))
 
         def weigh_block(block: CountBlock) -> Matrix:
             row_totals = totals[block.first_row : block.first_row + len(block.entropy)]
             return _weighted(block, row_totals, settings.weighting, projection)
 
-        # Popping frees each block of counts as soon as it is weighed.
-        weighted = workers.map(weigh_block, (blocks.pop(0) for _ in range(len(blocks))))
-        matrix = sparse.vstack(list(weighted), format="csr")
+        matrix = _stacked(list(workers.map(weigh_block, counted)), workers.memory.array)
     words = vocabulary.terms[:rows]
     dimensions = thresholds.dimensions(size) if settings.dimensions is None else settings.dimensions
     if dimensions == 0 or matrix.nnz == 0:
@@ -91,4 +94,16 @@ def _weighted(
     shape = (len(row_totals), len(projection.totals))
     matrix = sparse.csr_array((weights, block.columns, block.bounds.astype(np.int32)), shape=shape)
     matrix.eliminate_zeros()
-    return matrix
+    return matrix.copy()  # Without the room that the zeros took.
+
+
+def _stacked(blocks: list[Matrix], allocate: Allocate) -> Matrix:
+    """Each block is let go once it is copied, so that the matrix is never held twice."""
+    bounds = np.cumsum(np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]))
+    shape, filled = (len(bounds) - 1, blocks[0].shape[1]), 0
+    weights, columns = allocate(bounds[-1], np.float32), allocate(bounds[-1], np.int32)
+    while blocks:
+        block = blocks.pop(0)
+        place, filled = slice(filled, filled + block.nnz), filled + block.nnz
+        weights[place], columns[place] = block.data, block.indices
+    return sparse.csr_array((weights, columns, bounds.astype(np.int32)), shape=shape)

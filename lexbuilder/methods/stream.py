@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lexbuilder.methods.kernel import kernel
-from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.arrays import Allocate, Flags, Ints
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
 
@@ -27,19 +27,20 @@ class Stream:
     words: Ints
     position: Ints
     cased: Flags
+    allocate: Allocate
 
     @classmethod
-    def of(cls, text: Text) -> "Stream":
+    def of(cls, text: Text, allocate: Allocate = np.empty) -> "Stream":
         vocabulary = text.vocabulary
         size = int(vocabulary.frequency[: vocabulary.word_count].sum()) + len(text.starts)
-        words, position = np.empty(size + 1, np.int32), np.empty(size + 1, np.uint32)
+        words, position = allocate(size + 1, np.int32), allocate(size + 1, np.uint32)
         tokens = np.require(text.tokens, np.int32, "W")
         _keep_words(tokens, text.starts, vocabulary.term, vocabulary.word_count, words, position)
         small = (vocabulary.shape == Shape.LOWER) & (vocabulary.term < vocabulary.word_count)
         capital = np.isin(vocabulary.shape, [Shape.CAPITALISED, Shape.UPPER])
         cased = np.zeros(len(text.lines), bool)
         _find_both(tokens, text.starts, small, capital, cased)
-        return cls(text, words[:size], position[:size], cased)
+        return cls(text, words[:size], position[:size], cased, allocate)
 
     @property
     def word_count(self) -> int:
@@ -52,7 +53,7 @@ class Stream:
 
     @cached_property
     def index(self) -> Ints:
-        index = np.empty(self.bounds[-1], np.uint32)
+        index = self.allocate(self.bounds[-1], np.uint32)
         _sort_by_word(self.words, self.bounds.copy(), index)
         return index
 

@@ -7,7 +7,7 @@ copy of the matrix and a few dense arrays of shape (rows, dimensions).
 from itertools import pairwise
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.progress import Advance
@@ -38,7 +38,7 @@ def truncated_svd(
     [4.0, 3.0]
     """
     width = min(dimensions + _OVERSAMPLING, *matrix.shape)
-    transposed = matrix.T.tocsr()
+    transposed = _transposed(matrix, workers)
     basis = np.random.default_rng(seed).standard_normal((matrix.shape[1], width), np.float32)
     for remaining in reversed(range(ROUNDS)):
         basis = multiply(transposed, multiply(matrix, basis, workers), workers)
@@ -58,6 +58,20 @@ def truncated_svd(
     return projected @ turn, values.astype(np.float32), basis @ turn
 
 
+def _transposed(matrix: Matrix, workers: Workers) -> Matrix:
+    weights, rows = (workers.memory.array(matrix.nnz, kind) for kind in (np.float32, np.int32))
+    bounds = np.zeros(matrix.shape[1] + 1, np.int32)
+    _transpose(
+        matrix.indptr.astype(np.int64),
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data,
+        bounds,
+        rows,
+        weights,
+    )
+    return sparse.csr_array((weights, rows, bounds), shape=matrix.shape[::-1])
+
+
 def multiply(matrix: Matrix, dense: Floats, workers: Workers) -> Floats:
     """A CSR matrix times a dense one, in blocks of rows."""
     dense = np.ascontiguousarray(dense, np.float32)
@@ -71,6 +85,22 @@ def multiply(matrix: Matrix, dense: Floats, workers: Workers) -> Floats:
 
     list(workers.map(multiply_rows, pairwise(np.union1d(cuts, [len(product)]).tolist())))
     return product
+
+
+@kernel
+def _transpose(
+    bounds: Ints, columns: Ints, weights: Floats, new_bounds: Ints, rows: Ints, new_weights: Floats
+) -> None:
+    """scipy's would put the copy in memory, whatever its size."""
+    for column in columns:
+        new_bounds[column + 1] += 1
+    new_bounds[:] = np.cumsum(new_bounds)
+    free = new_bounds.copy()
+    for row in range(len(bounds) - 1):
+        for at in range(bounds[row], bounds[row + 1]):
+            place = free[columns[at]]
+            rows[place], new_weights[place] = row, weights[at]
+            free[columns[at]] += 1
 
 
 @kernel

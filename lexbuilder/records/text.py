@@ -1,13 +1,13 @@
 """Tokenised text in memory, and the way back from a token to its line in a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexbuilder.records.arrays import Ints
+from lexbuilder.records.arrays import Allocate, Ints
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Line
 from lexbuilder.records.vocabulary import Vocabulary
@@ -40,28 +40,36 @@ class Text:
     documents: list[Document]
 
     @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
-        """The texts end to end, under one vocabulary."""
-        if len(parts) == 1:
-            return parts[0]
-        sizes = [(0, 0, 0)] + [
-            (len(part.vocabulary.spellings), len(part.tokens), len(part.documents))
-            for part in parts
-        ]
-        spellings, tokens, documents = np.cumsum(sizes, axis=0).T.tolist()
-        joined = np.empty(tokens[-1], np.int32)
-        for index, part in enumerate(parts):
-            np.add(part.tokens, spellings[index], out=joined[tokens[index] : tokens[index + 1]])
-        starts = [part.starts[:-1] + tokens[index] for index, part in enumerate(parts)]
-        return cls(
-            Vocabulary.join([part.vocabulary for part in parts]),
-            joined,
-            np.concatenate([*starts, tokens[-1:]]),
-            np.concatenate([part.lines for part in parts]),
-            np.concatenate([part.document + documents[index] for index, part in enumerate(parts)]),
-            np.concatenate([part.addresses for part in parts]),
-            [document for part in parts for document in part.documents],
-        )
+    def join(cls, parts: Iterable[Self], size: int, allocate: Allocate = np.empty) -> Self:
+        """Texts, or blocks of them, end to end under one vocabulary. They have `size` tokens.
+
+        Each part is let go once it is copied, so that the tokens are never held twice.
+        """
+        tokens, filled, spellings, first_document = allocate(size, np.int32), 0, 0, 0
+        vocabularies: list[Vocabulary] = []
+        documents: list[Document] = []
+        segments = []
+        for part in parts:
+            if not vocabularies or part.vocabulary is not vocabularies[-1]:
+                spellings, first_document = (
+                    sum(len(v.spellings) for v in vocabularies),
+                    len(documents),
+                )
+                vocabularies.append(part.vocabulary)
+                documents += part.documents
+            np.add(part.tokens, spellings, out=tokens[filled : filled + len(part.tokens)])
+            segments.append(
+                (
+                    part.starts[:-1] + filled,
+                    part.lines,
+                    part.document + first_document,
+                    part.addresses,
+                )
+            )
+            filled += len(part.tokens)
+        starts, lines, document, addresses = map(np.concatenate, zip(*segments, strict=True))
+        vocabulary, starts = Vocabulary.join(vocabularies), np.append(starts, filled)
+        return cls(vocabulary, tokens[:filled], starts, lines, document, addresses, documents)
 
     @cached_property
     def document_sizes(self) -> Ints:

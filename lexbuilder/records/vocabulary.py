@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.grammar import PARTS_OF_SPEECH, part_in
 
 PARTS = ["", *PARTS_OF_SPEECH]
@@ -53,13 +53,14 @@ class Vocabulary:
         shape: Ints,
         terms: Sequence[str],
         frequency: Ints,
-        is_word: Sequence[bool],
+        is_word: Sequence[bool] | Flags,
         tag: Ints,
         tags: list[str],
     ) -> Self:
         """Merge repeated `terms`, and number them so that the order of the text plays no part."""
-        distinct = sorted(set(terms))
-        number = {text: index for index, text in enumerate(distinct)}
+        # Stored terms come in long sorted runs, which a set would scatter.
+        distinct = sorted(dict.fromkeys(terms))
+        number = dict(zip(distinct, count()))
         merged = np.fromiter(map(number.__getitem__, terms), np.int32, len(terms))
         totals = np.bincount(merged, frequency, len(distinct)).astype(np.int64)
         words = np.zeros(len(distinct), bool)
@@ -91,7 +92,7 @@ class Vocabulary:
             np.concatenate([part.shape for part in parts]),
             [term for part in parts for term in part.terms],
             np.concatenate([part.frequency for part in parts]),
-            [index < part.word_count for part in parts for index in range(len(part.terms))],
+            np.concatenate([np.arange(len(part.terms)) < part.word_count for part in parts]),
             np.concatenate(renumbered),
             tags,
         )

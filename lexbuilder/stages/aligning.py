@@ -30,7 +30,10 @@ def align(workspace: Workspace, source: ReadText, target: ReadText) -> Links:
             ):
                 for side, text in zip(sides, texts, strict=True):
                     side.append(text)
-    joined = (Text.join(side) for side in sides)
+    joined = (
+        Text.join(side, sum(len(text.tokens) for text in side), workspace.workers.memory.array)
+        for side in sides
+    )
     sentences = [Sentences(text.vocabulary.term[text.tokens], text.starts) for text in joined]
     with workspace.progress.step("Aligning words", alignment.STEPS) as advance:
         links = alignment.align(sentences[0], sentences[1], workspace.workers, advance)

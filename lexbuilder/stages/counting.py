@@ -107,7 +107,9 @@ class LanguageCounts:
                     connection, self.language.code, text, made, is_translation
                 )
             if not is_translation:
-                store_counts(self._workspace, staged, Stream.of(text))
+                store_counts(
+                    self._workspace, staged, Stream.of(text, self._workspace.workers.memory.array)
+                )
             self._staged[text_id] = staged
         if self._staged:
             self._workspace.progress.note(
@@ -122,7 +124,7 @@ class LanguageCounts:
 
     def _load(self, text_id: int) -> tuple[Text, TokenTypes]:
         with self._workspace.database.reading() as connection:
-            text = texts.load_one(connection, text_id, self._workspace.workers)
+            text = texts.load(connection, [text_id], self._workspace.workers)
             return text, texts.read_types(connection, text_id, text)
 
 

@@ -40,10 +40,10 @@ class Induction:
         by_word = {headword.word: headword for headword in wanted}
         with database.reading() as connection:
             mark = history.last_id(connection)
-            earlier = [] if self.experiment else entries.every(connection, code)
-            self._recall(connection, [one for one in earlier if one.word in by_word], by_word)
+            earlier = [] if self.experiment else entries.of_words(connection, code, list(by_word))
+            self._recall(connection, earlier, by_word)
             # A word may have been reviewed since the headwords were chosen.
-            missed = [] if self.experiment else entries.reviewed(connection, code)
+            missed = entries.reviewed(connection, code) if self.superseded else []
             missed = [c for c in missed if c.word not in by_word and c.run_id in self.superseded]
             wanted = wanted + self._recall(connection, missed, by_word)
         while True:

@@ -97,7 +97,7 @@ def _read_text(
     if before:
         with workspace.database.reading() as connection:
             known = corpora.known_files(connection, language.code)
-    builder = TextBuilder(counts, workspace.progress)
+    builder = TextBuilder(counts, workspace)
     read, skipped = read_files(workspace, paths, builder, settings, known)
     return _Prepared([counts], [read] if read else [], skipped)
 
@@ -119,7 +119,7 @@ def _read_pairs(
     reader = reading_pairs.PairReader(direction, settings.encoding, known)
     languages = [LanguageCounts(workspace, side) for side in (direction.source, direction.target)]
     languages[0].take_lists(settings)
-    builders = [TextBuilder(counts, workspace.progress) for counts in languages]
+    builders = [TextBuilder(counts, workspace) for counts in languages]
     sides = reader.read(
         inputs, settings.alignments, builders, workspace.workers, workspace.progress
     )
@@ -187,7 +187,8 @@ def _write(
             source.text,
             addresses=source.text.addresses + (ids[0] << OFFSET_BITS),
             documents=[document._replace(corpus=name) for document in source.text.documents],
-        )
+        ),
+        workers.memory.array,
     )
     store_counts(workspace, ids[0], stream)
     workspace.keep_stream(ids[:1], stream)

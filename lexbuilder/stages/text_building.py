@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexbuilder.errors import InputError
-from lexbuilder.progress import Progress
+from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.printable import printable
@@ -45,8 +45,9 @@ def tokenise(language: Language, file: str, paragraphs: Sequence[Paragraph]) -> 
 
 
 class TextBuilder:
-    def __init__(self, counts: LanguageCounts, progress: Progress) -> None:
-        self.language, self._counts, self._progress = counts.language, counts, progress
+    def __init__(self, counts: LanguageCounts, workspace: Workspace) -> None:
+        self.language, self._counts = counts.language, counts
+        self._progress, self._memory = workspace.progress, workspace.workers.memory
         self._tokeniser = Tokeniser(counts.language)
 
     def number(self, batch: Batch, tokens: Cut) -> Batch:
@@ -73,7 +74,7 @@ class TextBuilder:
                 f"punctuation in its {self.language.code!r} text. Check the file and its language."
             )
 
-        tokens, filled = np.empty(starts[-1], np.int32), 0
+        tokens, filled = self._memory.array(starts[-1], np.int32), 0
         titles: dict[tuple[str, int], str] = {}
         for batch in batches:
             tokens[filled : filled + len(batch.tokens)] = renumbered[batch.tokens]

@@ -110,7 +110,7 @@ class Versions:
     def _load_text(self, text_id: int) -> tuple[Text, dict[str, list[int]]]:
         """The text, and the numbers of each file's documents."""
         with self._workspace.database.reading() as connection:
-            text = texts.load_one(connection, text_id, self._workspace.workers)
+            text = texts.load(connection, [text_id], self._workspace.workers)
         documents = defaultdict(list)
         for number, document in enumerate(text.documents):
             documents[document.file].append(number)
