@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from lexbuilder.cli import building, deciding, evaluating, exchanging, reading, reviewing, tagging
+from lexbuilder.cli import (
+    building,
+    deciding,
+    evaluating,
+    exchanging,
+    reading,
+    reviewing,
+    serving,
+    tagging,
+)
 from lexbuilder.cli.options import Db
 
 app = typer.Typer(
@@ -59,6 +68,7 @@ for _reading in (
     tagging.tag,
     reading.sql,
     reviewing.review,
+    serving.serve,
     deciding.history,
     deciding.undo,
     exchanging.export,

@@ -3,6 +3,7 @@
 Each method imports what it needs when it is called, so that reading stays quick.
 """
 
+from lexbuilder.lexicon.browsing import Browsing
 from lexbuilder.lexicon.building import Building
 from lexbuilder.lexicon.evaluating import Evaluating
 from lexbuilder.lexicon.exchanging import Exchanging
@@ -11,7 +12,7 @@ from lexbuilder.lexicon.reviewing import Reviewing
 from lexbuilder.lexicon.tagging import Tagging
 
 
-class Lexicon(Building, Reading, Reviewing, Exchanging, Tagging, Evaluating):
+class Lexicon(Building, Reading, Browsing, Reviewing, Exchanging, Tagging, Evaluating):
     """A lexicon in a SQLite file or a PostgreSQL database.
 
     `db` is a path or URL; without it, LEXBUILDER_DB or else lexicon.db. `lang` may be left out

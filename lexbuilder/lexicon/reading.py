@@ -30,12 +30,23 @@ from lexbuilder.text.language import Language
 class Reading(Base):
     """A word means an entry of that name if there is one, and otherwise its lemma."""
 
-    def entry(self, word: str, *, lang: str | None = None, experiment: str | None = None) -> Entry:
-        """A word's senses, as `show` prints them."""
+    def entry(
+        self,
+        word: str,
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        experiment: str | None = None,
+    ) -> Entry:
+        """A word's senses, as `show` prints them. With `to`, only that language's translations."""
         language = self._workspace().language(lang, with_text=False)
         with self._database.reading() as connection:
             found = headwords.require_entry(connection, language, word, experiment)
-            return senses.read(connection, [found])[0]
+            [entry] = senses.read(connection, [found])
+        if to:
+            target = self.target(to, lang=lang)
+            entry.senses[:] = [choosing.into(sense, target) for sense in entry.senses]
+        return entry
 
     def entries(
         self,
@@ -44,16 +55,20 @@ class Reading(Base):
         limit: int | None = None,
         offset: int = 0,
         experiment: str | None = None,
+        passed_by: str | None = None,
         **filters: Unpack[Filters],
     ) -> list[EntrySummary]:
-        """Entries by filter, as `list` prints them. Only the senses that pass it count."""
+        """Entries by filter, as `list` prints them. Only the senses that pass it count.
+
+        Those that the reviewer `passed_by` has passed over come last, as in their queue.
+        """
         check_range("--limit", limit, 1, MAX_NUMBER)
         check_range("The offset", offset, 0, MAX_NUMBER)
         wanted = choosing.checked(self._workspace(), filters, experiment)
         usual = Order.AT_STAKE if wanted.translations_differ else Order.FREQUENCY
         with self._database.reading() as connection:
             ids = listing.entry_ids(
-                connection, wanted, choice(Order, order or usual), limit, offset
+                connection, wanted, choice(Order, order or usual), limit, offset, passed_by
             )
             return choosing.summaries(connection, wanted, ids)
 

@@ -38,12 +38,18 @@ def of_sense(
     """The sampled occurrences that define a sense, in the order of the corpora."""
     with workspace.database.reading() as connection:
         entry = headwords.require_entry(connection, language, typed)
-        [stored] = senses.stored(connection, [entry])
-        own = [sense for sense in stored.senses if sense.number == sense_number(sense_id)]
-        if not own:
-            known = ", ".join(sense.sense_id for sense in stored.senses)
-            raise NotFoundError(f"{entry.word!r} has no sense {sense_id!r}. Its senses: {known}.")
-        return list(islice(lines_in(workspace, connection, entry, own[0].clusters), limit))
+        clusters = clusters_of(connection, entry, sense_id)
+        return list(islice(lines_in(workspace, connection, entry, clusters), limit))
+
+
+def clusters_of(connection: Connection, entry: Current, sense_id: str) -> list[bytes]:
+    """The stored addresses of one of the entry's senses."""
+    [stored] = senses.stored(connection, [entry])
+    for sense in stored.senses:
+        if sense.number == sense_number(sense_id):
+            return sense.clusters
+    known = ", ".join(sense.sense_id for sense in stored.senses)
+    raise NotFoundError(f"{entry.word!r} has no sense {sense_id!r}. Its senses: {known}.")
 
 
 def lines_in(

@@ -1,0 +1,1 @@
+"""The review pages. Each parses a request, calls `Lexicon`, and renders a template."""

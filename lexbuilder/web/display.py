@@ -1,0 +1,71 @@
+"""How templates write numbers, languages, places and changes."""
+
+from functools import lru_cache
+from pathlib import PureWindowsPath
+
+import msgspec
+from babel import Locale, UnknownLocaleError
+from flask import Blueprint
+from flask.blueprints import BlueprintSetupState
+
+from lexbuilder.records.grammar import PARTS_OF_SPEECH, join_translations
+from lexbuilder.records.results import Sense
+from lexbuilder.records.review import Seen, line_key
+from lexbuilder.review import wording
+
+blueprint = Blueprint("display", __name__)
+
+
+@blueprint.record_once
+def _register(state: BlueprintSetupState) -> None:
+    state.app.jinja_env.globals["parts_of_speech"] = PARTS_OF_SPEECH
+    state.app.jinja_env.filters.update(
+        number="{:,}".format,
+        when="{:%Y-%m-%d %H:%M} UTC".format,
+        describe=wording.describe,
+        settings=wording.settings,
+        join_translations=join_translations,
+        line_key=line_key,
+    )
+
+
+@blueprint.app_template_filter()
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or f'{one}s'}"
+
+
+@blueprint.app_template_filter()
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+@blueprint.app_template_filter()
+def file_name(path: str) -> str:
+    """Without its folders, whichever system it was read on."""
+    return PureWindowsPath(path).name
+
+
+@blueprint.app_template_filter()
+def seen(sense: Sense) -> str:
+    """What a form sends back, so that a save applies to the sense as it was shown."""
+    return msgspec.json.encode(Seen.of(sense)).decode()
+
+
+@blueprint.app_template_filter()
+def language_name(code: str) -> str:
+    locale = _locale(code)
+    return (locale and locale.english_name) or code
+
+
+@blueprint.app_template_filter()
+def direction(code: str) -> str:
+    locale = _locale(code)
+    return locale.text_direction if locale else "auto"
+
+
+@lru_cache
+def _locale(code: str) -> Locale | None:
+    try:
+        return Locale.parse(code, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return None
