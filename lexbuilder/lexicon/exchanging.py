@@ -56,5 +56,6 @@ class Exchanging(Base):
         check_range("--limit", limit, 1, MAX_NUMBER)
         workspace = self._workspace()
         language = workspace.language(lang)
-        found = gaps.find(workspace, language, workspace.target(language, to))
+        with workspace.in_turn:
+            found = gaps.find(workspace, language, workspace.target(language, to))
         return Gaps(found.missing[:limit], found.unsupported[:limit])
