@@ -27,4 +27,5 @@ def serve(
         server = Server(lexicon, port)
         hint(f"Reviewing as {lexicon.reviewer}. Open this address; Ctrl-C stops the server.")
         print(server.address, flush=True)
+        server.warm_up()
         server.run()

@@ -8,6 +8,8 @@ from lexbuilder.records.arrays import Floats
 FEWEST_POINTS = 4
 _PERPLEXITY = 30
 _ROUNDS = 350
+# The narrower axis is stretched to use the room, but not so far that shapes mislead.
+_MOST_STRETCH = 1.8
 
 
 def to_plane(vectors: Floats) -> Floats:
@@ -31,6 +33,5 @@ def to_plane(vectors: Floats) -> Floats:
         angle=0.8,
         random_state=0,
     ).fit_transform(vectors)
-    # One scale for both axes keeps the distances.
-    middle = (points.min(axis=0) + points.max(axis=0)) / 2
-    return 0.5 + (points - middle) / np.ptp(points, axis=0).max()
+    middle, extent = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
+    return 0.5 + (points - middle) / np.maximum(extent, extent.max() / _MOST_STRETCH)

@@ -41,10 +41,13 @@ class Server:
 
     def run(self) -> None:
         """Until Ctrl-C."""
-        Thread(target=self._warm_up, daemon=True).start()
         self._server.run()
 
-    def _warm_up(self) -> None:
+    def warm_up(self) -> None:
+        """Load the text in the background."""
+        Thread(target=self._load, daemon=True).start()
+
+    def _load(self) -> None:
         # Only one language's text is kept. A page that needs it will report any error.
         with suppress(LexbuilderError):
             self._lexicon.warm_up(lang=next(iter(self._languages), None))

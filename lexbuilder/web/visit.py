@@ -65,11 +65,12 @@ def parsed(name: str, parse: Callable[[str], Any], default: str = "") -> Any:
 @blueprint.app_template_global()
 def link(endpoint: str, **values: Any) -> str:
     """An address that keeps the filters, so that "next" stays within the chosen entries."""
-    carried = {name: request.args[name] for name in _CARRIED if request.args.get(name)}
+    carried: dict[str, Any] = {name: request.args[name] for name in _CARRIED if request.args.get(name)}
     return url_for(endpoint, **carried | values)
 
 
 @blueprint.app_template_global()
 def fresh_link(endpoint: str, **values: Any) -> str:
     """An address that keeps only the language."""
-    return url_for(endpoint, **{"lang": request.args.get("lang")} | values)
+    values.setdefault("lang", request.args.get("lang"))
+    return url_for(endpoint, **values)

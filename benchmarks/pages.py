@@ -1,0 +1,165 @@
+"""Time the review pages over HTTP, and have ten reviewers save at once.
+
+    python benchmarks/pages.py DATABASE
+
+It works on a copy. For PostgreSQL, that needs the right to create a database, and nobody else
+connected to the original.
+"""
+
+import argparse
+import json
+import multiprocessing
+import random
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from http import HTTPStatus
+from multiprocessing.synchronize import Barrier
+from threading import Thread
+from urllib.error import HTTPError
+from urllib.parse import urlencode, urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
+
+import sqlalchemy as sa
+
+from lexbuilder import Lexicon
+from lexbuilder.web.server import Server
+
+ENTRIES, REPEATS, MAPS = 200, 10, 20
+REVIEWERS, SAVES, CONTESTED = 10, 20, 5
+LISTS = [
+    "",
+    "queue",
+    "queue?page=200",
+    "queue?min_senses=2",
+    "search",
+    "search?prefix=pl",
+    "search?order=word",
+    "search?order=senses",
+    "search?order=confidence",
+    "search?status=approved",
+    "search?since=last",
+]
+OPENER = build_opener(ProxyHandler({}))
+
+
+@contextmanager
+def copy_of(location: str) -> Iterator[str]:
+    if "://" not in location:
+        with tempfile.TemporaryDirectory() as folder:
+            path = f"{folder}/lexicon.db"
+            with closing(sqlite3.connect(location)) as old, closing(sqlite3.connect(path)) as new:
+                old.backup(new)
+            yield path
+        return
+    url, name = sa.make_url(location), f"lexbuilder_pages_{uuid.uuid4().hex}"
+    server = url.set(drivername="postgresql+psycopg", database="postgres")
+    with sa.create_engine(server, isolation_level="AUTOCOMMIT").connect() as connection:
+        connection.exec_driver_sql(f'CREATE DATABASE {name} TEMPLATE "{url.database}"')
+        try:
+            yield url.set(database=name).render_as_string(hide_password=False)
+        finally:
+            connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def fetch(address: str, form: dict[str, str] | None = None) -> float:
+    """Milliseconds until the last byte."""
+    origin = {"Origin": f"http://{urlsplit(address).netloc}"}
+    request = Request(address, form and urlencode(form).encode(), origin)
+    started = time.perf_counter()
+    with OPENER.open(request) as response:
+        response.read()
+    return 1000 * (time.perf_counter() - started)
+
+
+def report(name: str, times: list[float]) -> None:
+    slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
+    print(f"| {name} | {len(times)} | {statistics.median(times):.0f} | {slow:.0f} |", flush=True)
+
+
+def time_pages(address: str, lexicon: Lexicon) -> None:
+    """On the head of the queue, whose entries are the largest, and on entries at random."""
+    queue = lexicon.queue()
+    samples = {"head of the queue": queue[:ENTRIES], "at random": random.choices(queue, k=ENTRIES)}
+
+    def of_words(page: str, words: list[str]) -> list[float]:
+        return [fetch(f"{address}{page}?{urlencode({'word': word})}") for word in words]
+
+    report("entry, while the text loads", of_words("entry", queue[:MAPS]))
+    of_words("map", queue[:2])  # Waits for the text.
+    for name, words in samples.items():
+        report(f"entry, {name}", of_words("entry", words))
+    firsts = [{"word": w, "sense": lexicon.entry(w).senses[0].sense_id} for w in queue[:MAPS]]
+    report("lines", [fetch(f"{address}lines?{urlencode(first)}") for first in firsts])
+    report("map", of_words("map", queue[:MAPS]))
+    for page in LISTS:
+        report(page or "overview", [fetch(address + page) for _ in range(REPEATS)])
+    approvals = [
+        {"word": first["word"], "sense": json.dumps({"sense_id": first["sense"]})}
+        for first in firsts
+    ]
+    report("approve and go on", [fetch(f"{address}finish", form) for form in approvals])
+
+
+def review(location: str, name: str, words: list[str], start: Barrier) -> tuple[list[float], int]:
+    """Add a line to the notes of senses that the others are writing to; after a conflict, again."""
+    lexicon = Lexicon(location, reviewer=name)
+    server = Server(lexicon, 0)
+    Thread(target=server.run, daemon=True).start()
+    times, conflicts = [], 0
+    start.wait()
+    while len(times) < SAVES:
+        sense = lexicon.entry(random.choice(words)).senses[0]
+        seen = json.dumps({"sense_id": sense.sense_id, "version": sense.version})
+        form = {"sense": seen, "note": f"{sense.note}\n{name}-{len(times)}"}
+        try:
+            times.append(fetch(f"{server.address}edit", form))
+        except HTTPError as error:
+            if error.code != HTTPStatus.CONFLICT:
+                raise
+            conflicts += 1
+    return times, conflicts
+
+
+def lost_saves(location: str, lexicon: Lexicon) -> int:
+    words = lexicon.queue(limit=CONTESTED)
+    names = [f"reviewer{number}" for number in range(REVIEWERS)]
+    processes = multiprocessing.get_context("spawn")
+    with processes.Manager() as manager, processes.Pool(REVIEWERS) as pool:
+        start = manager.Barrier(REVIEWERS)
+        results = pool.starmap(review, [(location, name, words, start) for name in names], 1)
+    report(f"save, {REVIEWERS} reviewers at once", [one for times, _ in results for one in times])
+    kept = {line for word in words for line in lexicon.entry(word).senses[0].note.splitlines()}
+    lost = len({f"{name}-{save}" for name in names for save in range(SAVES)} - kept)
+    conflicts = sum(count for _, count in results)
+    print(f"\n{REVIEWERS * SAVES} saves to {len(words)} senses: {conflicts} conflicts, {lost} lost.")
+    return lost
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("database", help="a SQLite file or a PostgreSQL URL, with one language")
+    random.seed(0)
+    with copy_of(parser.parse_args().database) as location, Lexicon(location) as lexicon:
+        [inventory] = lexicon.status().inventories
+        print(f"{inventory.entries:,} entries, {inventory.senses:,} senses\n")
+        print("| Request | Times | Median, ms | 95th percentile, ms |\n| --- | --- | --- | --- |")
+        command = [sys.executable, "-m", "lexbuilder", "serve", "--port", "0", "--db", location]
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as server:
+            try:
+                time_pages(server.stdout.readline().strip(), lexicon)
+            finally:
+                server.terminate()
+        sys.exit(bool(lost_saves(location, lexicon)))
+
+
+if __name__ == "__main__":
+    main()
