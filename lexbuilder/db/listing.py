@@ -15,10 +15,10 @@ from lexbuilder.db.schema import (
     passed,
     proposal,
     rendering,
+    reviewed_sense,
     reviewed_translation,
     transfer,
 )
-from lexbuilder.db.senses import SENSES, STATUS
 from lexbuilder.records.results import Kind, Order, ReviewStatus
 
 # A lesser translation that comes or goes is no reason to look at a sense again.
@@ -57,26 +57,29 @@ def entry_ids(
     reviewer: str | None = None,
 ) -> list[int]:
     """With a `reviewer`, the entries that they have moved past come last."""
+    query = _entries(wanted, entry.c.id)
+    keys: list[Any] = []
+    # Joins, since a subquery for each entry takes PostgreSQL several times as long.
+    if reviewer is not None:
+        own = (passed.c.reviewer == reviewer) & (passed.c.entry_id == entry.c.id)
+        query = query.outerjoin(passed, own)
+        keys.append(sa.func.coalesce(passed.c.number, 0))
+    if order in (Order.USEFUL, Order.AT_STAKE):
+        staked = _stakes(wanted).subquery()
+        query = query.outerjoin(staked, staked.c.entry_id == entry.c.id)
+        keys.append(sa.func.coalesce(staked.c.at_stake, 0).desc())
     weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
     confidence = weighted / sa.func.nullif(sa.func.sum(proposal.c.occurrences), 0)
-    first: dict[Order, list[Any]] = {
-        Order.USEFUL: [_at_stake(wanted).desc(), analysis.c.ambiguity.desc()],
-        Order.FREQUENCY: [],
+    then: dict[Order, list[Any]] = {
+        Order.USEFUL: [analysis.c.ambiguity.desc()],
         Order.WORD: [entry.c.sort_key],
         Order.SENSES: [_senses(wanted, sa.func.count()).scalar_subquery().desc()],
         Order.CONFIDENCE: [
             sa.func.coalesce(_senses(wanted, confidence).scalar_subquery(), 0).desc()
         ],
-        Order.AT_STAKE: [_at_stake(wanted).desc()],
     }
-    keys = [*first[order], analysis.c.frequency.desc(), entry.c.word]
-    if reviewer is not None:
-        own = sa.select(passed.c.number).where(passed.c.reviewer == reviewer)
-        keys.insert(
-            0, sa.func.coalesce(own.where(passed.c.entry_id == entry.c.id).scalar_subquery(), 0)
-        )
-    query = _entries(wanted, entry.c.id).order_by(*keys).limit(limit).offset(offset)
-    return list(connection.scalars(query))
+    query = query.order_by(*keys, *then.get(order, []), analysis.c.frequency.desc(), entry.c.word)
+    return list(connection.scalars(query.limit(limit).offset(offset)))
 
 
 def count(connection: Connection, wanted: EntryFilter) -> int:
@@ -86,13 +89,13 @@ def count(connection: Connection, wanted: EntryFilter) -> int:
 def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> set[int]:
     """Those of these entries' senses that pass the filter."""
     query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
-    query = query.join(SENSES, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
+    query = query.join(proposal, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
     return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
 
 
 def stakes(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> dict[int, int]:
-    query = sa.select(entry.c.id, _at_stake(wanted))
-    return dict(map(tuple, in_batches(connection, query, entry.c.id, ids)))
+    rows = in_batches(connection, _stakes(wanted), transfer.c.entry_id, ids)
+    return dict.fromkeys(ids, 0) | dict(map(tuple, rows))
 
 
 def mark_passed(connection: Connection, reviewer: str, entry_id: int) -> None:
@@ -121,7 +124,7 @@ def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
     if wanted.min_frequency:
         query = query.where(analysis.c.frequency >= wanted.min_frequency)
     if wanted.translations_differ:
-        query = query.where(_at_stake(wanted) > 0)
+        query = query.where(entry.c.id.in_(_stakes(wanted).with_only_columns(transfer.c.entry_id)))
     if wanted.min_senses > 1:
         query = query.where(_senses(wanted, sa.func.count()).scalar_subquery() >= wanted.min_senses)
     elif _counted(wanted):
@@ -130,7 +133,7 @@ def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
 
 
 def _senses(wanted: EntryFilter, column: Any) -> sa.Select[Any]:
-    query = sa.select(column).select_from(SENSES if wanted.status else proposal)
+    query = sa.select(column).select_from(proposal)
     return query.where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted)).correlate(
         analysis
     )
@@ -141,7 +144,7 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     if wanted.kind:
         counted.append(proposal.c.kind == str(wanted.kind))
     if wanted.status:
-        counted.append(STATUS.in_([str(wanted.status)]))
+        counted.append(_has_status(wanted.status))
     if wanted.min_confidence:
         counted.append(proposal.c.confidence >= wanted.min_confidence)
     rendered = sa.exists().where(
@@ -174,10 +177,19 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     return counted
 
 
-def _at_stake(wanted: EntryFilter) -> sa.ColumnElement[int]:
-    query = sa.select(sa.func.max(transfer.c.at_stake)).where(
-        transfer.c.entry_id == entry.c.id,
+def _has_status(status: ReviewStatus) -> sa.ColumnElement[bool]:
+    """PostgreSQL cannot estimate a test on `senses.STATUS`, and then chooses a slow plan."""
+    reviewed = sa.exists().where(reviewed_sense.c.id == proposal.c.sense_id).correlate(proposal)
+    if status == ReviewStatus.PROPOSED:
+        return ~reviewed.where(reviewed_sense.c.status != str(status))
+    return reviewed.where(reviewed_sense.c.status == str(status))
+
+
+def _stakes(wanted: EntryFilter) -> sa.Select[Any]:
+    """Of the entries that have anything at stake, which are few."""
+    query = sa.select(transfer.c.entry_id, sa.func.max(transfer.c.at_stake).label("at_stake"))
+    return query.group_by(transfer.c.entry_id).where(
+        transfer.c.at_stake > 0,
         transfer.c.is_current,
         transfer.c.target_language == wanted.target if wanted.target else sa.true(),
     )
-    return sa.func.coalesce(query.correlate(entry).scalar_subquery(), 0)
