@@ -68,21 +68,24 @@ def entry_ids(
         staked = _stakes(wanted).subquery()
         query = query.outerjoin(staked, staked.c.entry_id == entry.c.id)
         keys.append(sa.func.coalesce(staked.c.at_stake, 0).desc())
-    weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
-    confidence = weighted / sa.func.nullif(sa.func.sum(proposal.c.occurrences), 0)
-    then: dict[Order, list[Any]] = {
-        Order.USEFUL: [analysis.c.ambiguity.desc()],
-        Order.WORD: [entry.c.sort_key],
-        Order.SENSES: [_senses(wanted, sa.func.count()).scalar_subquery().desc()],
-        Order.CONFIDENCE: [
-            sa.func.coalesce(_senses(wanted, confidence).scalar_subquery(), 0).desc()
-        ],
-    }
-    query = query.order_by(*keys, *then.get(order, []), analysis.c.frequency.desc(), entry.c.word)
+    if order == Order.USEFUL:
+        keys.append(analysis.c.ambiguity.desc())
+    elif order == Order.WORD:
+        keys.append(entry.c.sort_key)
+    elif order in (Order.SENSES, Order.CONFIDENCE):
+        weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
+        confidence = weighted / sa.func.nullif(sa.func.sum(proposal.c.occurrences), 0)
+        measure = sa.func.count() if order == Order.SENSES else confidence
+        each = _by_analysis(wanted).add_columns(measure.label("measure")).subquery()
+        query = query.outerjoin(each, each.c.analysis_id == analysis.c.id)
+        keys.append(sa.func.coalesce(each.c.measure, 0).desc())
+    query = query.order_by(*keys, analysis.c.frequency.desc(), entry.c.word)
+    _without_compiling(connection)
     return list(connection.scalars(query.limit(limit).offset(offset)))
 
 
 def count(connection: Connection, wanted: EntryFilter) -> int:
+    _without_compiling(connection)
     return connection.scalars(_entries(wanted, sa.func.count())).one()
 
 
@@ -126,17 +129,26 @@ def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
     if wanted.translations_differ:
         query = query.where(entry.c.id.in_(_stakes(wanted).with_only_columns(transfer.c.entry_id)))
     if wanted.min_senses > 1:
-        query = query.where(_senses(wanted, sa.func.count()).scalar_subquery() >= wanted.min_senses)
+        enough = _by_analysis(wanted).having(sa.func.count() >= wanted.min_senses)
+        query = query.where(analysis.c.id.in_(enough))
     elif _counted(wanted):
-        query = query.where(_senses(wanted, proposal.c.sense_id).exists())
+        own = sa.exists().where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted))
+        query = query.where(own.correlate(analysis))
     return query
 
 
-def _senses(wanted: EntryFilter, column: Any) -> sa.Select[Any]:
-    query = sa.select(column).select_from(proposal)
-    return query.where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted)).correlate(
-        analysis
-    )
+def _by_analysis(wanted: EntryFilter) -> sa.Select[Any]:
+    """The senses that count, in groups."""
+    query = sa.select(proposal.c.analysis_id).where(*_counted(wanted))
+    if wanted.translated or wanted.since is not None:  # These tests need the sense's entry.
+        query = query.join(analysis, analysis.c.id == proposal.c.analysis_id)
+    return query.group_by(proposal.c.analysis_id).correlate(None)
+
+
+def _without_compiling(connection: Connection) -> None:
+    """PostgreSQL would take longer to compile these queries than to run them."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL jit = off")
 
 
 def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:

@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request
 
 from lexbuilder.errors import InputError
 from lexbuilder.records.grammar import split_translations
-from lexbuilder.records.review import TEXT_FIELDS, Change, Seen
+from lexbuilder.records.review import Change, Seen
 from lexbuilder.web.lists import next_address
 from lexbuilder.web.visit import lang, lexicon, link, parsed
 
@@ -16,6 +16,7 @@ blueprint = Blueprint("decisions", __name__)
 
 Answer = dict[str, str | None]
 _TRANSLATIONS = "translations:"
+_EDITED = ("label", "headword", "part_of_speech", "definition", "note", "subject")
 
 
 @blueprint.post("/<any(approve, reject, reopen):action>")
@@ -52,7 +53,7 @@ def edit() -> Answer:
         for name, written in form.items()
         if name.startswith(_TRANSLATIONS)
     }
-    return _answer(lexicon().edit(sense, translations=lists, **_texts(*TEXT_FIELDS)))
+    return _answer(lexicon().edit(sense, translations=lists, **_texts(*_EDITED)))
 
 
 @blueprint.post("/merge")
