@@ -122,13 +122,18 @@ def targets_of(connection: Connection, language: str) -> list[str]:
 
 def all_targets(connection: Connection, language: str) -> list[str]:
     """The same, and those that only people have translated into."""
+    target = reviewed_translation.c.target_language
     chosen = (
-        sa.select(reviewed_translation.c.target_language)
+        sa.select(target)
         .join(reviewed_sense, reviewed_sense.c.id == reviewed_translation.c.sense_id)
         .join(entry, entry.c.id == reviewed_sense.c.entry_id)
         .where(entry.c.language == language)
     )
-    return sorted({*targets_of(connection, language), *connection.scalars(chosen.distinct())})
+    found = set(targets_of(connection, language))
+    # One row for each settles it, where joining them all would slow every page of a long review.
+    for code in set(connection.scalars(sa.select(target).distinct())) - found:
+        found.update(connection.scalars(chosen.where(target == code).limit(1)))
+    return sorted(found)
 
 
 def read(
