@@ -138,7 +138,9 @@ def lost_saves(location: str, lexicon: Lexicon) -> int:
     kept = {line for word in words for line in lexicon.entry(word).senses[0].note.splitlines()}
     lost = len({f"{name}-{save}" for name in names for save in range(SAVES)} - kept)
     conflicts = sum(count for _, count in results)
-    print(f"\n{REVIEWERS * SAVES} saves to {len(words)} senses: {conflicts} conflicts, {lost} lost.")
+    print(
+        f"\n{REVIEWERS * SAVES} saves to {len(words)} senses: {conflicts} conflicts, {lost} lost."
+    )
     return lost
 
 

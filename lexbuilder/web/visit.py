@@ -65,7 +65,9 @@ def parsed(name: str, parse: Callable[[str], Any], default: str = "") -> Any:
 @blueprint.app_template_global()
 def link(endpoint: str, **values: Any) -> str:
     """An address that keeps the filters, so that "next" stays within the chosen entries."""
-    carried: dict[str, Any] = {name: request.args[name] for name in _CARRIED if request.args.get(name)}
+    carried: dict[str, Any] = {
+        name: request.args[name] for name in _CARRIED if request.args.get(name)
+    }
     return url_for(endpoint, **carried | values)
 
 

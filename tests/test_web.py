@@ -1,0 +1,274 @@
+"""The pages as a server gives them, and the lookups behind them."""
+
+import csv
+import html
+import io
+import json
+import re
+import socket
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import unquote
+
+import numpy as np
+import pytest
+
+from lexbuilder import Lexicon
+from lexbuilder.methods.projection import to_plane
+from lexbuilder.web.app import create_app
+
+ORIGIN = {"Origin": "http://localhost"}
+PAGES = ["", "queue", "search", "bulk", "history", "exchange", "entry?word=bank", "map?word=bank"]
+
+
+class Visitor:
+    def __init__(self, lexicon):
+        self.lexicon, self.client = lexicon, create_app(lexicon, "key").test_client()
+
+    def get(self, path, status=200):
+        response = self.client.get(f"/key/{path}", follow_redirects=True)
+        assert response.status_code == status, path
+        return response
+
+    def post(self, path, status=200, **form):
+        response = self.client.post(f"/key/{path}", data=form, headers=ORIGIN)
+        assert response.status_code == status, path
+        return response
+
+    def seen(self, word):
+        """What the entry's forms would send for each sense."""
+        values = re.findall(r'name="sense" value="(.*?)"', self.get(f"entry?word={word}").text)
+        return {json.loads(one)["sense_id"]: one for one in map(html.unescape, values)}
+
+    def words(self, path):
+        return re.findall(r"data-row [^>]*><bdi [^>]*>([^<]*)", self.get(path).text)
+
+
+@pytest.fixture
+def both(demo_db):
+    with Lexicon(demo_db, reviewer="ana", keep_text=True) as lexicon:
+        yield Visitor(lexicon)
+
+
+@pytest.fixture
+def visitor(local_demo):
+    with Lexicon(reviewer="ana", keep_text=True) as lexicon:
+        yield Visitor(lexicon)
+
+
+@pytest.fixture
+def scratch(tmp_path, monkeypatch):
+    (folder := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    return folder
+
+
+def test_every_page_is_served_under_a_strict_policy(both):
+    both.lexicon.approve(both.lexicon.entry("bank").senses[0])
+    for path in [*PAGES, "gaps"]:
+        response = both.get(path)
+        assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
+        assert response.headers["Cache-Control"] == "no-store"
+        assert not re.search(r"https?://|<script>| style=|lex:lex", response.text)
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "headers"),
+    [
+        ("GET", "/", {}),
+        ("GET", "/queue", {}),
+        ("GET", "/kéy/queue", {}),
+        ("GET", "/keys/queue", {}),
+        ("GET", "/key/queue", {"Host": "pages.example"}),
+        ("GET", "/key/queue", {"Host": "localhost.example"}),
+        ("GET", "/key/queue", {"Origin": "http://pages.example"}),
+        ("POST", "/approve", ORIGIN),
+        ("POST", "/key/approve", {}),
+        ("POST", "/key/approve", {"Origin": "null"}),
+        ("POST", "/key/approve", {"Origin": "http://localhost:8000"}),
+    ],
+)
+def test_only_our_own_pages_get_in(built_demo, method, path, headers):
+    with Lexicon(built_demo("sqlite"), reviewer="ana") as lexicon:
+        form = {"sense": '{"sense_id": "s1"}'}
+        response = Visitor(lexicon).client.open(path, method=method, headers=headers, data=form)
+        assert response.status_code == 403
+        assert "/key" not in response.text
+        assert lexicon.history() == []
+
+
+def test_a_bad_request_gets_a_reason(visitor):
+    for path, status, reason in [
+        ("entry?word=bnak", 404, "Did you mean: bank"),
+        ("entry?word=%00", 400, "characters of text"),
+        ("entry?word=bank&lang=xx", 404, "Languages: en"),
+        ("queue?min_senses=two", 400, "will not do for min senses"),
+        (f"queue?min_frequency={10**30}", 400, "min-frequency"),
+        ("queue?order=best", 400, "useful"),
+        ("lines?word=bank&sense=s99999", 404, "has no sense"),
+        ("lines?word=bank&sense=s1&offset=-1", 400, "offset"),
+        ("download?format=tbx", 404, "nothing that matches is approved"),
+        ("approve", 405, "not allowed"),
+    ]:
+        assert reason in visitor.get(path, status).text
+    assert "does not name a sense" in visitor.post("approve", 400, sense="s1").text
+    assert "Tick one or more" in visitor.post("pin", 400, sense=visitor.seen("bank")["s1"]).text
+
+
+def test_a_lost_database_is_reported_without_its_password(new_database, built_demo, caplog):
+    with new_database("postgresql", copy_of=built_demo("postgresql")) as location:
+        visitor = Visitor(Lexicon(location, reviewer="ana"))
+        visitor.get("")
+    page = visitor.get("queue", 503).text
+    assert ":***@" in page
+    assert location not in page + caplog.text
+
+
+def test_a_taken_port_is_an_error(run, local_demo):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} cannot be used" in run("serve", "--port", port, code=1).err
+
+
+def test_serving_needs_a_lexicon(run):
+    assert "There is no lexicon" in run("serve", "--port", 0, code=1).err
+
+
+def test_other_commands_do_not_load_flask(python):
+    code = "import sys, lexbuilder.cli; print({'flask', 'waitress'} & set(sys.modules))"
+    assert python("-c", code).out.strip() == "set()"
+
+
+def test_the_lists_filter_sort_and_page(both):
+    lexicon = both.lexicon
+    every = [entry.word for entry in lexicon.entries(order="word")]
+    assert both.words("search?order=word") + both.words("search?order=word&page=2") == every[:100]
+    assert both.words("search?prefix=ba&min_senses=2&order=word") == ["bank", "bark", "bat"]
+    assert both.words("find?word=ba") == both.words("search?prefix=ba")
+    assert "<title>bank" in both.get("find?word=banks").text
+    first, second = both.words("queue")[:2]
+    assert both.post("finish", word=first).json["address"].endswith(f"word={second}")
+    assert both.words("queue")[0] == second
+    both.post("restart")
+    assert both.words("queue")[0] == first
+
+
+def test_going_on_stays_within_the_filters_and_ends_at_the_queue(visitor):
+    senses = list(visitor.seen("bank").values())
+    answer = visitor.post("finish?prefix=bank", word="bank", sense=senses).json
+    assert answer["address"] == "/key/queue?prefix=bank"
+    assert "Nothing is left to review" in visitor.get("queue?prefix=bank").text
+
+
+def test_approval_takes_in_only_the_translations_that_were_shown(visitor):
+    lexicon = visitor.lexicon
+    shown = json.loads(visitor.seen("bank")["s1"])
+    assert shown["translations"] == [["fr", "rive"]]
+    visitor.post("approve", sense=json.dumps(shown | {"translations": []}))
+    [sense] = (one for one in lexicon.entry("bank").senses if one.sense_id == "s1")
+    assert (sense.status, sense.translations[0].status) == ("approved", "proposed")
+
+
+def test_of_saves_made_at_once_over_one_version_just_one_is_taken(both):
+    seen = both.seen("bank")["s1"]
+
+    def save(number):
+        form = {"sense": seen, "note": f"note {number}"}
+        return both.client.application.test_client().post("/key/edit", data=form, headers=ORIGIN)
+
+    with ThreadPoolExecutor(10) as pool:
+        statuses = [response.status_code for response in pool.map(save, range(10))]
+    assert sorted(statuses) == [200] + [409] * 9
+    assert f"note {statuses.index(200)}" in [one.note for one in both.lexicon.entry("bank").senses]
+
+
+def test_downloads_and_uploads_leave_no_file(visitor, scratch):
+    response = visitor.get("download?format=csv&prefix=bank")
+    assert response.headers["Content-Disposition"] == "attachment; filename=lexicon.csv"
+    assert "1 entry, 2 senses" in unquote(response.headers["Notice"])
+    rows = list(csv.reader(io.StringIO(response.data.decode("utf-8-sig"))))
+    assert len(rows) == 3
+    preview = visitor.post("upload", file=(io.BytesIO(response.data), "../../sheet.csv")).text
+    assert "0 senses would change" in preview
+    refusal = visitor.post("upload", 400, file=(io.BytesIO(b"%PDF"), "a.pdf")).text
+    assert "a.pdf: it is no review sheet" in refusal
+    assert str(scratch) not in preview + refusal
+    assert list(scratch.iterdir()) == []
+    assert not (scratch.parent / "sheet.csv").exists()
+
+
+def test_every_offered_format_downloads(visitor):
+    offered = visitor.get("exchange").text.partition('name="format"')[2].partition("</select>")[0]
+    for name in re.findall(r'value="(\w+)"', offered):
+        if name != "apertium":
+            assert visitor.get(f"download?format={name}&include_proposed=1&commonest=1").data
+
+
+def test_too_large_an_upload_is_refused(visitor):
+    visitor.client.application.config["MAX_CONTENT_LENGTH"] = 100
+    refusal = visitor.post("upload", 413, file=(io.BytesIO(b"a" * 200), "a.csv"))
+    assert "lexbuilder import FILE" in refusal.text
+
+
+def test_pages_of_lines_hold_each_line_once_with_its_translation(both):
+    lexicon = both.lexicon
+    [river] = (one for one in lexicon.entry("bank").senses if "river" in one.label)
+    pages = [lexicon.sense_lines("bank", river.sense_id, offset=at, limit=7) for at in (0, 7, 14)]
+    lines = [one for page in pages for one in page.lines]
+    addresses = [one.line.address for one in lines]
+    stored = [line.address for line in lexicon.concordance("bank", sense=river.sense_id)]
+    assert sorted(addresses) == stored
+    assert pages[0].total == len(stored)
+    assert [one.line for one in lines[: len(river.examples)]] == river.examples
+    rest = addresses[len(river.examples) :]
+    assert rest != sorted(rest)
+    assert {one.targets["fr"].form for one in lines} <= {"rive", "rives"}
+    assert all(one.targets["fr"].line == one.line.line for one in lines)
+
+
+def test_the_map_does_not_depend_on_the_senses(visitor):
+    lexicon = visitor.lexicon
+    before = lexicon.context_map("bank")
+    points = np.array([(dot.x, dot.y) for dot in before])
+    distances = np.linalg.norm(points[:, None] - points, axis=2) + 9 * np.eye(len(points))
+    senses = np.array([dot.sense_id for dot in before])
+    assert np.mean(senses[distances.argmin(axis=1)] == senses) > 0.9
+    lexicon.merge(lexicon.entry("bank").senses)
+    after = lexicon.context_map("bank")
+    assert len({dot.sense_id for dot in after}) == 1
+    assert [dot.line for dot in after] == [dot.line for dot in before]
+    assert np.allclose([(dot.x, dot.y) for dot in after], points, atol=0.05)
+
+
+def test_contexts_that_are_all_alike_have_a_place():
+    assert np.isfinite(to_plane(np.ones((5, 3), np.float32))).all()
+
+
+def test_the_pages_follow_a_rebuild_by_someone_else(visitor, write):
+    visitor.lexicon.warm_up()
+    days = ["Monday", "Tuesday", "Friday"]
+    more = "".join(f"On {day} the river flooded its muddy bank by the bridge.\n\n" for day in days)
+    with Lexicon() as builder:
+        builder.ingest(write("more.txt", more), lang="en")
+        assert "data-dot" in visitor.get("map?word=bank").text
+        builder.build()
+        assert "more.txt" in visitor.get("map?word=bank").text
+        builder.remove_corpus("more")
+    assert "more.txt" not in visitor.get("map?word=bank").text
+    assert "rive" in visitor.get("lines?word=bank&sense=s1").text
+
+
+def test_a_lexicon_without_text_can_be_reviewed(local_demo):
+    local_demo.export("all.json", include_proposed=True)
+    with Lexicon("bare.db", reviewer="ana", keep_text=True) as bare:
+        bare.import_file("all.json")
+        bare.warm_up()
+        visitor = Visitor(bare)
+        pages = [visitor.get(path).text for path in PAGES]
+        assert "too few lines" in pages[-1]
+        first, second = bare.entry("bank").senses
+        lines = visitor.get(f"lines?word=bank&sense={first.sense_id}").text
+        name = re.findall(r'name="line" value="(\d+)"', lines)[1]
+        seen = visitor.seen("bank")
+        visitor.post("move", sense=seen[first.sense_id], other=seen[second.sense_id], line=name)
+        assert first.examples[1] in bare.entry("bank").senses[1].examples

@@ -1,0 +1,259 @@
+"""The main flows in headless Chromium, against a real server, by keyboard alone."""
+
+import csv
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from lexbuilder import Lexicon
+
+HOSTILE = '"><img src=x onerror=alert(1)><script>alert(1)</script>{{7*7}}'
+ARABIC = "شربت الماء من عين الجبل"
+JAPANESE = "東京の銀行で口座を開いた"
+
+
+@pytest.fixture(scope="module")
+def browser(unavailable):
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        unavailable("no browser: put chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def served(browser, new_database, built_demo):
+    """One server for all tests, each of which keeps to words of its own."""
+    with new_database("sqlite", copy_of=built_demo("sqlite")) as location:
+        command = [sys.executable, "-m", "lexbuilder", "serve", "--port", "0", "--db", location]
+        variables = os.environ | {"LEXBUILDER_REVIEWER": "ana"}
+        with (
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as server,
+            Lexicon(location, reviewer="ben") as lexicon,
+        ):
+            try:
+                yield server.stdout.readline().strip(), lexicon
+            finally:
+                server.terminate()
+
+
+@pytest.fixture
+def other(served):
+    """Another reviewer of the same lexicon."""
+    return served[1]
+
+
+@pytest.fixture
+def page(browser, served):
+    """It fails the test on a script error, a breach of the policy, or a request to elsewhere."""
+    address, complaints = served[0], []
+    page = browser.new_page(base_url=address)
+    page.on("pageerror", complaints.append)
+    page.on("dialog", complaints.append)
+    page.on("console", lambda said: "status of 4" in said.text or complaints.append(said.text))
+    page.on("request", lambda sent: sent.url.startswith(address) or complaints.append(sent.url))
+    yield page
+    page.close()
+    assert complaints == []
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+        page.locator("body:not([aria-busy=true])").wait_for()
+
+
+def visit(page, word, lang="en"):
+    page.goto(f"entry?word={word}&lang={lang}")
+    page.locator(".concordance:not([hidden]) [data-loaded]").wait_for()
+
+
+def statuses(lexicon, word):
+    return [sense.status for sense in lexicon.entry(word, lang="en").senses]
+
+
+def test_a_clean_entry_takes_one_key_and_undo_goes_back_to_it(page, other):
+    first, second = other.queue(lang="en", prefix="ba", min_senses=2, status="proposed")[:2]
+    page.goto("queue?lang=en&min_senses=2")
+    press(page, "f", "b", "a", "Enter")
+    expect(page.locator("[data-row]").first).to_be_focused()
+    with page.expect_navigation():
+        press(page, "Enter")
+    expect(page.locator("h1")).to_have_text(first)
+    press(page, "Enter")
+    expect(page.locator("h1")).to_have_text(second)
+    assert statuses(other, first) == ["approved"] * 2
+    press(page, "u")
+    expect(page.locator("h1")).to_have_text(first)
+    assert statuses(other, first) == ["proposed"] * 2
+    assert other.history(limit=1)[0].reviewer == "ana"
+
+
+def test_senses_and_translations_are_decided_and_edited(page, other):
+    visit(page, "plant")
+    press(page, "t")
+    page.keyboard.type("; végétal {m}")
+    press(page, "Enter", "1", "e")
+    page.keyboard.type("living thing")
+    press(page, "Enter", "a", "+", "1", "r")
+    living, factory = other.entry("plant", lang="en").senses
+    assert (living.label, living.status, factory.status) == ("living thing", "approved", "rejected")
+    assert [(t.translation, t.grammar, t.status) for t in living.translations] == [
+        ("végétal", "m", "approved"),
+        ("plante", "", "rejected"),
+    ]
+    assert factory.translations[0].status == "approved"
+    press(page, "o")
+    assert statuses(other, "plant") == ["approved", "proposed"]
+    expect(page.locator(".history > li")).to_have_count(7)
+
+
+def test_senses_are_merged_split_and_given_lines(page, other):
+    def senses():
+        return other.entry("seal", lang="en").senses
+
+    sizes = [sense.occurrences for sense in senses()]
+    visit(page, "seal")
+    press(page, "m", "2")
+    assert [sense.occurrences for sense in senses()] == [sum(sizes)]
+    press(page, "s")
+    assert [sense.occurrences for sense in senses()] == sizes
+    second, third = senses()[0].examples[1:3]
+    press(page, "ArrowDown", "ArrowDown", "x", "v", "2")
+    assert second in senses()[1].examples
+    press(page, "ArrowDown", "ArrowDown", "x", "p")
+    assert [one.address for one in senses()[0].examples if one.pinned] == [third.address]
+    press(page, "ArrowDown", "x", "S")
+    expect(page.locator(".sense")).to_have_count(3)
+
+
+def test_an_added_sense_is_assigned_to_one_that_has_lines(page, other):
+    kept = other.entry("organ", lang="en").senses[1].sense_id
+    visit(page, "organ")
+    press(page, "N")
+    page.keyboard.type("instrument")
+    press(page, "Tab", "Tab")
+    page.keyboard.type("harmonium")
+    press(page, "Enter")
+    expect(page.locator(".sense[aria-current]")).to_contain_text("Assign to a sense")
+    press(page, "m", "2")
+    _, merged = other.entry("organ", lang="en").senses
+    assert (merged.sense_id, merged.label) == (kept, "instrument")
+    assert merged.translations[0].translation == "harmonium"
+
+
+def test_lines_and_the_map_load(page):
+    visit(page, "court")
+    lines = page.locator(".concordance:not([hidden]) .line")
+    expect(lines).to_have_count(10)
+    expect(lines.first.locator(".aligned mark")).to_contain_text("tribuna")
+    expect(lines.first.locator(".source")).to_contain_text("sample.en.txt:")
+    press(page, "l")
+    expect(lines).not_to_have_count(10)
+    boxes = [mark.bounding_box() for mark in lines.locator("> .centred mark").all()[:5]]
+    assert len({round(box["x"] + box["width"] / 2) for box in boxes}) == 1
+    page.locator("[data-dot]").first.wait_for()
+    press(page, "g", "ArrowRight")
+    expect(page.locator(".pointed mark")).to_contain_text("court", ignore_case=True)
+    dot = page.locator("[data-dot]").last
+    dot.hover(force=True)
+    expect(page.locator(".pointed .line")).to_have_attribute(
+        "data-line", dot.get_attribute("data-dot")
+    )
+    press(page, "Enter")
+    expect(page.locator("input:focus")).to_have_value(dot.get_attribute("data-dot"))
+
+
+def test_a_conflict_shows_both_versions_and_keeps_what_was_typed(page, other):
+    visit(page, "spring")
+    press(page, "e")
+    page.keyboard.type("my season")
+    other.edit(other.entry("spring", lang="en").senses[0], label="their season", note="their note")
+    press(page, "Enter")
+    theirs, yours = page.locator("dialog[open] .sides section").all()
+    expect(theirs).to_contain_text("their season")
+    expect(yours).to_contain_text("my season")
+    expect(page.locator("dialog[open] [name=label]")).to_have_value("my season")
+    press(page, "Tab", "Enter")
+    sense = other.entry("spring", lang="en").senses[0]
+    assert (sense.label, sense.note) == ("my season", "their note")
+
+    other.reject(sense)
+    press(page, "Enter")
+    expect(page.locator("#notice")).to_contain_text("nothing was saved")
+    expect(page.locator(".badge.rejected")).to_be_visible()
+    assert statuses(other, "spring") == ["rejected", "proposed"]
+
+
+def test_approval_in_bulk_leaves_out_what_is_unticked(page, other):
+    page.goto("bulk?lang=en&prefix=nail")
+    press(page, "j", "j", "x", "A")
+    assert statuses(other, "nail") == ["approved", "proposed"]
+
+
+def test_a_sheet_goes_out_and_comes_back_with_a_preview(page, other, tmp_path):
+    page.goto("exchange?lang=en&prefix=match")
+    page.get_by_label("Format").select_option("csv")
+    with page.expect_download() as download:
+        press(page, "d")
+    assert download.value.suggested_filename == "lexicon.csv"
+    expect(page.locator("#download .outcome")).to_contain_text("2 senses")
+    header, *rows = csv.reader(download.value.path().read_text("utf-8-sig").splitlines(True))
+    rows[0][[name.lower() for name in header].index("decision")] = "reject"
+    with (tmp_path / "back.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    page.locator("[type=file]").set_input_files(tmp_path / "back.csv")
+    press(page, "p")
+    expect(page.locator("#upload .outcome")).to_contain_text("1 sense would change")
+    assert statuses(other, "match") == ["proposed"] * 2
+    press(page, "A")
+    assert sorted(statuses(other, "match")) == ["proposed", "rejected"]
+
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(51 * 2**20)
+    page.locator("[type=file]").set_input_files(tmp_path / "huge.csv")
+    press(page, "p")
+    expect(page.locator("#upload .outcome")).to_contain_text("over 50 MB")
+
+
+def test_hostile_text_stays_text(page, other, write):
+    name = "<i>&.txt"
+    other.ingest(write(name, f"The zebra {HOSTILE[:30]} ran.\n"), lang="en", name="<i>")
+    other.induce(["zebra"], lang="en")
+    with Lexicon(other.status().database, reviewer=HOSTILE[:30]) as hostile:
+        texts = dict.fromkeys(["label", "definition", "note", "subject", "headword"], HOSTILE)
+        sense = hostile.entry("zebra", lang="en").senses[0]
+        hostile.edit(sense, translations=[HOSTILE], to="fr", **texts)
+    visit(page, "zebra")
+    expect(page.locator(".sense h2")).to_have_text(HOSTILE)
+    expect(page.locator(".line")).to_contain_text("<img src=x")
+    expect(page.locator(".line .source")).to_contain_text(name)
+    press(page, "e")
+    expect(page.locator("dialog[open] [name=label]")).to_have_value(HOSTILE)
+    press(page, "Escape", "1")
+    expect(page.locator("#notice")).to_contain_text("<img src=x")
+    for path in ["entry?word=zebra&", "search?prefix=zeb&", "bulk?prefix=zeb&", "history?", "?"]:
+        page.goto(f"{path}lang=en")
+        expect(page.locator("main")).to_contain_text("<img src=x")
+        expect(page.locator("img, body script")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "sentence", "reads_leftwards"),
+    [("ar", "عين", ARABIC, True), ("ja", "銀行", JAPANESE, False)],
+)
+def test_other_scripts_fit_a_tablet(page, other, write, lang, word, sentence, reads_leftwards):
+    other.import_file(write("terms.tsv", f"{lang}\ten\n{word}\tword\n"), lang=lang, to="en")
+    other.add(word, sentence, lang=lang, sentences=[sentence.replace(word, f" {word} ")])
+    page.set_viewport_size({"width": 768, "height": 1024})
+    page.emulate_media(color_scheme="dark")
+    visit(page, word, lang)
+    press(page, "j")
+    line = page.locator(".concordance:not([hidden]) .centred")
+    expect(line.locator("mark")).to_have_text(word)
+    before, after = (line.locator(side).bounding_box()["x"] for side in (".before", ".after"))
+    assert (before > after) == reads_leftwards
+    assert page.evaluate("document.documentElement.scrollWidth") <= 768
