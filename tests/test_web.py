@@ -21,9 +21,15 @@ ORIGIN = {"Origin": "http://localhost"}
 PAGES = ["", "queue", "search", "bulk", "history", "exchange", "entry?word=bank", "map?word=bank"]
 
 
+APP = create_app(Lexicon(reviewer="ana"), "key")
+
+
 class Visitor:
+    """All share one application, which spares each test from compiling the templates."""
+
     def __init__(self, lexicon):
-        self.lexicon, self.client = lexicon, create_app(lexicon, "key").test_client()
+        APP.config["LEXICON"] = lexicon
+        self.lexicon, self.client = lexicon, APP.test_client()
 
     def get(self, path, status=200):
         response = self.client.get(f"/key/{path}", follow_redirects=True)
@@ -174,7 +180,7 @@ def test_of_saves_made_at_once_over_one_version_just_one_is_taken(both):
 
     def save(number):
         form = {"sense": seen, "note": f"note {number}"}
-        return both.client.application.test_client().post("/key/edit", data=form, headers=ORIGIN)
+        return APP.test_client().post("/key/edit", data=form, headers=ORIGIN)
 
     with ThreadPoolExecutor(10) as pool:
         statuses = [response.status_code for response in pool.map(save, range(10))]
@@ -204,8 +210,8 @@ def test_every_offered_format_downloads(visitor):
             assert visitor.get(f"download?format={name}&include_proposed=1&commonest=1").data
 
 
-def test_too_large_an_upload_is_refused(visitor):
-    visitor.client.application.config["MAX_CONTENT_LENGTH"] = 100
+def test_too_large_an_upload_is_refused(visitor, monkeypatch):
+    monkeypatch.setitem(APP.config, "MAX_CONTENT_LENGTH", 100)
     refusal = visitor.post("upload", 413, file=(io.BytesIO(b"a" * 200), "a.csv"))
     assert "lexbuilder import FILE" in refusal.text
 

@@ -40,6 +40,11 @@ def served(browser, new_database, built_demo):
                 server.terminate()
 
 
+@pytest.fixture(scope="module")
+def window(browser, served):
+    return browser.new_context(base_url=served[0])
+
+
 @pytest.fixture
 def other(served):
     """Another reviewer of the same lexicon."""
@@ -47,10 +52,10 @@ def other(served):
 
 
 @pytest.fixture
-def page(browser, served):
+def page(window, served):
     """It fails the test on a script error, a breach of the policy, or a request to elsewhere."""
     address, complaints = served[0], []
-    page = browser.new_page(base_url=address)
+    page = window.new_page()
     page.on("pageerror", complaints.append)
     page.on("dialog", complaints.append)
     page.on("console", lambda said: "status of 4" in said.text or complaints.append(said.text))
@@ -63,7 +68,7 @@ def page(browser, served):
 def press(page, *keys):
     for key in keys:
         page.keyboard.press(key)
-        page.locator("body:not([aria-busy=true])").wait_for()
+        page.wait_for_function("() => document.body?.ariaBusy !== 'true'")
 
 
 def visit(page, word, lang="en"):
@@ -138,7 +143,7 @@ def test_an_added_sense_is_assigned_to_one_that_has_lines(page, other):
     press(page, "Tab", "Tab")
     page.keyboard.type("harmonium")
     press(page, "Enter")
-    expect(page.locator(".sense[aria-current]")).to_contain_text("Assign to a sense")
+    expect(page.locator(".sense[aria-current]")).to_contain_text("No corpus lines")
     press(page, "m", "2")
     _, merged = other.entry("organ", lang="en").senses
     assert (merged.sense_id, merged.label) == (kept, "instrument")
