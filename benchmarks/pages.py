@@ -9,6 +9,7 @@ connected to the original.
 import argparse
 import json
 import multiprocessing
+import os
 import random
 import sqlite3
 import statistics
@@ -152,10 +153,9 @@ def main() -> None:
         [inventory] = lexicon.status().inventories
         print(f"{inventory.entries:,} entries, {inventory.senses:,} senses\n")
         print("| Request | Times | Median, ms | 95th percentile, ms |\n| --- | --- | --- | --- |")
-        command = [sys.executable, "-m", "lexbuilder", "serve", "--port", "0", "--db", location]
-        with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as server:
+        command = [sys.executable, "-m", "lexbuilder", "serve", "--port", "0"]
+        variables = os.environ | {"LEXBUILDER_DB": location}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as server:
             try:
                 time_pages(server.stdout.readline().strip(), lexicon)
             finally:

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Context, Option
 
 from lexbuilder.cli import options as o
-from lexbuilder.cli.opening import Reviewer, opened
+from lexbuilder.cli.options import Reviewer, opened
 from lexbuilder.cli.output import hint
 
 
