@@ -175,6 +175,15 @@ def test_approval_takes_in_only_the_translations_that_were_shown(visitor):
     assert (sense.status, sense.translations[0].status) == ("approved", "proposed")
 
 
+def test_a_translation_may_be_into_a_new_language_and_a_page_may_keep_to_one(visitor):
+    visitor.post("edit", sense=visitor.seen("bank")["s1"], translations_added="Ufer", into="de")
+    assert json.loads(visitor.seen("bank")["s1"])["translations"] == [
+        ["de", "Ufer"],
+        ["fr", "rive"],
+    ]
+    assert json.loads(visitor.seen("bank&to=de")["s1"])["translations"] == [["de", "Ufer"]]
+
+
 def test_of_saves_made_at_once_over_one_version_just_one_is_taken(both):
     seen = both.seen("bank")["s1"]
 

@@ -186,7 +186,14 @@ def test_a_conflict_shows_both_versions_and_keeps_what_was_typed(page, other):
     sense = other.entry("spring", lang="en").senses[0]
     assert (sense.label, sense.note) == ("my season", "their note")
 
-    other.reject(sense)
+    press(page, "e")
+    page.keyboard.type("a draft")
+    other.edit(sense.sense_id, subject="calendar")
+    press(page, "Enter", "Escape")
+    expect(page.locator(".sense").first).to_contain_text("calendar")
+    expect(page.locator(f"#edit-{sense.sense_id} [name=label]")).to_have_value("a draft")
+
+    other.reject(sense.sense_id)
     press(page, "Enter")
     expect(page.locator("#notice")).to_contain_text("nothing was saved")
     expect(page.locator(".badge.rejected")).to_be_visible()
@@ -249,6 +256,7 @@ def test_hostile_text_stays_text(page, other, write):
 @pytest.mark.parametrize(
     ("lang", "word", "sentence", "reads_leftwards"),
     [("ar", "عين", ARABIC, True), ("ja", "銀行", JAPANESE, False)],
+    ids=["Arabic", "Japanese"],
 )
 def test_other_scripts_fit_a_tablet(page, other, write, lang, word, sentence, reads_leftwards):
     other.import_file(write("terms.tsv", f"{lang}\ten\n{word}\tword\n"), lang=lang, to="en")

@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.manifold import TSNE
 
+from lexbuilder.methods.blas import single_threaded
 from lexbuilder.records.arrays import Floats
 
 FEWEST_POINTS = 4
@@ -26,12 +27,14 @@ def to_plane(vectors: Floats) -> Floats:
     """
     if not np.ptp(vectors, axis=0).any():
         return np.full((len(vectors), 2), 0.5)
-    points = TSNE(
+    method = TSNE(
         perplexity=min(_PERPLEXITY, (len(vectors) - 1) / 3),
         max_iter=_ROUNDS,
         init="pca" if vectors.shape[1] > 1 else "random",
         angle=0.8,
         random_state=0,
-    ).fit_transform(vectors)
+    )
+    with single_threaded():
+        points = method.fit_transform(vectors)
     middle, extent = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
     return 0.5 + (points - middle) / np.maximum(extent, extent.max() / _MOST_STRETCH)

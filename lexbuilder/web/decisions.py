@@ -49,11 +49,18 @@ def edit() -> Answer:
     if "version" in form:
         sense = replace(sense, version=parsed("version", int))
     lists = {
-        name.removeprefix(_TRANSLATIONS) or form.get("into", ""): split_translations(written)
+        name.removeprefix(_TRANSLATIONS): split_translations(written)
         for name, written in form.items()
         if name.startswith(_TRANSLATIONS)
     }
-    return _answer(lexicon().edit(sense, translations=lists, **_texts(*_EDITED)))
+    made = lexicon().edit(
+        sense,
+        translations=lists,
+        add_translations=split_translations(form.get("translations_added", "")),
+        to=form.get("into") or None,
+        **_texts(*_EDITED),
+    )
+    return _answer(made)
 
 
 @blueprint.post("/merge")

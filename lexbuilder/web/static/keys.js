@@ -52,10 +52,16 @@ function press(key, { target, repeat }) {
   return Boolean(found);
 }
 
+// On an Arabic or Cyrillic keyboard, a letter key goes by its place.
+function inLatin({ key, code, shiftKey }) {
+  if (/^[ -~]+$/.test(key) || !/^Key[A-Z]$/.test(code)) return key;
+  return shiftKey ? code.at(-1) : code.at(-1).toLowerCase();
+}
+
 document.addEventListener("keydown", (event) => {
   if (event.metaKey || event.isComposing || event.key === "Shift") return;
   if ((event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph")) return;
-  const key = /^\d$/.test(event.key) ? prefix + event.key : event.key;
+  const key = /^\d$/.test(event.key) ? prefix + event.key : inLatin(event);
   prefix = key === "+" ? key : "";
   if (press(key, event)) event.preventDefault();
 });

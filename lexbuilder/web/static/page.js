@@ -79,6 +79,20 @@ export async function fetchPage(address, options) {
   return { page, url: response.url };
 }
 
+export const typedFields = (form) => all("input:not([type=hidden]), textarea", form);
+export const isChanged = (field) => field.value !== field.defaultValue;
+
+// What was typed and not saved outlasts a look at the page, as after a conflict.
+function carryDrafts(page) {
+  for (const form of all("dialog .fields")) {
+    const fresh = page.getElementById(form.parentElement.id);
+    for (const { name, value } of fresh ? typedFields(form).filter(isChanged) : []) {
+      const field = one("form", fresh).elements[name];
+      if (field) field.value = value;
+    }
+  }
+}
+
 // Loaded parts whose `data-keep` is unchanged are carried over. `detail` goes to the listeners.
 export async function show(address, detail) {
   const { page, url } = await fetchPage(address);
@@ -89,6 +103,7 @@ export async function show(address, detail) {
     if (loaded.has(part.dataset.keep)) part.replaceWith(loaded.get(part.dataset.keep));
   }
   const stays = page.title === document.title;
+  if (stays) carryDrafts(page);
   for (const part of [".top", "main"]) one(part).replaceWith(one(part, page));
   document.title = page.title;
   history[stays ? "replaceState" : "pushState"](null, "", url);

@@ -1,6 +1,6 @@
 // Send a decision, and show the page as it then is. A refusal leaves what was typed in place.
 
-import { all, ask, exclusively, on, one, parse, show } from "./page.js";
+import { ask, exclusively, isChanged, on, one, parse, show, typedFields } from "./page.js";
 
 const NOTICE_MS = 8000;
 const GONE_OR_CHANGED = [404, 409];
@@ -9,8 +9,8 @@ function fields(form, submitter) {
   const sent = new URLSearchParams(new FormData(form, submitter));
   if ("changesOnly" in form.dataset) {
     // An untouched field must not put an old value over someone else's new one.
-    for (const field of all("input:not([type=hidden]), textarea", form)) {
-      if (field.value === field.defaultValue) sent.delete(field.name);
+    for (const field of typedFields(form)) {
+      if (!isChanged(field)) sent.delete(field.name);
     }
   }
   return sent;
@@ -43,6 +43,7 @@ on("submit", "form[method=post]:not(#upload)", (form, event) => {
     tell(answer.notice);
     dialog?.removeEventListener("close", refresh);
     dialog?.close();
+    if (dialog) form.reset();
     const advances = submitter?.hasAttribute("data-advances");
     await show(answer.address ?? location.href, { focus: answer.focus, advances });
   }).then(() => dialog?.open && one(".conflict", dialog)?.focus());
