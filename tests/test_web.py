@@ -7,7 +7,7 @@ import json
 import re
 import socket
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from urllib.parse import unquote
 
 import numpy as np
@@ -257,6 +257,16 @@ def test_the_map_does_not_depend_on_the_senses(visitor):
 
 def test_contexts_that_are_all_alike_have_a_place():
     assert np.isfinite(to_plane(np.ones((5, 3), np.float32))).all()
+
+
+def test_pages_are_served_while_the_text_is_busy(visitor):
+    with ThreadPoolExecutor(4) as pool:
+        with visitor.lexicon._workspace().in_turn:
+            path = "/key/lines?word=bank&sense=s1"
+            asked = [pool.submit(APP.test_client().get, path) for _ in range(4)]
+            assert next(as_completed(asked)).result().status_code == 202
+            assert "river" in visitor.get("entry?word=bank").text
+        assert sorted(one.result().status_code for one in asked) == [200, 200, 200, 202]
 
 
 def test_the_pages_follow_a_rebuild_by_someone_else(visitor, write):
