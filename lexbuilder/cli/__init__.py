@@ -5,7 +5,16 @@ from typing import Annotated
 
 import typer
 
-from lexbuilder.cli import building, deciding, evaluating, exchanging, reading, reviewing, tagging
+from lexbuilder.cli import (
+    building,
+    deciding,
+    evaluating,
+    exchanging,
+    reading,
+    reviewing,
+    serving,
+    tagging,
+)
 from lexbuilder.cli.options import Db
 
 app = typer.Typer(
@@ -58,6 +67,7 @@ for _reading in (
     tagging.tag,
     reading.sql,
     reviewing.review,
+    serving.serve,
     deciding.history,
     deciding.undo,
     exchanging.export,

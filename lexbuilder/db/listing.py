@@ -15,10 +15,10 @@ from lexbuilder.db.schema import (
     passed,
     proposal,
     rendering,
+    reviewed_sense,
     reviewed_translation,
     transfer,
 )
-from lexbuilder.db.senses import SENSES, STATUS
 from lexbuilder.records.results import Kind, Order, ReviewStatus
 
 # A lesser translation that comes or goes is no reason to look at a sense again.
@@ -57,42 +57,48 @@ def entry_ids(
     reviewer: str | None = None,
 ) -> list[int]:
     """With a `reviewer`, the entries that they have moved past come last."""
-    weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
-    confidence = weighted / sa.func.nullif(sa.func.sum(proposal.c.occurrences), 0)
-    first: dict[Order, list[Any]] = {
-        Order.USEFUL: [_at_stake(wanted).desc(), analysis.c.ambiguity.desc()],
-        Order.FREQUENCY: [],
-        Order.WORD: [entry.c.sort_key],
-        Order.SENSES: [_senses(wanted, sa.func.count()).scalar_subquery().desc()],
-        Order.CONFIDENCE: [
-            sa.func.coalesce(_senses(wanted, confidence).scalar_subquery(), 0).desc()
-        ],
-        Order.AT_STAKE: [_at_stake(wanted).desc()],
-    }
-    keys = [*first[order], analysis.c.frequency.desc(), entry.c.word]
+    query = _entries(wanted, entry.c.id)
+    keys: list[Any] = []
+    # Joins, since a subquery for each entry takes PostgreSQL several times as long.
     if reviewer is not None:
-        own = sa.select(passed.c.number).where(passed.c.reviewer == reviewer)
-        keys.insert(
-            0, sa.func.coalesce(own.where(passed.c.entry_id == entry.c.id).scalar_subquery(), 0)
-        )
-    query = _entries(wanted, entry.c.id).order_by(*keys).limit(limit).offset(offset)
-    return list(connection.scalars(query))
+        own = (passed.c.reviewer == reviewer) & (passed.c.entry_id == entry.c.id)
+        query = query.outerjoin(passed, own)
+        keys.append(sa.func.coalesce(passed.c.number, 0))
+    if order in (Order.USEFUL, Order.AT_STAKE):
+        staked = _stakes(wanted).subquery()
+        query = query.outerjoin(staked, staked.c.entry_id == entry.c.id)
+        keys.append(sa.func.coalesce(staked.c.at_stake, 0).desc())
+    if order == Order.USEFUL:
+        keys.append(analysis.c.ambiguity.desc())
+    elif order == Order.WORD:
+        keys.append(entry.c.sort_key)
+    elif order in (Order.SENSES, Order.CONFIDENCE):
+        weighted = sa.func.sum(proposal.c.confidence * proposal.c.occurrences)
+        confidence = weighted / sa.func.nullif(sa.func.sum(proposal.c.occurrences), 0)
+        measure = sa.func.count() if order == Order.SENSES else confidence
+        each = _by_analysis(wanted).add_columns(measure.label("measure")).subquery()
+        query = query.outerjoin(each, each.c.analysis_id == analysis.c.id)
+        keys.append(sa.func.coalesce(each.c.measure, 0).desc())
+    query = query.order_by(*keys, analysis.c.frequency.desc(), entry.c.word)
+    _without_compiling(connection)
+    return list(connection.scalars(query.limit(limit).offset(offset)))
 
 
 def count(connection: Connection, wanted: EntryFilter) -> int:
+    _without_compiling(connection)
     return connection.scalars(_entries(wanted, sa.func.count())).one()
 
 
 def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> set[int]:
     """Those of these entries' senses that pass the filter."""
     query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
-    query = query.join(SENSES, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
+    query = query.join(proposal, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
     return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
 
 
 def stakes(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> dict[int, int]:
-    query = sa.select(entry.c.id, _at_stake(wanted))
-    return dict(map(tuple, in_batches(connection, query, entry.c.id, ids)))
+    rows = in_batches(connection, _stakes(wanted), transfer.c.entry_id, ids)
+    return dict.fromkeys(ids, 0) | dict(map(tuple, rows))
 
 
 def mark_passed(connection: Connection, reviewer: str, entry_id: int) -> None:
@@ -121,19 +127,28 @@ def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
     if wanted.min_frequency:
         query = query.where(analysis.c.frequency >= wanted.min_frequency)
     if wanted.translations_differ:
-        query = query.where(_at_stake(wanted) > 0)
+        query = query.where(entry.c.id.in_(_stakes(wanted).with_only_columns(transfer.c.entry_id)))
     if wanted.min_senses > 1:
-        query = query.where(_senses(wanted, sa.func.count()).scalar_subquery() >= wanted.min_senses)
+        enough = _by_analysis(wanted).having(sa.func.count() >= wanted.min_senses)
+        query = query.where(analysis.c.id.in_(enough))
     elif _counted(wanted):
-        query = query.where(_senses(wanted, proposal.c.sense_id).exists())
+        own = sa.exists().where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted))
+        query = query.where(own.correlate(analysis))
     return query
 
 
-def _senses(wanted: EntryFilter, column: Any) -> sa.Select[Any]:
-    query = sa.select(column).select_from(SENSES if wanted.status else proposal)
-    return query.where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted)).correlate(
-        analysis
-    )
+def _by_analysis(wanted: EntryFilter) -> sa.Select[Any]:
+    """The senses that count, in groups."""
+    query = sa.select(proposal.c.analysis_id).where(*_counted(wanted))
+    if wanted.translated or wanted.since is not None:  # These tests need the sense's entry.
+        query = query.join(analysis, analysis.c.id == proposal.c.analysis_id)
+    return query.group_by(proposal.c.analysis_id).correlate(None)
+
+
+def _without_compiling(connection: Connection) -> None:
+    """PostgreSQL would take longer to compile these queries than to run them."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SET LOCAL jit = off")
 
 
 def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
@@ -141,7 +156,7 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     if wanted.kind:
         counted.append(proposal.c.kind == str(wanted.kind))
     if wanted.status:
-        counted.append(STATUS.in_([str(wanted.status)]))
+        counted.append(_has_status(wanted.status))
     if wanted.min_confidence:
         counted.append(proposal.c.confidence >= wanted.min_confidence)
     rendered = sa.exists().where(
@@ -174,10 +189,19 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     return counted
 
 
-def _at_stake(wanted: EntryFilter) -> sa.ColumnElement[int]:
-    query = sa.select(sa.func.max(transfer.c.at_stake)).where(
-        transfer.c.entry_id == entry.c.id,
+def _has_status(status: ReviewStatus) -> sa.ColumnElement[bool]:
+    """PostgreSQL cannot estimate a test on `senses.STATUS`, and then chooses a slow plan."""
+    reviewed = sa.exists().where(reviewed_sense.c.id == proposal.c.sense_id).correlate(proposal)
+    if status == ReviewStatus.PROPOSED:
+        return ~reviewed.where(reviewed_sense.c.status != str(status))
+    return reviewed.where(reviewed_sense.c.status == str(status))
+
+
+def _stakes(wanted: EntryFilter) -> sa.Select[Any]:
+    """Of the entries that have anything at stake, which are few."""
+    query = sa.select(transfer.c.entry_id, sa.func.max(transfer.c.at_stake).label("at_stake"))
+    return query.group_by(transfer.c.entry_id).where(
+        transfer.c.at_stake > 0,
         transfer.c.is_current,
         transfer.c.target_language == wanted.target if wanted.target else sa.true(),
     )
-    return sa.func.coalesce(query.correlate(entry).scalar_subquery(), 0)
