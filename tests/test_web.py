@@ -4,11 +4,16 @@ import csv
 import html
 import io
 import json
+import os
 import re
 import socket
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from urllib.parse import unquote
+from contextlib import closing
+from http.client import HTTPConnection
+from threading import Thread
+from urllib.parse import unquote, urlsplit
 
 import numpy as np
 import pytest
@@ -16,6 +21,7 @@ import pytest
 from lexbuilder import Lexicon
 from lexbuilder.methods.projection import to_plane
 from lexbuilder.web.app import create_app
+from lexbuilder.web.server import Server
 
 ORIGIN = {"Origin": "http://localhost"}
 PAGES = ["", "queue", "search", "bulk", "history", "exchange", "entry?word=bank", "map?word=bank"]
@@ -297,3 +303,20 @@ def test_a_lexicon_without_text_can_be_reviewed(local_demo):
         seen = visitor.seen("bank")
         visitor.post("move", sense=seen[first.sense_id], other=seen[second.sense_id], line=name)
         assert first.examples[1] in bare.entry("bank").senses[1].examples
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a socket's owner")
+def test_the_bare_address_leads_only_the_same_user_to_the_key(local_demo, monkeypatch):
+    def get(**headers):
+        connection = HTTPConnection(address.netloc)
+        connection.request("GET", "/", headers=headers)
+        with closing(connection):
+            return connection.getresponse().getheader("Location")
+
+    server = Server(local_demo, 0)
+    address = urlsplit(server.address)
+    Thread(target=server.run, daemon=True).start()
+    assert get() == address.path
+    assert get(**{"Sec-Fetch-Site": "cross-site"}) is None
+    monkeypatch.setattr(os, "getuid", lambda other=os.getuid() + 1: other)
+    assert get() is None

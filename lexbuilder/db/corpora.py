@@ -78,6 +78,12 @@ def text_ids(connection: Connection, language: str) -> list[int]:
     return sorted(connection.scalars(text_ids_query(language)))
 
 
+def as_counted(connection: Connection, ids: list[int]) -> object:
+    """Differs once these texts have been counted with other function words or lemmas."""
+    query = sa.select(*corpus_text.c["id", "distinct_words", "function_words"])
+    return sorted(map(tuple, connection.execute(query.where(corpus_text.c.id.in_(ids)))))
+
+
 def running_words(connection: Connection, language: str) -> int:
     query = text_ids_query(language).with_only_columns(corpus_text.c.running_words)
     return sum(connection.scalars(query))

@@ -101,19 +101,6 @@ def stakes(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> d
     return dict.fromkeys(ids, 0) | dict(map(tuple, rows))
 
 
-def mark_passed(connection: Connection, reviewer: str, entry_id: int) -> None:
-    own = passed.c.reviewer == reviewer
-    last = connection.scalar(sa.select(sa.func.max(passed.c.number)).where(own)) or 0
-    connection.execute(passed.delete().where(own, passed.c.entry_id == entry_id))
-    connection.execute(
-        passed.insert().values(reviewer=reviewer, entry_id=entry_id, number=last + 1)
-    )
-
-
-def forget_passed(connection: Connection, reviewer: str) -> None:
-    connection.execute(passed.delete().where(passed.c.reviewer == reviewer))
-
-
 def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
     query = select_current(wanted.language, wanted.experiment, *columns)
     if wanted.entry_ids is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Unpack
 
-from lexbuilder.db import entries, history, listing
+from lexbuilder.db import entries, history, listing, passed
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lexicon.base import Base
@@ -248,11 +248,11 @@ class Reviewing(Base):
         language = self._workspace().language(lang, with_text=False)
         with self._database.writing() as connection:
             if found := entries.find(connection, language.code, word):
-                listing.mark_passed(connection, self.reviewer, found.entry_id)
+                passed.mark(connection, self.reviewer, found.entry_id)
 
     def restart_queue(self) -> None:
         with self._database.writing() as connection:
-            listing.forget_passed(connection, self.reviewer)
+            passed.forget(connection, self.reviewer)
 
     def _change(self, action: str, alter: Callable[[Draft], object]) -> Change:
         return draft.make(self._database, self.reviewer, action, alter)
