@@ -256,3 +256,66 @@ def test_an_import_never_overturns_a_decision_made_here(local_demo, write):
         (2, "invalid"),
     ]
     assert done.changed == 0
+
+
+CONCEPTS = "id\ten\tfr\tdefinition\nc1\tplant\tusine\ta factory\nc2\tplant\tfabrique\tworks\n"
+DECIDED_SINCE = {
+    "edit": lambda lexicon, a, b: lexicon.edit(a, definition="mine"),
+    "clear": lambda lexicon, a, b: lexicon.edit(a, definition=""),
+    "reject": lambda lexicon, a, b: lexicon.reject(a),
+    "reopen": lambda lexicon, a, b: lexicon.reopen(a),
+    "remove": lambda lexicon, a, b: lexicon.edit(b, translations=[]),
+    "merge": lambda lexicon, a, b: lexicon.merge([a, b]),
+}
+
+
+@pytest.mark.parametrize("text", [CONCEPTS, "plant\tusine\nplant\tfabrique\n"])
+@pytest.mark.parametrize("decision", DECIDED_SINCE)
+def test_importing_again_reverses_nothing(local_demo, write, text, decision):
+    local_demo.import_file(write("terms.tsv", text))
+    DECIDED_SINCE[decision](local_demo, *local_demo.entry("plant").senses[1:])
+    assert [local_demo.import_file("terms.tsv").changed for _ in range(2)] == [0, 0]
+
+
+def test_a_newer_edition_corrects_only_what_the_older_one_said(local_demo, write):
+    local_demo.import_file(write("terms.tsv", CONCEPTS))
+    local_demo.edit(local_demo.entry("plant").senses[1], definition="mine")
+    done = local_demo.import_file(write("terms.tsv", CONCEPTS.replace("works", "a mill")))
+    assert [sense.definition for sense in local_demo.entry("plant").senses] == [
+        "",
+        "mine",
+        "a mill",
+    ]
+    assert [problem.row for problem in done.problems] == [2]
+
+
+def test_another_lexicons_ids_are_not_trusted(local_demo, write):
+    garden, factory = local_demo.entry("plant").senses
+    local_demo.import_file(write("a.tsv", f"id\ten\tfr\n{garden.sense_id}\tplant\tusine\n"))
+    assert rows(local_demo, columns="sense_id, translation") == [(factory.sense_id, "usine")]
+
+
+def test_the_parts_of_a_json_export_add_up(local_demo):
+    approve(local_demo, "bank", "plant")
+    with Lexicon("new.db") as new:
+        for prefix in "bp":
+            local_demo.export("a.json", prefix=prefix)
+            new.import_file("a.json")
+        assert rows(new, columns="word, translation") == rows(
+            local_demo, columns="word, translation"
+        )
+
+
+@pytest.mark.parametrize("first", ["import", "build"])
+def test_a_forbidden_pair_is_never_approved(local, write, sample, first):
+    steps = [
+        lambda: local.import_file(
+            write("a.tsv", "en\tfr\tstatus\nplant\tusine\tforbidden\n"), lang="en"
+        ),
+        lambda: local.build([sample, sample.with_name("sample.fr.txt")], lang="en", to="fr"),
+    ]
+    for step in steps if first == "import" else steps[::-1]:
+        step()
+    assert local.import_file("a.tsv").changed == 0
+    local.approve(local.select(words=["plant"], status="proposed")[0].senses)
+    assert ("usine",) not in rows(local, columns="translation") != []

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lexbuilder import ConflictError, InputError, Lexicon, NotFoundError
+from lexbuilder import ConflictError, InputError, Lexicon, NotFoundError, Seen
 
 
 def chosen(sense):
@@ -64,7 +64,7 @@ def test_a_translation_is_decided_apart_from_its_sense(demo, whole):
 
 def test_translations_are_added_changed_and_reordered(demo, whole):
     def edit(**changes):
-        demo.edit(whole.sense_id, **changes)
+        demo.edit(demo.entry("plant").senses[0], **changes)
         return [
             (t.translation, t.grammar, t.status[0])
             for t in demo.entry("plant").senses[0].translations
@@ -329,12 +329,14 @@ def test_review_takes_a_key_a_decision_and_resumes(local_demo, run):
 
 
 def test_review_in_a_real_terminal(local_demo):
+    second = local_demo.entry("plant").senses[1].sense_id
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "lexbuilder", "review", "plant"]
     process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs)
     try:
         for awaited, keys in [
             ("q quit", "m"),
+            ("Merge with", f"{second}\r"),
             ("Merge:", "t"),
             ("plante; usine", "; pied\r"),
             ("Edit:", "\r"),
@@ -353,3 +355,55 @@ def test_review_in_a_real_terminal(local_demo):
         os.close(ours)
         os.close(theirs)
     assert approved(local_demo) == [("plant", "pied"), ("plant", "plante"), ("plant", "usine")]
+
+
+def test_a_typed_list_is_approved_and_so_is_an_approved_senses(demo, whole):
+    demo.edit(whole.sense_id, translations=["usine", "plante"])
+    assert chosen(demo.entry("plant").senses[0]) == [("usine", "approved"), ("plante", "approved")]
+    demo.undo()
+    demo.approve(Seen(whole.sense_id, translations=[("fr", "usine")]))
+    demo.edit(demo.entry("plant").senses[0], translations=["plante", "usine"])
+    assert chosen(demo.entry("plant").senses[0]) == [("plante", "approved"), ("usine", "approved")]
+
+
+def test_undo_is_blocked_by_a_later_change_that_set_the_same_value_again(local_demo):
+    key = local_demo.entry("plant").senses[0].sense_id
+    first, _, last = local_demo.approve(key), local_demo.reject(key), local_demo.approve(key)
+    with pytest.raises(ConflictError, match=f"change {last.change_id} "):
+        local_demo.undo(first.change_id)
+
+
+def test_a_merge_that_is_undone_after_a_build_is_built_again(local_demo, write):
+    merge = local_demo.merge(local_demo.entry("plant").senses)
+    local_demo.build(write("a.txt", "The workers at the chemical plant want jobs."))
+    local_demo.undo(merge.change_id)
+    assert local_demo.status().stale == ["induce", "translate"]
+    local_demo.build()
+    assert [sense.occurrences for sense in local_demo.entry("plant").senses] == [27, 20]
+
+
+def test_a_rejected_senses_translations_are_not_approved_by_a_merge(local_demo):
+    garden, factory = (sense.sense_id for sense in local_demo.entry("plant").senses)
+    local_demo.approve([garden, factory])
+    local_demo.reject(factory)
+    local_demo.merge([factory, garden])
+    assert approved(local_demo) == [("plant", "plante")]
+
+
+def test_an_approved_sense_is_queued_again_for_a_new_language(demo, write):
+    demo.approve(demo.entry("kitchen").senses)
+    assert demo.queue(words=["kitchen"], status="proposed") == []
+    pairs = "".join(f"The kitchen {n}\tLa cocina {n}\n" for n in range(9))
+    demo.build(write("es.tsv", pairs), to="es")
+    queues = [demo.queue(words=["kitchen"], status="proposed", to=to) for to in (None, "es", "fr")]
+    assert queues == [["kitchen"], ["kitchen"], []]
+    [sense] = demo.entry("kitchen").senses
+    assert sense.awaits_review
+    demo.reject(sense, translation="cocina")
+    assert demo.queue(words=["kitchen"], status="proposed") == []
+
+
+def test_a_reviewed_word_keeps_its_lines_under_another_lemma(local_demo, write):
+    local_demo.approve(local_demo.entry("plant").senses)
+    local_demo.build(lemmas=write("lemmas.tsv", "plant\therb\nplants\therb\n"))
+    assert all(sense.occurrences for sense in local_demo.entry("plant").senses)

@@ -169,3 +169,19 @@ def test_a_file_that_is_no_sheet_is_refused(local_demo, write):
     ]:
         with pytest.raises(InputError, match=cause):
             local_demo.import_file(file)
+
+
+def test_commas_part_translations_where_that_is_clear(local_demo):
+    rows = sheet(local_demo, "a.xlsx")
+    cells = {"usine": "usine, unité {noun, f}", "rive": "berge, bord", "banque": r"eh\, oui"}
+    edited = [rows[old] | {"decision": "approve", FRENCH: new} for old, new in cells.items()]
+    [problem] = local_demo.import_file(save("a.xlsx", edited)).problems
+    assert (problem.row, problem.kind) == (3, "invalid")
+    assert sorted(row[0] for row in decisions(local_demo)) == ["eh, oui", "unité", "usine"]
+
+
+def test_a_renamed_column_of_translations_is_refused(local_demo):
+    row = sheet(local_demo, "a.xlsx")["usine"]
+    row["French"] = row.pop(FRENCH)
+    with pytest.raises(InputError, match=r"none named 'translations \(fr\)'"):
+        local_demo.import_file(save("a.xlsx", [row]))

@@ -146,7 +146,9 @@ def test_tag_keeps_to_peoples_decisions(demo):
     found = tagged(demo, FACTORY)
     assert (found.sense_id, found.translation) == (usine, None)
     demo.reject(usine)
-    assert tagged(demo, FACTORY).sense_id == plante
+    assert (found := tagged(demo, FACTORY)).sense_id == plante and found.confidence < 0.1
+    demo.approve(plante)
+    assert tagged(demo, FACTORY, approved_only=True) is None
     demo.reject(plante)
     assert next(demo.tag_instances([Instance("1", "plant", "", "plant", "")])).sense_id is None
 

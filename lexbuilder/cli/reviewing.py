@@ -49,4 +49,4 @@ def review(
             return hint("Nothing in the queue matches. `lexbuilder status` shows the progress.")
         made = Walk(lexicon, queue, filters["lang"], filters["to"]).run()
     print(f"Saved {counted(made, 'change')}.")
-    return hint("`lexbuilder history` lists them. Next: `lexbuilder export FILE --format tbx`.")
+    return hint("Next: `lexbuilder history`, or `lexbuilder export FILE.tbx`.") if made else None

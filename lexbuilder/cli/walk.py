@@ -16,16 +16,11 @@ from lexbuilder.records.results import Entry, ReviewStatus, Sense
 from lexbuilder.records.review import Change
 from lexbuilder.review.wording import describe
 
-_SHORT_HELP = (
-    "a approve  r reject  A approve all  1-9 translation  e edit  n skip  u undo  ? more  q quit"
-)
+_SHORT_HELP = "a approve  r reject  A all  1-9 translation  n skip  u undo  ? more  q quit"
 _HELP = """\
-a approve the sense    r reject it     o reopen it     A or Enter approve all that are proposed
-1-9 reject that translation, or reopen it              + approve one translation
-e edit a field         t edit the translations         m merge with another sense
-s split by the tree    S split by examples             v move an example     p pin an example
-N add a sense          j k next, previous sense        n or space skip the entry     b back
-u undo                 q quit"""
+a approve   r reject   o reopen   A or Enter approve all   j k other sense
+1-9 reject or reopen a translation   + approve one   t edit them   e edit
+m merge   s split   S split by examples   v move   p pin   N add a sense"""
 _FIELDS = {"l": "label", "d": "definition", "p": "part_of_speech", "n": "note", "h": "headword"}
 _EXAMPLES = 5
 _CLEAR = "\x1b[2J\x1b[H"
@@ -158,7 +153,7 @@ class Walk:
         self._place, self._cursor = place, cursor
 
     def _proposed(self) -> list[int]:
-        return [at for at, one in enumerate(self._senses) if one.status == ReviewStatus.PROPOSED]
+        return [at for at, one in enumerate(self._senses) if one.awaits_review]
 
     def _approve_all(self, _: Sense) -> Change:
         return self._lexicon.approve([self._senses[number] for number in self._proposed()])
@@ -216,7 +211,7 @@ class Walk:
 
     def _other(self, prompt: str) -> Sense:
         others = [sense for at, sense in enumerate(self._senses) if at != self._cursor]
-        if len(others) > 1:
+        if others:
             typed = self._keyboard.line(f"{prompt} ({', '.join(s.sense_id for s in others)})")
             others = [s for s in others if typed.strip().lower() in (s.sense_id, s.sense_id[1:])]
         if not others:

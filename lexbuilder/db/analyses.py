@@ -1,13 +1,14 @@
 """Store and publish what `induce` found."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from datetime import datetime
 
 import sqlalchemy as sa
 
 from lexbuilder.db import bulk, proposals, runs, schema
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import join_terms, of_experiment, select_current
+from lexbuilder.db.entries import Current, join_terms, of_experiment, select_current
 from lexbuilder.db.ids import execute_in_batches, in_batches
 from lexbuilder.db.schema import analysis, entry, run, transfer
 from lexbuilder.db.sweep import ANALYSIS_PARTS
@@ -17,6 +18,7 @@ from lexbuilder.records.collation import sort_key
 _ROWS_WORTH_ANALYSING = 500
 _KEYS_TRIED = 20
 _NO_RUN = 0
+_NO_INPUTS = {"texts": [], "vector_runs": [], "whole": False}
 
 
 def write(connection: Connection, language: str, run_id: int, batch: Sequence[Analysis]) -> None:
@@ -48,11 +50,24 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
 
 def add(connection: Connection, language: str, stage: str, batch: Sequence[Analysis]) -> int:
     """Publish entries that people brought, as a run that the next build follows up."""
-    inputs = {"texts": [], "vector_runs": [], "whole": False}
-    run_id = runs.start(connection, stage, language, {}, inputs)
+    run_id = runs.start(connection, stage, language, {}, _NO_INPUTS)
     write(connection, language, run_id, batch)
     publish(connection, language, run_id, None)
     return run_id
+
+
+def outdate(
+    connection: Connection, currents: Sequence[Current], unless_made_before: datetime
+) -> None:
+    """Leave these entries for the next build to analyse again."""
+    made = {one.run_id: one.finished_at for one in runs.finished(connection)}
+    for current in currents:
+        if made[current.run_id] > unless_made_before:
+            settings = asdict(current.settings)
+            run_id = runs.start(connection, "review", current.language, settings, _NO_INPUTS)
+            moved = analysis.update().where(analysis.c.id == current.analysis_id)
+            connection.execute(moved.values(run_id=run_id))
+            runs.finish(connection, run_id)
 
 
 def sense_numbers(connection: Connection, count: int) -> range:

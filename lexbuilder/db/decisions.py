@@ -9,7 +9,13 @@ import sqlalchemy as sa
 from lexbuilder.db import bulk
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import execute_in_batches, in_batches
-from lexbuilder.db.schema import entry, reviewed_example, reviewed_sense, reviewed_translation
+from lexbuilder.db.schema import (
+    entry,
+    proposal,
+    reviewed_example,
+    reviewed_sense,
+    reviewed_translation,
+)
 from lexbuilder.records.results import Example, ReviewStatus
 from lexbuilder.records.review import Choice, Values
 
@@ -79,3 +85,16 @@ def counts(connection: Connection, language: str) -> Counter[str]:
     query = query.join(entry, entry.c.id == reviewed_sense.c.entry_id)
     rows = connection.execute(query.where(entry.c.language == language))
     return Counter({row[0]: row[1] for row in rows})
+
+
+def forbidden(
+    connection: Connection, entry_ids: Sequence[int], target: str
+) -> set[tuple[int, str]]:
+    """The entries and translations of the pairs that an imported lexicon forbids."""
+    sense, table, rejected = reviewed_sense.c, reviewed_translation.c, str(ReviewStatus.REJECTED)
+    has_lines = sa.exists().where(proposal.c.sense_id == sense.id, proposal.c.occurrences > 0)
+    query = sa.select(sense.entry_id, table.translation).where(
+        *(sense.status == rejected, sense.source != "", ~has_lines),
+        *(table.sense_id == sense.id, table.status == rejected, table.target_language == target),
+    )
+    return set(map(tuple, in_batches(connection, query, sense.entry_id, entry_ids)))

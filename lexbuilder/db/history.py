@@ -78,8 +78,24 @@ def last_standing(connection: Connection, reviewer: str) -> int | None:
     return connection.scalar(query)
 
 
-def made_by(connection: Connection, action: str) -> set[int]:
-    return set(connection.scalars(sa.select(change.c.id).where(change.c.action == action)))
+def set_by_people(connection: Connection, entry_ids: Sequence[int]) -> defaultdict[int, set[str]]:
+    """By sense, the values that a standing change has set, other than an import of a lexicon."""
+    standing = change.c.undoes.is_(None) & change.c.undone_by.is_(None)
+    query = sa.select(change_item.c.sense_id, change_item.c.values_after)
+    query = query.join(change, change.c.id == change_item.c.change_id)
+    found: defaultdict[int, set[str]] = defaultdict(set)
+    for number, after in in_batches(
+        connection,
+        query.where(standing, change.c.action != "import"),
+        change_item.c.entry_id,
+        entry_ids,
+    ):
+        found[number] |= set(orjson.loads(after) or ())
+    return found
+
+
+def senses(connection: Connection) -> set[int]:
+    return set(connection.scalars(sa.select(change_item.c.sense_id)))
 
 
 def touched(connection: Connection, after: int, reshaped_only: bool = False) -> list[int]:

@@ -143,7 +143,7 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     if wanted.kind:
         counted.append(proposal.c.kind == str(wanted.kind))
     if wanted.status:
-        counted.append(_has_status(wanted.status))
+        counted.append(_has_status(wanted.status, wanted.target if wanted.translated else None))
     if wanted.min_confidence:
         counted.append(proposal.c.confidence >= wanted.min_confidence)
     rendered = sa.exists().where(
@@ -176,11 +176,33 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     return counted
 
 
-def _has_status(status: ReviewStatus) -> sa.ColumnElement[bool]:
-    """PostgreSQL cannot estimate a test on `senses.STATUS`, and then chooses a slow plan."""
+def _has_status(status: ReviewStatus, target: str | None) -> sa.ColumnElement[bool]:
+    """Proposed stands for `Sense.awaits_review`.
+
+    PostgreSQL cannot estimate a test on `senses.STATUS`, and would choose a slow plan.
+    """
     reviewed = sa.exists().where(reviewed_sense.c.id == proposal.c.sense_id).correlate(proposal)
     if status == ReviewStatus.PROPOSED:
-        return ~reviewed.where(reviewed_sense.c.status != str(status))
+        choice = reviewed_translation.c
+        decided = sa.exists().where(
+            choice.sense_id == reviewed_sense.c.id,
+            choice.target_language == transfer.c.target_language,
+            (choice.status == str(ReviewStatus.APPROVED))
+            | ((choice.translation == rendering.c.translation) & (choice.status != str(status))),
+        )
+        waits = sa.exists().where(
+            *(transfer.c.entry_id == reviewed_sense.c.entry_id, transfer.c.is_current),
+            transfer.c.target_language == target if target else sa.true(),
+            *(
+                rendering.c.transfer_id == transfer.c.id,
+                rendering.c.sense_id == reviewed_sense.c.id,
+            ),
+            ~decided.correlate(reviewed_sense, transfer, rendering),
+        )
+        is_settled = (reviewed_sense.c.status == str(ReviewStatus.REJECTED)) | ~waits.correlate(
+            reviewed_sense
+        )
+        return ~reviewed.where(reviewed_sense.c.status != str(status), is_settled)
     return reviewed.where(reviewed_sense.c.status == str(status))
 
 

@@ -85,7 +85,7 @@ def restore(
                 (c.made_at, c.reviewer)
                 for c in history.read(connection, history.Wanted(), senses=0)
             }
-            is_here = theirs and theirs <= ours
+            is_here = theirs and theirs <= ours and _has_all(connection, held)
             return (
                 Imported(name, "json", not dry_run, 0, 0, count, None, [], []) if is_here else None
             )
@@ -116,7 +116,6 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
             texts = sense.part_of_speech, sense.label, sense.definition, sense.note, sense.subject
             lines = archived.unpack_values(sense).examples
             word = sense.headword if sense.headword.lower() == entry.word.lower() else entry.word
-            identity = sense.concept_id or sense.sense_id
             found.append(
                 ImportedSense(
                     number,
@@ -126,9 +125,10 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
                     True,
                     sense.status,
                     *texts,
-                    identity,
+                    sense.concept_id,
                     [],
                     sense.corpus.kind,
+                    sense.sense_id,
                     lines,
                 )
             )
@@ -186,6 +186,12 @@ def _history(connection: Connection, covered: set[int] | None) -> Iterator[archi
         if items := list(map(archived.pack_item, own)):
             facts = change.made_at, change.reviewer, change.action, change.undoes, change.undone_by
             yield archive.Change(key, *facts, items)
+
+
+def _has_all(connection: Connection, held: archive.Archive) -> bool:
+    """Whether each reviewed sense has a history here. The file may be one part of an export."""
+    wanted = {sense_number(s.sense_id) for entry in held.entries for s in entry.senses if s.version}
+    return wanted <= history.senses(connection)
 
 
 def _crosses(connection: Connection, places: dict[int, tuple[str, str]]) -> bool:

@@ -54,9 +54,7 @@ class Importer:
             found = self._read(kind, lang, to, omitted)
             self._create()
         source = files.uncompressed_path(file).name
-        return self._apply(
-            kind, lambda change: terms.apply(change, found, source, omitted), omitted
-        )
+        return self._apply(kind, lambda change: terms.apply(change, found, source), omitted)
 
     def _read(
         self, kind: str, lang: str | None, to: str | None, omitted: Omissions
@@ -91,7 +89,8 @@ class Importer:
             outcome.append(apply(change))
             shown.update(change.with_lines())
 
-        made = draft.make(self.workspace.database, self.reviewer, "import", alter, self.dry_run)
+        action = "sheet" if kind == "sheet" else "import"
+        made = draft.make(self.workspace.database, self.reviewer, action, alter, self.dry_run)
         [(count, problems)] = outcome
         matched = sum(one.sense_id in shown for one in made.senses)
         facts = made.count, matched, max(count - made.count, 0), made, problems, omitted.listed()

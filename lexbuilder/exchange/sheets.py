@@ -1,5 +1,6 @@
 """Apply the rows of a review sheet."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from copy import deepcopy
@@ -69,7 +70,9 @@ def _apply(draft: Draft, number: int, sense: Working | None, rows: list[SheetRow
     if sense is None:
         if changes := history.read(draft.connection, history.Wanted(sense=number), limit=1):
             raise _LeftOut("stale", f"The sense is gone; its last was {attribution(changes[0])}.")
-        raise _LeftOut("unknown", "The lexicon has no such sense; a build may have replaced it.")
+        says = ", ".join(filter(None, [row.word, row.decision, *row.translations.values()]))
+        cause = "The lexicon has no such sense; a build may have replaced it."
+        raise _LeftOut("unknown", f"{cause} The row says: {says}.")
     stamp = _stamp(sense, row)
     before = deepcopy(sense.now)
     try:
@@ -82,7 +85,9 @@ def _apply(draft: Draft, number: int, sense: Working | None, rows: list[SheetRow
         sense.values = before
         later = history.read(draft.connection, history.Wanted(after=stamp.version, sense=number), 3)
         theirs = "; ".join(f"{attribution(c)}: {', '.join(describe(c.senses[0]))}" for c in later)
-        raise _LeftOut("stale", f"Since the sheet was made: {theirs}. The row says: {yours}.")
+        raise _LeftOut(
+            "stale", f"Since the sheet was made: {theirs}. The row says: {yours}. Edit a new sheet."
+        )
 
 
 def _stamp(sense: Working, row: SheetRow) -> Stamp:
@@ -112,12 +117,12 @@ def _edit(sense: Working, row: SheetRow, stamp: Stamp) -> None:
     editing.set_text(sense, edited)
     in_row = []
     for code, cell in row.translations.items():
-        target, wanted = (
-            Language.parse(code).code,
-            list(map(Written.parse, split_translations(cell))),
-        )
+        target, listed = Language.parse(code).code, stamp.cells.get(sheet.key_of(code), [])[1:]
+        parts = split_translations(cell)
         if _is_edited(stamp, code, cell):
-            listed = stamp.cells.get(sheet.key_of(code), [])[1:]
+            parts = [text for part in parts for text in _without_commas(sense, target, part)]
+        wanted = list(map(Written.parse, parts))
+        if _is_edited(stamp, code, cell):
             texts = (one.text for one in [*wanted, *editing.standing(sense, target)])
             shown = [text for text in texts if digest(text) in listed]
             editing.set_translations(sense, target, wanted, shown)
@@ -127,3 +132,17 @@ def _edit(sense: Working, row: SheetRow, stamp: Stamp) -> None:
         if status == ReviewStatus.APPROVED and not sense.version and row.texts.get("label"):
             editing.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
         editing.decide(sense, status, in_row)
+
+
+def _without_commas(sense: Working, target: str, written: str) -> list[str]:
+    """People part translations by commas too, and a translation may have a comma of its own."""
+    known = {one.text for one in editing.standing(sense, target)}
+    parts = [part.strip() for part in re.split(r"(?<!\\),\s(?![^{]*\})", written) if part.strip()]
+    if len(parts) > 1 and Written.parse(written).text in known:
+        return [written]
+    if len(parts) > 1 and known.isdisjoint(Written.parse(part).text for part in parts):
+        raise InputError(
+            rf"{written!r} may be one translation or several. Part them by ; or write \, for a "
+            "comma that belongs to one."
+        )
+    return [part.replace(r"\,", ",") for part in parts]

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -78,6 +79,7 @@ def opens_with(head: list[str], columns: Sequence[str]) -> bool:
 
 
 def heading_key(cell: str) -> str:
+    cell = unicodedata.normalize("NFKC", cell)
     return re.sub(r'[\s_"]', "", cell).lower()
 
 

@@ -76,7 +76,7 @@ class Reviewing(Base):
         """Set what is given; "" clears it. A translation may have grammar: "usine {f}".
 
         `translations` is the whole list in order, for `to` or by target language: those left out
-        are rejected, and new ones approved.
+        are rejected, and the rest approved. Of a proposed `Sense`, only new ones are approved.
         """
         texts = _given(
             label=label,

@@ -79,6 +79,8 @@ class Decider:
             senses, vectors, _ = self._placer(contexts)
             if self._chooser:
                 texts = self._chooser.chances(contexts, vectors).astype(np.float64)
+        # What speaks for a rejected sense goes to no other, and lowers the confidence.
+        unrejected = senses[:, weights > 0].sum(axis=1)
         senses = (senses + _TINY) * weights
         senses /= senses.sum(axis=1, keepdims=True)
         # A translation that fits the context well speaks for its sense, in a close call. A sense
@@ -88,13 +90,18 @@ class Decider:
         text_of, text_sure = _best(fits * (self._allowed[likeliest].sum(axis=1, keepdims=True) > 0))
         offering = np.pad(self._allowed, ((0, 0), (0, 1)))[:, text_of].T
         sense_of = np.where(text_sure, (senses * offering).argmax(axis=1), likeliest).tolist()
-        sure = senses[np.arange(count), sense_of].round(3).tolist()
+        sure = (senses[np.arange(count), sense_of] * unrejected).round(3).tolist()
         return [
             Decision(sense, confidence, self._texts[text] if chance else None, chance or None)
-            if sense.status == ReviewStatus.APPROVED or not self._approved_only
+            if (sense.status == ReviewStatus.APPROVED and rest > 0.5) or not self._approved_only
             else None
-            for sense, confidence, text, chance in zip(
-                map(self._senses.__getitem__, sense_of), sure, text_of, text_sure, strict=True
+            for sense, confidence, rest, text, chance in zip(
+                map(self._senses.__getitem__, sense_of),
+                sure,
+                unrejected,
+                text_of,
+                text_sure,
+                strict=True,
             )
         ]
 

@@ -115,10 +115,14 @@ def in_corpora(connection: Connection, language: Language, typed: str) -> Headwo
     return _phrase(connection, language, forms[0]) if may_be_phrase else None
 
 
-def resolved(connection: Connection, language: Language, current: entries.Current) -> Headword:
-    """An entry that no text has shown yet may now prove to be an inflected form or a phrase."""
+def resolved(
+    connection: Connection, language: Language, current: entries.Current, is_lost: bool = False
+) -> Headword:
+    """An entry that the text does not show may prove to be an inflected form or a phrase."""
     with suppress(InputError):
-        if not current.frequency and (found := in_corpora(connection, language, current.word)):
+        if (is_lost or not current.frequency) and (
+            found := in_corpora(connection, language, current.word)
+        ):
             return replace(found, word=current.word)
     return current.headword
 

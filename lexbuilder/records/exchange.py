@@ -67,6 +67,7 @@ class ImportedSense:
     concept_id: str = ""
     examples: list[str] = field(default_factory=list)
     kind: Kind = Kind.WORD
+    sense_id: str = ""  # In the lexicon that wrote our own JSON.
     lines: list[Example] = field(default_factory=list)  # Examples that have a source.
 
 

@@ -140,6 +140,17 @@ class Sense:
     first_run: int = 0
     shifted_run: int = 0
 
+    @property
+    def awaits_review(self) -> bool:
+        """It is proposed, or is approved and has only proposed translations into some language."""
+        proposed, approved = (
+            {one.target_language for one in self.translations if one.status == status}
+            for status in (ReviewStatus.PROPOSED, ReviewStatus.APPROVED)
+        )
+        if self.status == ReviewStatus.APPROVED:
+            return bool(proposed - approved)
+        return self.status == ReviewStatus.PROPOSED
+
 
 @dataclass(frozen=True)
 class Entry:

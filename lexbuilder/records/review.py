@@ -46,8 +46,8 @@ class Values:
         """Flat, so that two changes to one sense can be told apart, and undone apart."""
         flat = dict(vars(self))
         for (target, text), choice in flat.pop("translations").items():
-            flat[f"translation {target} {text}"] = choice._asdict()
-        examples = {line_key(example): dict(vars(example)) for example in flat.pop("examples")}
+            flat[translation_name(target, text)] = choice._asdict()
+        examples = {line_key(example): vars(example).copy() for example in flat.pop("examples")}
         flat[EXAMPLE_ORDER] = " ".join(examples)
         return flat | {f"example {key}": example for key, example in examples.items()}
 
@@ -67,6 +67,10 @@ class Values:
         order = {key: place for place, key in enumerate(flat.get(EXAMPLE_ORDER, "").split())}
         values.examples.sort(key=lambda example: order.get(line_key(example), len(order)))
         return values
+
+
+def translation_name(target: str, text: str) -> str:
+    return f"translation {target} {text}"
 
 
 def line_key(line: Line) -> str:

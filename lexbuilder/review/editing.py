@@ -123,26 +123,29 @@ def set_translations(
 ) -> None:
     """Make these its translations, in this order.
 
-    One that the reviewer was `shown` and left out is rejected, and one that they typed approved.
+    One that is left out is rejected, if the reviewer was `shown` it. The rest are approved, but
+    for those that they were shown in a sense that is still proposed.
     """
     now, offered, choices = standing(sense, target), _offered(sense), sense.now.translations
-    shown = [one.text for one in now] if shown is None else shown
     listed = {one.text: one for one in wanted}
     for text, _ in now:
-        if text in shown and text not in listed:
+        if (shown is None or text in shown) and text not in listed:
             key = target, text
             if key in offered and offered[key].count:
                 choose(sense, key, ReviewStatus.REJECTED)
             else:
                 del choices[key]  # No run would bring it back.
-    if [one for one in now if one.text in listed] == list(listed.values()):
+    if shown is not None and [one for one in now if one.text in listed] == list(listed.values()):
         return
+    undecided = () if shown is None or sense.now.status == ReviewStatus.APPROVED else shown
     others = sorted(
         (c.rank, key) for key, c in choices.items() if key[0] == target and key[1] not in listed
     )
     for rank, (text, tags) in enumerate(listed.values(), 1):
         old = choices.get((target, text)) or Choice(ReviewStatus.PROPOSED, 0)
-        status = old.status if text in shown else ReviewStatus.APPROVED
+        status = old.status if text in undecided else ReviewStatus.APPROVED
+        if shown is None:  # Typed from memory, it may lack grammar that it is not meant to lose.
+            tags = tags or dict(now).get(text, "")
         choices[target, text] = Choice(status, rank, tags, old.note)
     for rank, (_, key) in enumerate(others, len(listed) + 1):
         choices[key] = choices[key]._replace(rank=rank)
@@ -160,7 +163,8 @@ def change_translation(sense: Working, key: tuple[str, str], new: Written) -> No
     """Put another translation, or other grammar, in its place."""
     now = standing(sense, key[0])
     changed = [new if one.text == key[1] else one for one in now]
-    set_translations(sense, key[0], changed if new in changed else [*changed, new])
+    shown = [one.text for one in now]
+    set_translations(sense, key[0], changed if new in changed else [*changed, new], shown)
 
 
 def _offered(sense: Working) -> dict[tuple[str, str], Translation]:

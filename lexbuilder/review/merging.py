@@ -44,7 +44,12 @@ def _merge_values(senses: Sequence[Working]) -> None:
     kept, every = senses[0].now, [sense.now for sense in senses]
     statuses = {values.status for values in every}
     best_first = ReviewStatus.APPROVED, ReviewStatus.PROPOSED, ReviewStatus.REJECTED
-    kept.status = next(status for status in best_first if status in statuses)
+    status = next(status for status in best_first if status in statuses)
+    # The translations of a rejected sense fell with it, and are left for the corpus to propose.
+    for values in every:
+        if values.status == ReviewStatus.REJECTED != status:
+            values.translations = {}
+    kept.status = status
     # A label that people have seen to beats the machine's. An import's own only repeats its terms.
     seen_to = (s.now.label for s in senses if s.version and not s.now.source)
     kept.label = next(seen_to, kept.label)

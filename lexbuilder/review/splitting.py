@@ -98,6 +98,9 @@ def split(draft: Draft, sense: Working, parts: Parts | None) -> None:
             values.translations[target, text] = old.translations[target, text]
         elif left > _NEARLY_ALL * (left + stayed):
             values.translations[target, text] = old.translations.pop((target, text))
+    approved = (one.status == ReviewStatus.APPROVED for one in values.translations.values())
+    if old.status == ReviewStatus.APPROVED and any(approved):  # Else exports would lose them.
+        values.status = ReviewStatus.APPROVED
 
 
 def _describe(

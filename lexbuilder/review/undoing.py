@@ -2,7 +2,7 @@
 
 import msgspec
 
-from lexbuilder.db import history, passed
+from lexbuilder.db import analyses, entries, history, passed
 from lexbuilder.db.history import Item, Wanted
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import ConflictError, InputError, NotFoundError
@@ -29,8 +29,7 @@ def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
     is_split = any(item.evidence for item in items)
     for item in items:
         sense = senses.get(sense_number(item.changed.sense_id))
-        if (differing := _differing(item, sense)) is not None:
-            raise _blocked(draft, key, item, differing)
+        _check(draft, key, item, sense)
         if sense is None:
             _bring_back(draft, item)
         elif item.changed.before is None:
@@ -38,20 +37,32 @@ def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
         else:
             _revert(draft, sense, item)
     draft.undoes = key
+    reshaped = entries.by_ids(connection, list({item.entry_id for item in items if item.evidence}))
+    analyses.outdate(connection, reshaped, unless_made_before=found[0].made_at)
     passed.bring_back(connection, reviewer, [item.entry_id for item in items])
     history.mark_undone(connection, key, draft.change_id)
 
 
-def _differing(item: Item, sense: Working | None) -> set[str] | None:
-    """The values that are no longer as the change left them; None if it can be undone."""
-    after = item.changed.after
-    if sense is None or after is None:
-        return None if sense is None and after is None else set()
-    if sense.version == item.changed.version_after:
-        return None
-    now = sense.now.fields()
-    names = now | after if item.changed.before is None else after
-    return {name for name in names if now.get(name) != after.get(name)} - {EXAMPLE_ORDER} or None
+def _check(draft: Draft, key: int, item: Item, sense: Working | None) -> None:
+    """Raise unless the values that the change set are still its own."""
+    changed = item.changed
+    if changed.after is None if sense is None else sense.version == changed.version_after:
+        return
+    later = history.read(draft.connection, Wanted(after=key, sense=sense_number(changed.sense_id)))
+    standing = [change for change in later if not change.undone_by and (change.undoes or 0) < key]
+    whole = sense is None or changed.before is None or changed.after is None
+    names = set(changed.after or ()) - {EXAMPLE_ORDER}
+    blockers = [c for c in standing if whole or names & set(c.senses[0].after or names)]
+    if blockers:
+        first = blockers[0]
+        raise ConflictError(
+            f"Change {key} cannot be undone: {attribution(first)} is in the way, on "
+            f"{changed.sense_id} ({', '.join(describe(first.senses[0]))}). Undo that first.",
+            [Conflict(changed.sense_id, blockers, changed.before or {})],
+        )
+    if sense is None:
+        cause = f"a build has since replaced {changed.sense_id}, which was unreviewed again"
+        raise ConflictError(f"Change {key} cannot be undone: {cause}.", [])
 
 
 def _bring_back(draft: Draft, item: Item) -> None:
@@ -79,25 +90,3 @@ def _revert(draft: Draft, sense: Working, item: Item) -> None:
     sense.values = Values.of_fields(before)
     if sense.version == item.changed.version_after:
         sense.restored_version = item.changed.version_before
-
-
-def _blocked(draft: Draft, key: int, item: Item, differing: set[str]) -> ConflictError:
-    sense_id = item.changed.sense_id
-    later = history.read(draft.connection, Wanted(after=key, sense=sense_number(sense_id)))
-    standing = [change for change in later if not change.undone_by and (change.undoes or 0) < key]
-    in_the_way = [
-        change
-        for change in standing
-        if change.senses[0].after is None
-        or not differing
-        or differing & set(change.senses[0].after)
-    ]
-    if not (blockers := in_the_way or standing):
-        message = f"a build has since replaced {sense_id}, which was unreviewed again"
-        return ConflictError(f"Change {key} cannot be undone: {message}.", [])
-    first = blockers[0]
-    return ConflictError(
-        f"Change {key} cannot be undone: {attribution(first)} is in the way, on {sense_id} "
-        f"({', '.join(describe(first.senses[0]))}). Undo that first.",
-        [Conflict(sense_id, blockers, item.changed.before or {})],
-    )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lexbuilder.db import entries, evidence, senses
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.db.ids import sense_number
-from lexbuilder.records.results import ReviewStatus, Sense
+from lexbuilder.records.results import Kind, ReviewStatus, Sense
 
 # A translation marks a sense out if it leads there, or has this share of it.
 _TELLING = 0.2
@@ -38,7 +38,7 @@ def _adopt(connection: Connection, currents: list[entries.Current]) -> None:
             (support(induced, approved_translations(imported)), imported, induced)
             for imported in waiting
             for induced in free
-            if imported.status != ReviewStatus.REJECTED
+            if imported.status != ReviewStatus.REJECTED and may_match(induced, imported.headword)
         ]
         pairs: dict[int, int] = {}
         for count, imported, induced in sorted(scored, key=lambda one: -one[0]):
@@ -57,6 +57,11 @@ def _adopt(connection: Connection, currents: list[entries.Current]) -> None:
             )
             found[current][own] = replace(taken, proposal=proposal)
     evidence.rewrite(connection, found)
+
+
+def may_match(sense: Sense, written: str) -> bool:
+    """A term is never the fixed phrase that it stands in, and is a name only with a capital."""
+    return sense.kind == Kind.WORD or (sense.kind == Kind.NAME and not written.islower())
 
 
 def support(sense: Sense, translations: Container[tuple[str, str]]) -> int:

@@ -15,6 +15,7 @@ from lexbuilder.stages.analysing import Analyst
 from lexbuilder.stages.induction import Induction
 from lexbuilder.stages.selecting import frequent_headwords
 from lexbuilder.text.language import Language
+from lexbuilder.text.matching import Pattern
 
 
 def some_words(
@@ -51,8 +52,10 @@ def again(
     whole: bool,
 ) -> Induced:
     """Replace the `earlier` runs. Entries that rest on other runs are left as they are."""
-    superseded = [run.id for run in earlier]
-    requested, reviewed, taken = [], [], set()
+    superseded, vocabulary = [run.id for run in earlier], workspace.stream(language).text.vocabulary
+    requested: list[Headword] = []
+    reviewed: list[Headword] = []
+    taken = set()
     with workspace.database.reading() as connection:
         held = (
             set() if experiment else {c.word for c in entries.reviewed(connection, language.code)}
@@ -60,10 +63,10 @@ def again(
         for current in entries.every(connection, language.code, experiment):
             if current.run_id not in superseded:
                 taken.add(current.word)
-            elif current.requested:
-                requested.append(headwords.resolved(connection, language, current))
-            elif current.word in held:
-                reviewed.append(headwords.resolved(connection, language, current))
+            elif current.requested or current.word in held or not whole:
+                is_lost = Pattern(current.headword, vocabulary, language).word < 0
+                headword = headwords.resolved(connection, language, current, is_lost)
+                (requested if current.requested else reviewed).append(headword)
     taken |= {headword.word for headword in requested}
     frequent = frequent_headwords(workspace, language) if whole else []
     others = {one.word: one for one in [*frequent, *reviewed] if one.word not in taken}

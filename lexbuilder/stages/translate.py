@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import corpora, entries, history, runs, senses, translations
+from lexbuilder.db import corpora, decisions, entries, history, runs, senses, translations
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.senses import StoredEntry, StoredSense
 from lexbuilder.errors import NotFoundError
@@ -92,7 +92,9 @@ def _run(
             found = (one for block in results for one in block)
             while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
                 with database.writing() as connection:
-                    batch = _dated(connection, run_id, target.code, batch)
+                    batch = _dated(
+                        connection, run_id, target.code, _allowed(connection, target.code, batch)
+                    )
                     translations.write(connection, run_id, target.code, batch, names)
                 renderings += sum(len(own) for one in batch for own in one.renderings.values())
                 translated += sum(len(one.renderings) for one in batch)
@@ -102,6 +104,14 @@ def _run(
         translations.publish(connection, run_id, target.code, but=reshaped)
     without = sum(len(entry.senses) for entry in stored) - translated
     return Translated(run_id, language.code, target.code, len(stored), renderings, without)
+
+
+def _allowed(connection: Connection, target: str, batch: list[Transfer]) -> list[Transfer]:
+    forbidden = decisions.forbidden(connection, [one.entry_id for one in batch], target)
+    for found in batch if forbidden else []:
+        for own in found.renderings.values():
+            own[:] = [one for one in own if (found.entry_id, one.translation) not in forbidden]
+    return batch
 
 
 def _dated(

@@ -80,6 +80,7 @@ def _parsed(number: int, cells: dict[str, str], file: str) -> SheetRow:
             f"{display_name(file)}: it has none of a review sheet's editable columns, such as "
             "decision. Give them their names back."
         )
+    _check_languages(cells, targets, file)
     return SheetRow(
         number,
         cells["senseid"].strip(),
@@ -89,6 +90,19 @@ def _parsed(number: int, cells: dict[str, str], file: str) -> SheetRow:
         targets,
         cells.get("stamp"),
     )
+
+
+def _check_languages(cells: dict[str, str], targets: dict[str, str], file: str) -> None:
+    """A renamed column of translations would have its edits passed over."""
+    stamp = sheet.Stamp.parse(cells.get("stamp", ""))
+    present = {sheet.key_of(name) for name in (*sheet.TEXTS, *targets)}
+    if lost := [key for key in (stamp.cells if stamp else ()) if key not in present]:
+        known = {heading_key(column.name) for column in sheet.columns(list(targets))}
+        if strange := [key for key in cells if key not in known and not key.startswith("#")]:
+            raise InputError(
+                f"{display_name(file)}: it has a column {strange[0]!r}, and none named "
+                f"'translations ({lost[0].replace('_', '-')})'. Give that its name back."
+            )
 
 
 def _keys(cells: Iterable[str]) -> list[str]:
