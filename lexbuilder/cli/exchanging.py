@@ -34,10 +34,21 @@ def export(
         bool, Option("--include-proposed", help="Also write what nobody has approved.")
     ] = False,
     commonest: Annotated[
-        bool, Option("--commonest", help="glossary: give an ambiguous word its main translation.")
+        bool,
+        Option(
+            "--commonest", help="glossary, apertium: give an ambiguous word its main translation."
+        ),
     ] = False,
     vectors: Annotated[Vectors, Option(help="word2vec: whose vectors.")] = Vectors.WORDS,
     space: o.Space = DEFAULT_SPACE,
+    pair: Annotated[
+        str | None,
+        Option(help="apertium: a mode such as eng-spa, or a pair's folder. Default: by language."),
+    ] = None,
+    missing_only: Annotated[
+        bool,
+        Option("--missing-only", help="apertium: what the pair lacks, to paste into its sources."),
+    ] = False,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -53,6 +64,8 @@ def export(
             commonest=commonest,
             vectors=vectors,
             space=space,
+            pair=pair,
+            missing_only=missing_only,
             **filters,
         )
     if json and file != "-":
@@ -63,6 +76,8 @@ def export(
     _print_omitted(done.omitted, err=file == "-")
     if done.format in (Format.XLSX, Format.CSV):
         hint(f"When it comes back: `lexbuilder import {cell(done.file)}`.")
+    if done.format == Format.APERTIUM:
+        hint(f"Next: follow {'PASTING.md' if missing_only else 'README.md'} in that folder.")
     return None
 
 

@@ -26,6 +26,7 @@ from lexbuilder.records.exchange import (
 )
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.results import Entry, Order, ReviewStatus, Sense
+from lexbuilder.text.language import Language
 
 Writer = Callable[[BinaryIO, Iterable[Entry], Languages, Omissions], None]
 
@@ -43,6 +44,8 @@ def format_of(file: str) -> Format:
 def export(workspace: Workspace, file: str, settings: ExportSettings, filters: Filters) -> Exported:
     if Path(file).resolve() in workspace.database.files():
         raise InputError(f"{file} is the database itself. Name another file.")
+    if settings.format != Format.APERTIUM and (settings.pair or settings.missing_only):
+        raise InputError("--pair and --missing-only belong to --format apertium.")
     if settings.format == Format.JSON:
         from lexbuilder.exchange import archiving
 
@@ -57,6 +60,13 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
             chosen.counts[0] = vectors.export(
                 workspace, connection, file, wanted, senses, settings, chosen.omitted
             )
+        elif settings.format == Format.APERTIUM:
+            from lexbuilder.exchange import apertium
+
+            source = Language(wanted.language)
+            both = source, workspace.require_target(source, wanted.target)
+            entries = chosen.entries(connection)
+            apertium.export(workspace, connection, file, entries, both, settings, chosen.omitted)
         else:
             entries, languages = chosen.entries(connection), chosen.languages(connection)
             with whole_file(file) as out:
@@ -93,7 +103,7 @@ class Chosen:
         elif not settings.include_proposed:
             wanted = replace(wanted, status=ReviewStatus.APPROVED)
         ids = listing.entry_ids(connection, wanted, Order.USEFUL if is_sheet else Order.WORD)
-        examples = settings.format not in (Format.GLOSSARY, Format.WORD2VEC)
+        examples = settings.format not in (Format.GLOSSARY, Format.WORD2VEC, Format.APERTIUM)
         aligned = settings.format in (Format.TBX, Format.DMLEX)
         found = choosing.read(connection, wanted, ids, examples, aligned)
         rest = self._counted(found if is_sheet else map(self._cut_down, found))

@@ -1,11 +1,11 @@
-"""Write a file whole or not at all."""
+"""Write a file or a folder whole or not at all."""
 
 import os
 import shutil
 import sys
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -13,6 +13,7 @@ from typing import BinaryIO, cast
 from lexbuilder.errors import InputError
 
 STDOUT = "-"
+_OPENING_BYTES = 200
 
 
 @contextmanager
@@ -37,9 +38,56 @@ def whole_file(file: str) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(
-            f"{file}: {error.strerror}. Nothing was written; check the path."
-        ) from None
+        raise _unwritten(file, error) from None
+
+
+def check_folder(folder: str) -> None:
+    """Refuse a place that cannot become the folder, before any long work."""
+    path = Path(folder).resolve()
+    if folder == STDOUT or (path.exists() and not path.is_dir()):
+        raise InputError(f"{folder}: this format is a folder of files. Name a folder.")
+    if not path.parent.is_dir():
+        raise InputError(f"{folder}: there is no folder {path.parent}. Check the path.")
+
+
+def whole_folder(folder: str, files: Mapping[str, str], mark: str) -> None:
+    """Of the files that are there already, only those that open with `mark` are replaced."""
+    path = Path(folder).resolve()
+    try:
+        for name in files:
+            if os.path.lexists(path / name) and not _opens_with(path / name, mark):
+                raise InputError(
+                    f"{Path(folder, name)} is not from an export. Move it, or name another folder."
+                )
+        exists = path.exists()
+        partial = (path if exists else path.parent) / f".{uuid.uuid4().hex}.partial"
+        partial.mkdir()
+        try:
+            for name, text in files.items():
+                with (partial / name).open("xb") as out:
+                    out.write(text.encode(errors="surrogateescape"))
+                    out.flush()
+                    os.fsync(out.fileno())
+            if exists:
+                for name in files:
+                    (partial / name).replace(path / name)
+            else:
+                partial.rename(path)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+    except OSError as error:
+        raise _unwritten(folder, error) from None
+
+
+def _opens_with(path: Path, mark: str) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return mark.encode() in file.read(_OPENING_BYTES)
+
+
+def _unwritten(name: str, error: OSError) -> InputError:
+    return InputError(f"{name}: {error.strerror}. Nothing was written; check the path.")
 
 
 def _through(file: str) -> Iterator[BinaryIO]:

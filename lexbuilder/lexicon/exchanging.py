@@ -20,6 +20,8 @@ class Exchanging(Base):
         commonest: bool = False,
         vectors: Vectors | str = Vectors.WORDS,
         space: str = DEFAULT_SPACE,
+        pair: FilePath | None = None,
+        missing_only: bool = False,
         **filters: Unpack[Filters],
     ) -> Exported:
         """Write the approved lexicon, or a review sheet, whole or not at all."""
@@ -27,8 +29,15 @@ class Exchanging(Base):
 
         path = os.fspath(file)
         chosen = choice(Format, format) if format else exporting.format_of(path)
+        named = None if pair is None else os.fspath(pair)
         settings = ExportSettings(
-            chosen, include_proposed, commonest, choice(Vectors, vectors), space
+            chosen,
+            include_proposed,
+            commonest,
+            choice(Vectors, vectors),
+            space,
+            named,
+            missing_only,
         )
         return exporting.export(self._workspace(), path, settings, filters)
 

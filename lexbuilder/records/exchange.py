@@ -90,13 +90,17 @@ class Vectors(StrEnum):
 
 @dataclass(frozen=True)
 class ExportSettings:
-    """`commonest` belongs to glossaries, and `vectors` and `space` to word2vec."""
+    """`commonest` belongs to glossaries and Apertium, `vectors` and `space` to word2vec, and
+    `pair` and `missing_only` to Apertium.
+    """
 
     format: Format
     include_proposed: bool
     commonest: bool
     vectors: Vectors
     space: str
+    pair: str | None = None
+    missing_only: bool = False
 
 
 @dataclass(frozen=True)

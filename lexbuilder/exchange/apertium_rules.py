@@ -1,0 +1,87 @@
+"""Turn the choices for one word into entries and rules that leave its other uses alone.
+
+An added translation would win by its mere place in the dictionary, so a rule removes it wherever
+no cue selects it. The pair's rules then see what they saw before.
+"""
+
+from dataclasses import dataclass
+
+from lexbuilder.exchange.apertium_choices import STOCK, Choice, is_same
+from lexbuilder.exchange.apertium_targets import Target
+from lexbuilder.exchange.apertium_words import Word
+from lexbuilder.formats.pairs.additions import Additions, Pairing, Place, Rule
+from lexbuilder.formats.pairs.forms import NOUNS, Form, Tags, inflections
+
+# They also hold where the rules are pasted among a pair's own, which mostly weigh about 1.
+_DEFAULT, _REMOVAL = 0.1, 2
+_CUE = {Place.NEAR: 3, Place.ITSELF: 4, Place.BEFORE: 5, Place.AFTER: 5}
+
+
+@dataclass
+class Fitted:
+    """A translation, the `usable` forms of the word, and those for which it has to be `added`."""
+
+    target: Target
+    usable: list[Tags]
+    added: dict[Tags, Pairing]
+
+    @classmethod
+    def to(cls, word: Word, target: Target) -> "Fitted":
+        found, form = cls(target, [], {}), target.form
+        for reading in word.readings:
+            key = word.key(reading)
+            tags = form.tags + inflections(key)
+            if any(is_same(form, listed) for listed in word.listed.get(key, [])):
+                found.usable.append(reading)
+                continue
+            # The dictionary copies the tags that follow an entry's own.
+            if target.can_make(tags + reading[len(key) :]):
+                found.usable.append(reading)
+            found.added[reading] = Pairing(Form(word.cited.lemma, key), Form(form.lemma, tags))
+        return found
+
+
+def add_word(
+    additions: Additions, word: Word, fitted: dict[int, Fitted], choice: Choice, ruled: list[Form]
+) -> None:
+    """`fitted` has the translations in use, by label. `ruled` are the pair's own defaults."""
+
+    def rules(readings: list[Tags], selects: bool, form: Form, weight: float) -> list[Rule]:
+        rule = Rule(word.cited.lemma, _patterns(word, readings), selects, _pattern(form), weight)
+        return [rule] if readings else []
+
+    for label, one in fitted.items():
+        additions.pairings += dict.fromkeys(one.added.values())
+        if one.target.inflected and one.added:
+            additions.inflected.append(one.target.inflected)
+        unwanted = [tags for tags in one.added if label != choice.default or tags not in one.usable]
+        additions.rules += rules(unwanted, False, one.target.form, _REMOVAL)
+    if usual := fitted.get(choice.default):
+        additions.defaults += rules(usual.usable, True, usual.target.form, _DEFAULT)
+        for form in (form for form in ruled if not is_same(form, usual.target.form)):
+            additions.rules += rules(usual.usable, False, form, _REMOVAL)
+    for label, place, lemmas, reliability in choice.groups:
+        weight = round(_CUE[place] + reliability, 2)
+        if label != STOCK:
+            found = rules(fitted[label].usable, True, fitted[label].target.form, weight)
+        elif ruled:  # It has been removed, so it must be named.
+            found = rules(word.readings, True, ruled[0], weight)
+        else:
+            forms = (one.target.form for one in fitted.values())
+            found = [rule for form in forms for rule in rules(word.readings, False, form, weight)]
+        if place == Place.ITSELF:
+            lemmas = (word.cited.lemma[0].upper() + word.cited.lemma[1:],)
+        additions.rules += [rule._replace(place=place, cues=lemmas) for rule in found]
+
+
+def _patterns(word: Word, readings: list[Tags]) -> list[Tags]:
+    """A star stands for one tag or more, so a lone tag needs a pattern of its own."""
+    if len(readings) < len(word.readings):
+        return readings
+    return sorted({tags if len(tags) == 1 else (tags[0], "*") for tags in readings})
+
+
+def _pattern(form: Form) -> Form:
+    """Only its gender tells a noun from another of the same spelling."""
+    is_gendered = form.part in NOUNS and form.tags[1:2] == (form.gender,)
+    return Form(form.lemma, (*form.tags[:2], "*") if is_gendered else ("*",))

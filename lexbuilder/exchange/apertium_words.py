@@ -1,0 +1,191 @@
+"""Match approved senses to a pair's words, each of which is a lemma in one part of speech."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lexbuilder.exchange.apertium_targets import Target, Targets, UnfitError, is_cited
+from lexbuilder.formats.lexicons.senses import headword
+from lexbuilder.formats.pairs.forms import NOUNS, Form, Tags, is_safe, parse
+from lexbuilder.formats.pairs.pair import Pair
+from lexbuilder.records.exchange import Omissions
+from lexbuilder.records.grammar import gender_in, part_in
+from lexbuilder.records.printable import printable
+from lexbuilder.records.results import Entry, Sense, Translation
+
+# Closed classes are the business of the transfer rules. Many names are plain nouns to a pair.
+PARTS = {
+    "noun": ["n"],
+    "proper-noun": ["np", "n"],
+    "verb": ["vblex"],
+    "adjective": ["adj"],
+    "adverb": ["adv"],
+}
+_OPEN = ["n", "np", "vblex", "adj", "adv"]
+_NO_PART = "translations whose part of speech is not known"
+UNCLEAR_PART = "translations that fit several parts of speech"
+
+
+@dataclass(eq=False)
+class Word:
+    """`cited` is its form in a dictionary, and `readings` has the tags of all its forms.
+
+    `listed` has the pair's translations, under the tags at which their entries end.
+    """
+
+    cited: Form
+    readings: list[Tags]
+    listed: dict[Tags, list[Form]] = field(default_factory=dict)
+
+    def key(self, reading: Tags) -> Tags:
+        """Only the longest entry that fits a form is used, so ours must match the pair's."""
+        fitting = (key for key in self.listed if reading[: len(key)] == key)
+        return max(fitting, key=len, default=Form("", reading).uninflected().tags)
+
+
+class Option(NamedTuple):
+    """A translation of a sense, as a translation of one of the pair's words."""
+
+    entry: str
+    sense_id: str
+    translation: str
+    word: Word
+    target: Target
+
+    @property
+    def name(self) -> str:
+        return f"{self.entry}: {self.translation}"
+
+
+class Matcher:
+    def __init__(self, pair: Pair | None, target: str, omitted: Omissions) -> None:
+        self._pair, self._targets, self._omitted = pair, Targets(pair, target), omitted
+        self._words: dict[tuple[str, str], Word] = {}
+
+    def options(self, entries: Iterable[Entry]) -> list[list[Option]]:
+        """For each translation, best first, an option for each part of speech that it may have."""
+        found = []
+        for entry in entries:
+            for sense in entry.senses:
+                if not sense.translations:
+                    self._omitted.add(
+                        "senses with no translation", f"{entry.word} {sense.sense_id}"
+                    )
+                for translation in sense.translations:
+                    try:
+                        found.append(self._options(entry, sense, translation))
+                    except UnfitError as error:
+                        self._omitted.add(str(error), f"{entry.word}: {translation.translation}")
+        return found
+
+    def _options(self, entry: Entry, sense: Sense, translation: Translation) -> list[Option]:
+        text = " ".join(printable(translation.translation).split())
+        if "~" in text or not text.isprintable() or not text:
+            raise UnfitError(
+                "translations with a tilde or an unprintable sign, which would be lost"
+            )
+        if text != translation.translation:
+            reason = "control characters, which became spaces"
+            self._omitted.add(reason, f"{entry.word}: {text}")
+        gender = gender_in(translation.grammar)
+        parts = _parts(sense.part_of_speech, translation.grammar)
+        words = self._source_words(headword(entry, sense), parts)
+        analyses = self._targets.analyses(text)
+        if not parts:
+            words = _fitting(words, text, analyses, gender)
+        found, errors = [], []
+        for word in words:
+            try:
+                target = _listed(word, text, gender) or self._targets.target(
+                    text, analyses, word.cited.part, gender
+                )
+                found.append(
+                    Option(entry.word, sense.sense_id, translation.translation, word, target)
+                )
+            except UnfitError as error:
+                errors.append(error)
+        if not found:
+            raise errors[0]
+        return found[:1] if parts else found
+
+    def _source_words(self, text: str, parts: list[str]) -> list[Word]:
+        if not is_safe(text) or "#" in text:
+            raise UnfitError("translations of headwords with signs that Apertium reserves")
+        if not self._pair:
+            if not parts:
+                raise UnfitError(_NO_PART)
+            part = parts[-1]
+            return [self._word(Form(text, (part, "sg") if part in NOUNS else (part,)))]
+        spellings = dict.fromkeys(
+            [text.lower(), text, text.capitalize(), text.title(), text.upper()]
+        )
+        analyses = [one for spelt in spellings for one in self._pair.analyser.analyses(spelt)]
+        if not analyses:
+            raise UnfitError("translations of headwords that the pair's analyser does not know")
+        cited = [one for one in analyses if is_cited(one, text)]
+        first = (next((one for one in cited if one.part == part), None) for part in parts or _OPEN)
+        if words := [self._word(form) for form in first if form]:
+            return words
+        raise UnfitError("translations of headwords that the pair takes for another word or class")
+
+    def _word(self, cited: Form) -> Word:
+        lemma, part = key = cited.lemma, cited.part
+        if key in self._words:
+            return self._words[key]
+        word = self._words[key] = Word(cited, [cited.tags])
+        if self._pair:
+            forms = self._pair.analyser.inverted.forms(lemma)
+            word.readings = [form.tags for form in forms if form.part == part]
+            # A lemma with a capital also finds the entries of the one without.
+            for spelt in dict.fromkeys([lemma, lemma.lower()]):
+                for rest, written in self._pair.bilingual.entries(spelt):
+                    if (source := parse(spelt + rest)) and source.part == part:
+                        word.listed.setdefault(source.tags, []).extend(
+                            filter(None, [parse(written)])
+                        )
+        elif part in NOUNS:
+            word.readings.append((part, "pl"))
+        return word
+
+
+def _parts(of_sense: str, grammar: str) -> list[str]:
+    """The tags that the headword may have, the likeliest first. None if nobody has said."""
+    of_translation = part_in(grammar)
+    if not (named := of_sense or of_translation):
+        return []
+    if named not in PARTS:
+        raise UnfitError("translations that are no noun, name, verb, adjective or adverb")
+    if of_translation and not set(PARTS.get(of_translation, [])) & set(PARTS[named]):
+        raise UnfitError("translations in another part of speech than their headword")
+    return PARTS[named]
+
+
+def _fitting(words: list[Word], text: str, analyses: list[Form], gender: str) -> list[Word]:
+    """The words whose part of speech the translation has too."""
+    # A word that the pair lacks is often spelt like some form of a verb that it has.
+    parts = {one.part for one in analyses if is_cited(one, text)}
+    parts = parts or {one.part for one in analyses if one.part != "vblex"}
+    if found := [word for word in words if word.cited.part in parts or _listed(word, text, gender)]:
+        nouns = [word for word in found if word.cited.part in NOUNS]
+        return nouns if gender and nouns else found
+    if gender and (nouns := [word for word in words if word.cited.part in NOUNS]):
+        return nouns[:1]
+    if parts:
+        raise UnfitError("translations in another part of speech than their headword")
+    if len(words) > 1 or analyses:
+        raise UnfitError(_NO_PART)
+    return words
+
+
+def _listed(word: Word, text: str, gender: str) -> Target | None:
+    """The translation, if the pair has it for every form of the word."""
+    keys = {word.key(reading) for reading in word.readings}
+    found = [
+        [
+            form
+            for form in word.listed.get(key, [])
+            if is_cited(form, text) and (not gender or form.gender in (gender, "mf", ""))
+        ]
+        for key in sorted(keys)
+    ]
+    return Target(found[0][0].uninflected()) if all(found) else None

@@ -1,0 +1,1 @@
+"""Read and run an Apertium language pair, and write additions to it."""

@@ -1,0 +1,94 @@
+"""Apertium's lexical forms, such as `bat<n><pl>`, and the stream that carries them."""
+
+import re
+from functools import lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from lexbuilder.records.grammar import GENDERS
+
+NOUNS = ("n", "np")
+NUMBERS = ("sg", "pl", "sp")
+_INFLECTIONS = {
+    *NUMBERS,
+    *("inf", "ger", "pp", "pprs", "pres", "past", "imp", "subs", "comp", "sup", "pst"),
+    *("pri", "pii", "ifi", "fti", "cni", "prs", "pis", "p1", "p2", "p3"),
+}
+_AGREEMENT = {"m", "f", "nt", "ut"}
+_FORM = re.compile(r"([^<>]+)((?:<[^<>]+>)+)(#[^<>+]*)?")
+_STREAM_MARKS = re.compile(r"[\\^$/<>@\[\]{}]")
+# Escaping does not protect these in a lemma: lrx-proc and the transfer rules cut it at them.
+_LEMMA_MARKS = re.compile(r"[\\^$/<>@\[\]{}*+~]|#(?! )")
+# A blank in brackets, a unit, or an escaped character between units.
+PIECES = re.compile(r"\[((?:\\.|[^\\\]])*+)\]|\^((?:\\.|[^\\$])*+)\$|\\.", re.DOTALL)
+
+Tags = tuple[str, ...]
+
+
+class Form(NamedTuple):
+    """The invariable end of a multiword follows `#` in the lemma: `take# out`."""
+
+    lemma: str
+    tags: Tags
+
+    def __str__(self) -> str:
+        return self.lemma + spell(self.tags)
+
+    @property
+    def text(self) -> str:
+        return self.lemma.replace("#", "")
+
+    @property
+    def part(self) -> str:
+        return self.tags[0]
+
+    @property
+    def gender(self) -> str:
+        return next((tag for tag in self.tags if tag in GENDERS), "")
+
+    def uninflected(self) -> "Form":
+        """With only the tags that all the word's forms share. A noun's gender is one.
+
+        >>> [str(parse(one).uninflected()) for one in ("red<n><f><pl>", "rojo<adj><f><pl>")]
+        ['red<n><f>', 'rojo<adj>']
+        """
+        varying = _INFLECTIONS if self.part in NOUNS else _INFLECTIONS | _AGREEMENT
+        return Form(self.lemma, tuple(takewhile(lambda tag: tag not in varying, self.tags)))
+
+
+@lru_cache(1 << 16)
+def parse(written: str) -> Form | None:
+    """None for an unknown word, and for several words' analyses that are joined.
+
+    >>> parse("take<vblex><inf># out"), parse("can<vaux>+not<adv>")
+    (Form(lemma='take# out', tags=('vblex', 'inf')), None)
+    """
+    if not (match := _FORM.fullmatch(written)):
+        return None
+    return Form(match[1] + (match[3] or ""), tuple(match[2][1:-1].split("><")))
+
+
+def spell(tags: Tags) -> str:
+    return "".join(f"<{tag}>" for tag in tags)
+
+
+def inflections(tags: Tags) -> Tags:
+    return tuple(tag for tag in tags if tag in _INFLECTIONS)
+
+
+def escape(text: str) -> str:
+    """Running text, as the deformatter would write it."""
+    return _STREAM_MARKS.sub(r"\\\g<0>", text)
+
+
+def is_safe(lemma: str) -> bool:
+    return lemma.isprintable() and not _LEMMA_MARKS.search(lemma)
+
+
+def safe_lemma(text: str) -> str:
+    """A lemma that passes through the pipeline. The generator turns it back into the text.
+
+    >>> safe_lemma("I+D / C#")
+    'I_2bD _2f C_23'
+    """
+    return re.sub(f"#|{_LEMMA_MARKS.pattern}", lambda mark: f"_{ord(mark[0]):x}", text)

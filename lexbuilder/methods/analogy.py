@@ -1,0 +1,59 @@
+"""Guess how a new word inflects, from the known words that end as it does."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+_LONGEST_ENDING = 5
+_FEWEST_MODELS, _MOST_MODELS = 3, 9
+
+Forms = tuple[tuple[str, str], ...]
+
+
+class Paradigm(NamedTuple):
+    """Take `cut` letters off the lemma, and add the ending that goes with each form's name."""
+
+    cut: int
+    endings: Forms
+    model: str
+
+
+class Analogy:
+    """`forms_of(lemma, kind)` names and spells a known word's forms, if it is of that kind.
+
+    >>> plural = lambda word, kind: (("sg", word), ("pl", word[:-1] + "ces"))
+    >>> Analogy(["luz", "paz", "vez"], plural).guess("tapiz", "noun")
+    Paradigm(cut=1, endings=(('sg', 'z'), ('pl', 'ces')), model='luz')
+    """
+
+    def __init__(self, lemmas: Iterable[str], forms_of: Callable[[str, str], Forms]) -> None:
+        self._forms_of, self._agreed = cache(forms_of), cache(self._vote)
+        self._ending_in: dict[str, list[str]] = defaultdict(list)
+        for lemma in sorted(set(lemmas)):
+            for length in range(1, min(len(lemma), _LONGEST_ENDING + 1)):
+                self._ending_in[lemma[-length:]].append(lemma)
+
+    def guess(self, word: str, kind: str) -> Paradigm | None:
+        """By the longest ending whose words mostly agree."""
+        endings = (word[-length:] for length in range(min(len(word), _LONGEST_ENDING), 0, -1))
+        known = (ending for ending in endings if ending in self._ending_in)
+        return next(filter(None, (self._agreed(ending, kind) for ending in known)), None)
+
+    def _vote(self, ending: str, kind: str) -> Paradigm | None:
+        votes: Counter[tuple[int, Forms]] = Counter()
+        models: dict[tuple[int, Forms], str] = {}
+        for lemma in self._ending_in[ending]:
+            if forms := self._forms_of(lemma, kind):
+                stem = len(os.path.commonprefix([lemma, *(form for _, form in forms)]))  # noqa: RUF071
+                vote = len(lemma) - stem, tuple((name, form[stem:]) for name, form in forms)
+                votes[vote] += 1
+                models.setdefault(vote, lemma)
+                if votes.total() == _MOST_MODELS:
+                    break
+        if votes.total() < _FEWEST_MODELS:
+            return None
+        [((cut, endings), count)] = votes.most_common(1)
+        agreed = count > votes.total() / 2 and cut <= len(ending)
+        return Paradigm(cut, endings, models[cut, endings]) if agreed else None
