@@ -31,8 +31,9 @@ class Fitted:
         for reading in word.readings:
             key = word.key(reading)
             tags = form.tags + inflections(key)
-            if any(is_same(form, listed) for listed in word.listed.get(key, [])):
-                found.usable.append(reading)
+            # Rules could not tell a second entry from these, which may have faulty tags.
+            if alike := [one for one in word.listed.get(key, []) if _matches(form, one)]:
+                found.usable += [reading] * (alike[0].uninflected().tags == form.tags)
                 continue
             # The dictionary copies the tags that follow an entry's own.
             if target.can_make(tags + reading[len(key) :]):
@@ -79,6 +80,12 @@ def _patterns(word: Word, readings: list[Tags]) -> list[Tags]:
     if len(readings) < len(word.readings):
         return readings
     return sorted({tags if len(tags) == 1 else (tags[0], "*") for tags in readings})
+
+
+def _matches(form: Form, other: Form) -> bool:
+    """Whether a rule for the first would apply to the other."""
+    lemma, (*tags, _) = _pattern(form)
+    return lemma.lower() == other.lemma.lower() and list(other.tags[: len(tags)]) == tags
 
 
 def _pattern(form: Form) -> Form:

@@ -1,16 +1,28 @@
 """Put a translation in a pair's terms: its lemma and tags, and any forms to be generated."""
 
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from lexbuilder.formats.pairs.additions import Inflected
-from lexbuilder.formats.pairs.forms import NOUNS, Form, Tags, is_safe, parse, safe_lemma, spell
+from lexbuilder.formats.pairs.forms import (
+    NOUNS,
+    NUMBERS,
+    Form,
+    Tags,
+    is_safe,
+    parse,
+    safe_lemma,
+    spell,
+)
 from lexbuilder.formats.pairs.pair import Pair
 from lexbuilder.methods.analogy import Analogy, Forms
 
 # For want of a generator to look in.
 _WITHOUT_GENDER = "af en eo et eu fa fi hu hy id ja ka kk ko ms th tr uz vi zh"
 _NO_GENDER = "nouns whose gender is not known"
+_NO_FORMS = "verbs and adjectives whose forms no generator gives"
+_REFLEXIVE = ("vblex", "pron")
 
 
 class UnfitError(Exception):
@@ -40,17 +52,17 @@ class Targets:
         analyser = self._pair.generator.inverted
         found = analyser.analyses(text) or analyser.analyses(text.lower())
         # A reflexive verb is generated as joined words, and cited as the bilingual dictionary does.
-        for lemma in dict.fromkeys([text, text.replace(" ", "# ", 1)]):
+        for lemma in [] if found else dict.fromkeys([text, text.replace(" ", "# ", 1)]):
             listed = (
                 parse(lemma + rest) for rest, _ in self._pair.bilingual.inverted.entries(lemma)
             )
-            found += [one for one in listed if one and one.tags == ("vblex", "pron")]
+            found += [one for one in listed if one and one.tags == _REFLEXIVE]
         return [one for one in found if is_safe(one.lemma)]
 
     def target(self, text: str, analyses: list[Form], part: str, gender: str) -> Target:
         gender = gender if part in NOUNS else ""
         own = [one for one in analyses if one.part == part]
-        own = [one for one in own if not gender or one.gender in (gender, "mf", "")]
+        own = [one for one in own if not gender or one.gender in (gender, "")]
         own = [one for one in own if is_cited(one, text)] or own
         if not own:
             return self._new(text, (part, gender) if gender else (part,))
@@ -59,7 +71,26 @@ class Targets:
         best = min(own, key=lambda one: (one.gender != gender, len(one.uninflected().tags)))
         return self._known(best.uninflected())
 
+    def is_generated(self, form: Form) -> bool:
+        """Tags in capitals, such as GD, are for the transfer rules to fill in."""
+        if not self._pair or form.tags == _REFLEXIVE:
+            return True
+        tags = tuple(takewhile(str.islower, form.tags))
+        own = [one for one in self._pair.generator.forms(form.lemma) if one.part == form.part]
+        if tags != form.tags:
+            return any(one.tags[: len(tags)] == tags for one in own)
+        own = [one for one in own if one.uninflected().tags == tags]
+        numbers = {tag for one in own for tag in one.tags if tag in NUMBERS}
+        # A shortened adjective, such as Spanish "gran", has no plural.
+        return bool(own) and (form.part != "adj" or numbers != {"sg"})
+
+    def may_be(self, text: str, part: str) -> bool:
+        """Whether a word that the pair lacks can be taken for this part of speech."""
+        return part in (*NOUNS, "adv") or self._analogy.is_typical(text, spell((part,)))
+
     def _known(self, form: Form) -> Target:
+        if not self.is_generated(form):
+            raise UnfitError(_NO_FORMS)
         if form.part not in NOUNS or not self._pair:
             return Target(form)
         forms = {one.tags: text for one, text in self._pair.generator.forms(form.lemma).items()}
@@ -89,7 +120,7 @@ class Targets:
                 form, [one.tags for one in made if one] if form.part == "n" else None, added
             )
         if form.part not in NOUNS:
-            raise UnfitError("verbs and adjectives whose forms no generator gives")
+            raise UnfitError(_NO_FORMS)
         singular = (*tags, "sg")
         return Target(form, [singular], Inflected(form.lemma, text, ((spell(singular), ""),)))
 

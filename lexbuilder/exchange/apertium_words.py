@@ -23,6 +23,7 @@ PARTS = {
 }
 _OPEN = ["n", "np", "vblex", "adj", "adv"]
 _NO_PART = "translations whose part of speech is not known"
+_OTHER_PART = "translations in another part of speech than their headword"
 UNCLEAR_PART = "translations that fit several parts of speech"
 
 
@@ -92,11 +93,11 @@ class Matcher:
         words = self._source_words(headword(entry, sense), parts)
         analyses = self._targets.analyses(text)
         if not parts:
-            words = _fitting(words, text, analyses, gender)
+            words = self._fitting(words, text, analyses, gender)
         found, errors = [], []
         for word in words:
             try:
-                target = _listed(word, text, gender) or self._targets.target(
+                target = self._listed(word, text, gender) or self._targets.target(
                     text, analyses, word.cited.part, gender
                 )
                 found.append(
@@ -107,6 +108,40 @@ class Matcher:
         if not found:
             raise errors[0]
         return found[:1] if parts else found
+
+    def _fitting(
+        self, words: list[Word], text: str, analyses: list[Form], gender: str
+    ) -> list[Word]:
+        """The words whose part of speech the translation has too."""
+        if gender and (nouns := [word for word in words if word.cited.part in NOUNS]):
+            return nouns
+        # A word that the pair lacks is often spelt like some form of a verb that it has.
+        parts = {one.part for one in analyses if is_cited(one, text)}
+        parts = parts or {one.part for one in analyses if one.part != "vblex"}
+        if found := [w for w in words if w.cited.part in parts or self._listed(w, text, gender)]:
+            return found
+        if parts:
+            raise UnfitError(_OTHER_PART)
+        if len(words) > 1 or analyses or not self._targets.may_be(text, words[0].cited.part):
+            raise UnfitError(_NO_PART)
+        return words
+
+    def _listed(self, word: Word, text: str, gender: str) -> Target | None:
+        """The translation, if the pair has it for every form of the word.
+
+        An entry that is never chosen may have a fault that nobody has seen, so it is checked.
+        """
+        found = [
+            [
+                form.uninflected()
+                for form in word.listed.get(key, [])
+                if is_cited(form, text)
+                and (not gender or form.gender in (gender, "mf", ""))
+                and self._targets.is_generated(form.uninflected())
+            ]
+            for key in sorted({word.key(reading) for reading in word.readings})
+        ]
+        return Target(found[0][0]) if all(found) else None
 
     def _source_words(self, text: str, parts: list[str]) -> list[Word]:
         if not is_safe(text) or "#" in text:
@@ -149,43 +184,12 @@ class Matcher:
 
 
 def _parts(of_sense: str, grammar: str) -> list[str]:
-    """The tags that the headword may have, the likeliest first. None if nobody has said."""
+    """The tags that the headword may have, the likeliest first. Empty if nobody has said."""
     of_translation = part_in(grammar)
     if not (named := of_sense or of_translation):
         return []
     if named not in PARTS:
         raise UnfitError("translations that are no noun, name, verb, adjective or adverb")
     if of_translation and not set(PARTS.get(of_translation, [])) & set(PARTS[named]):
-        raise UnfitError("translations in another part of speech than their headword")
+        raise UnfitError(_OTHER_PART)
     return PARTS[named]
-
-
-def _fitting(words: list[Word], text: str, analyses: list[Form], gender: str) -> list[Word]:
-    """The words whose part of speech the translation has too."""
-    # A word that the pair lacks is often spelt like some form of a verb that it has.
-    parts = {one.part for one in analyses if is_cited(one, text)}
-    parts = parts or {one.part for one in analyses if one.part != "vblex"}
-    if found := [word for word in words if word.cited.part in parts or _listed(word, text, gender)]:
-        nouns = [word for word in found if word.cited.part in NOUNS]
-        return nouns if gender and nouns else found
-    if gender and (nouns := [word for word in words if word.cited.part in NOUNS]):
-        return nouns[:1]
-    if parts:
-        raise UnfitError("translations in another part of speech than their headword")
-    if len(words) > 1 or analyses:
-        raise UnfitError(_NO_PART)
-    return words
-
-
-def _listed(word: Word, text: str, gender: str) -> Target | None:
-    """The translation, if the pair has it for every form of the word."""
-    keys = {word.key(reading) for reading in word.readings}
-    found = [
-        [
-            form
-            for form in word.listed.get(key, [])
-            if is_cited(form, text) and (not gender or form.gender in (gender, "mf", ""))
-        ]
-        for key in sorted(keys)
-    ]
-    return Target(found[0][0].uninflected()) if all(found) else None

@@ -37,9 +37,18 @@ class Analogy:
 
     def guess(self, word: str, kind: str) -> Paradigm | None:
         """By the longest ending whose words mostly agree."""
+        return next(filter(None, (self._agreed(end, kind) for end in self._endings(word))), None)
+
+    def is_typical(self, word: str, kind: str) -> bool:
+        """Whether most of the words that end most like this one are of this kind."""
+        alike = next((self._ending_in[ending] for ending in self._endings(word)), [])
+        alike = alike[:: max(len(alike) // _MOST_MODELS, 1)]
+        return sum(bool(self._forms_of(lemma, kind)) for lemma in alike) > len(alike) / 2
+
+    def _endings(self, word: str) -> list[str]:
+        """Those that enough words have, longest first."""
         endings = (word[-length:] for length in range(min(len(word), _LONGEST_ENDING), 0, -1))
-        known = (ending for ending in endings if ending in self._ending_in)
-        return next(filter(None, (self._agreed(ending, kind) for ending in known)), None)
+        return [one for one in endings if len(self._ending_in.get(one, [])) >= _FEWEST_MODELS]
 
     def _vote(self, ending: str, kind: str) -> Paradigm | None:
         votes: Counter[tuple[int, Forms]] = Counter()

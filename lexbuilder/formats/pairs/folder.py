@@ -29,15 +29,15 @@ last_word() { eval "set -- $(printf %s "$1" | sed 's/\$[12]//')"; shift $(($# - 
 extend() {
     if grep -q '^<e ' "$1.dix"; then
         last_word "$stage"
-        lt-comp "$2" "$1.dix" "compiled/$1.added.bin" >&2
-        lt-append "$file" "compiled/$1.added.bin" "compiled/$1.bin" >&2
+        lt-comp "$2" "$1.dix" "compiled/$1.added.bin" > /dev/null
+        lt-append "$file" "compiled/$1.added.bin" "compiled/$1.bin" > /dev/null
         options=$(printf %s "$stage" | sed -E 's/^( *[^ ]+( +[-$][^ ]*)*).*/\1/')
         stage="$options $(quoted "$1.bin") "
     fi
 }
 add_rules() {
     if grep -q '^<rule ' "$1.lrx"; then
-        lrx-comp "$1.lrx" "compiled/$1.bin" >&2
+        lrx-comp "$1.lrx" "compiled/$1.bin"
         mode="$mode| lrx-proc -m $(quoted "$1.bin") "
     fi
 }

@@ -7,11 +7,12 @@ from lexbuilder.formats.pairs.additions import GAP, Place, Rule
 
 # A gap may hold anything but the end of a sentence, whose only tag is sent. So it takes words
 # with several tags, unknown words, which have none, and words with one of these.
+# (lrx-comp reads *.* as *, hence ?.* for several.)
 _LONE_TAGS = [
     *("adj", "adv", "preadv", "pr", "post", "num", "ij", "gen", "abbr"),
     *("cnjcoo", "cnjsub", "cnjadv", "cm", "guio", "apos", "lpar", "rpar", "lquot", "rquot"),
 ]
-_GAP_WORD = "".join(f'<match tags="{tags}"/>' for tags in ["*.*", "", *_LONE_TAGS])
+_GAP_WORD = "".join(f'<match tags="{tags}"/>' for tags in ["?.*", "", *_LONE_TAGS])
 # lrx-comp takes many times longer if each rule has a repeat of its own.
 GAP_SEQUENCE = (
     f'<def-seq n="lexbuilder_gap">\n <repeat from="0" upto="{GAP}"><or>{_GAP_WORD}</or></repeat>\n'

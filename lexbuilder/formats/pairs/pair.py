@@ -40,6 +40,7 @@ class Pair:
 
     @property
     def files(self) -> list[Path]:
+        """The compiled analyser, bilingual dictionary and generator."""
         return [Path(self._stages[stage][-1]) for stage in (0, self._bilingual, self._generator)]
 
     @property
@@ -51,15 +52,15 @@ class Pair:
 
     @cached_property
     def analyser(self) -> Transducer:
-        return self._load(0)
+        return _load(self.files[0])
 
     @cached_property
     def bilingual(self) -> Transducer:
-        return self._load(self._bilingual)
+        return _load(self.files[1])
 
     @cached_property
     def generator(self) -> Transducer:
-        return self._load(self._generator)
+        return _load(self.files[2])
 
     def tag(self, passages: Sequence[Passage]) -> tuple[list[Form], list[int]]:
         """The units that lexical selection would see, and the unit that follows each mark.
@@ -70,7 +71,7 @@ class Pair:
         units: list[Form] = []
         places = [0] * sum(len(passage.marks) for passage in passages)
         marks = iter(range(len(places)))
-        for blank, unit in PIECES.findall(self._run(self._stages[: self._bilingual], stream)):
+        for blank, unit in PIECES.findall(_run(self._stages[: self._bilingual], stream)):
             if unit:
                 units.append(parse(unit) or Form(unit.removeprefix("*"), ("",)))
             for _ in range(blank.count("!")):
@@ -80,7 +81,7 @@ class Pair:
     def translations(self, forms: Sequence[Form]) -> list[list[str]]:
         """What the bilingual dictionary offers for each form, in its order."""
         stream = "".join(f"^{form}$\n" for form in forms)
-        lines = self._run([self._stages[self._bilingual]], stream).splitlines()
+        lines = _run([self._stages[self._bilingual]], stream).splitlines()
         return [[one for one in _offers(line) if not one.startswith("@")] for line in lines]
 
     def defaults(self, forms: Sequence[Form], offered: list[list[str]]) -> list[list[Form]]:
@@ -91,7 +92,7 @@ class Pair:
         while left:
             # Rules show only where there is a choice, so each word gets one more translation.
             units = (f"^{forms[n]}/{'/'.join(own)}/{_NO_WORD}$" for n, own in left.items())
-            lines = self._run(stages, "".join(f"{unit}{_FULL_STOP}\n" for unit in units))
+            lines = _run(stages, "".join(f"{unit}{_FULL_STOP}\n" for unit in units))
             for (number, own), line in zip(list(left.items()), lines.splitlines(), strict=True):
                 first, *others = _offers(line.removesuffix(_FULL_STOP))
                 if not others and first in own and (form := parse(first)):
@@ -113,27 +114,26 @@ class Pair:
             f"{self.mode}: it has no {name} that lt-proc runs, and only those can be added to."
         )
 
-    def _load(self, stage: int) -> Transducer:
-        return Transducer.read(self._run([["lt-print", "-H", self._stages[stage][-1]]], ""))
 
-    def _run(self, stages: list[list[str]], stream: str) -> str:
-        data = stream.encode(errors="replace")
-        for stage in stages:
-            command = [word for word in stage if word != "$2"]
-            try:
-                done = subprocess.run(command, input=data, capture_output=True, check=True)
-            except OSError as error:
-                raise InputError(
-                    f"{command[0]}: {error.strerror}. Install it: {self.mode.stem} needs it, "
-                    "and the development tools of lttoolbox."
-                ) from None
-            except subprocess.CalledProcessError as error:
-                said = printable(error.stderr.decode(errors="replace").strip())[-200:]
-                raise InputError(
-                    f"{command[0]} failed on {self.mode} ({said}). Is the pair compiled?"
-                ) from None
-            data = done.stdout
-        return data.decode(errors="replace")
+def _load(file: Path) -> Transducer:
+    return Transducer.read(_run([["lt-print", "-H", str(file)]], ""))
+
+
+def _run(stages: list[list[str]], stream: str) -> str:
+    data = stream.encode(errors="replace")
+    for stage in stages:
+        command = [word for word in stage if word != "$2"]
+        try:
+            data = subprocess.run(command, input=data, capture_output=True, check=True).stdout
+        except OSError as error:
+            raise InputError(
+                f"{command[0]}: {error.strerror}. Install the pair's tools, and those for "
+                "development (in Debian, lttoolbox-dev)."
+            ) from None
+        except subprocess.CalledProcessError as error:
+            said = printable(error.stderr.decode(errors="replace").strip())[-200:]
+            raise InputError(f"{command[0]} failed ({said}). Is the pair compiled?") from None
+    return data.decode(errors="replace")
 
 
 def _marked(passage: Passage) -> Iterator[str]:
