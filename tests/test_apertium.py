@@ -36,7 +36,7 @@ UNTOUCHED = [
     "I saw a bat.",
     "He lost the ball. A bat came.",
     "Is that the bat? The ball is red.",
-    "The players bat the ball.",
+    "They want to bat the ball.",
     "The ball is near the zorkish high school, and the bank has nuclear power.",
 ]
 
