@@ -237,6 +237,24 @@ def test_a_maintainer_gets_only_what_the_pair_lacks(mode, write, run):
     assert chosen.stdout == b"^casa<n><f><sg>/dwelling<n><sg>$"
 
 
+def test_gender_and_number_are_dropped_in_the_other_direction(mode, write, run):
+    terms = write("terms.tsv", "perro\thound\ncrisis\temergency\n")
+    run("import", terms, "--lang", "es", "--to", "en")
+    run("export", "out", "--format", "apertium")
+    assert follow_readme("out", ["Los perros ven la crisis."]) == ["The hounds see the emergency."]
+
+
+def test_rules_that_are_compiled_in_parts_still_hold(mode, bats):
+    lexicon, _ = bats
+    add(lexicon, "glass", "gafas")
+    lexicon.export("out", format="apertium")
+    script = Path("out/build.sh")
+    script.write_text(re.sub(r"cost > \d+", "cost > 0", script.read_text()))
+    sport, *others = follow_readme("out", [SPORT, CAVE, "The glass"])
+    assert Path("out/compiled/sel.2.bin").exists()
+    assert ("bate" in sport, others) == (True, translate([CAVE, "The glass"]))
+
+
 def test_without_a_pair_what_is_known_is_written(mode, bats, monkeypatch):
     lexicon, _ = bats
     add(lexicon, "house", "edificio {noun m}")

@@ -7,7 +7,7 @@ from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
 from lexbuilder.exchange.apertium_choices import STOCK, Choice, choose, is_same, is_use_of
 from lexbuilder.exchange.apertium_contexts import Evidence, Gatherer
-from lexbuilder.exchange.apertium_rules import Fitted, add_word
+from lexbuilder.exchange.apertium_rules import Fitted, Habit, add_word
 from lexbuilder.exchange.apertium_words import UNCLEAR_PART, Matcher, Option, Word
 from lexbuilder.formats.output import check_folder, whole_folder
 from lexbuilder.formats.pairs import folder
@@ -45,19 +45,17 @@ def export(
         else:
             omitted.add(UNCLEAR_PART, own[0].name)
     additions = Additions()
-    cited = [word.cited for word in by_word]
-    offered = pair.translations(cited) if pair else [[] for _ in cited]
-    defaults = pair.defaults(cited, offered) if pair else [[] for _ in cited]
-    with workspace.progress.step("Learning cues", len(cited)) as advance:
-        for (word, options), listed, ruled in zip(by_word.items(), offered, defaults, strict=True):
-            senses = [
-                s for entry in dict.fromkeys(o.entry for o in options) for s in evidence[entry]
-            ]
-            usual = ruled[0] if ruled else parse(listed[0]) if listed else None
-            fitted, choice = _decide(word, options, senses, usual, settings.commonest, omitted)
+    habits = _habits(pair, [word.cited for word in by_word])
+    with workspace.progress.step("Learning cues", len(habits)) as advance:
+        for (word, options), habit in zip(by_word.items(), habits, strict=True):
+            headwords = dict.fromkeys(option.entry for option in options)
+            senses = [sense for headword in headwords for sense in evidence[headword]]
+            fitted, choice = _decide(
+                word, options, senses, habit.usual, settings.commonest, omitted
+            )
             if not pair:
                 _spare_other_forms(word, fitted, choice)
-            add_word(additions, word, fitted, choice, ruled)
+            add_word(additions, word, fitted, choice, habit)
             advance(1)
     if pair and settings.missing_only:
         files = folder.pieces(additions, pair)
@@ -80,6 +78,16 @@ def _pair(workspace: Workspace, source: str, target: str, settings: ExportSettin
         "--pair names one."
     )
     return None
+
+
+def _habits(pair: Pair | None, cited: list[Form]) -> list[Habit]:
+    if not pair:
+        return [Habit(None, []) for _ in cited]
+    offered = pair.translations(cited)
+    return [
+        Habit(ruled[0] if ruled else parse(listed[0]) if listed else None, ruled)
+        for listed, ruled in zip(offered, pair.defaults(cited, offered), strict=True)
+    ]
 
 
 def _likeliest(options: list[Option], senses: list[Evidence]) -> Option | None:

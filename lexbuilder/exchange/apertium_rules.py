@@ -5,16 +5,24 @@ no cue selects it. The pair's rules then see what they saw before.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from lexbuilder.exchange.apertium_choices import STOCK, Choice, is_same
 from lexbuilder.exchange.apertium_targets import Target
 from lexbuilder.exchange.apertium_words import Word
 from lexbuilder.formats.pairs.additions import Additions, Pairing, Place, Rule
-from lexbuilder.formats.pairs.forms import NOUNS, Form, Tags, inflections
+from lexbuilder.formats.pairs.forms import NOUNS, OPEN_GENDER, OPEN_NUMBER, Form, Tags, inflections
 
 # They also hold where the rules are pasted among a pair's own, which mostly weigh about 1.
-_DEFAULT, _REMOVAL = 0.1, 2
+_FIRST_LISTED, _DEFAULT, _REMOVAL = 0.05, 0.1, 2
 _CUE = {Place.NEAR: 3, Place.ITSELF: 4, Place.BEFORE: 5, Place.AFTER: 5}
+
+
+class Habit(NamedTuple):
+    """What the pair does with a word out of context. `ruled` are its default rules' choices."""
+
+    usual: Form | None
+    ruled: list[Form]
 
 
 @dataclass
@@ -30,22 +38,24 @@ class Fitted:
         found, form = cls(target, [], {}), target.form
         for reading in word.readings:
             key = word.key(reading)
-            tags = form.tags + inflections(key)
+            tags = form.tags + _carried(word, key, form)
             # Rules could not tell a second entry from these, which may have faulty tags.
             if alike := [one for one in word.listed.get(key, []) if _matches(form, one)]:
                 found.usable += [reading] * (alike[0].uninflected().tags == form.tags)
                 continue
             # The dictionary copies the tags that follow an entry's own.
-            if target.can_make(tags + reading[len(key) :]):
+            rest = reading[len(key) :] if word.agrees else inflections(reading[len(key) :])
+            if target.can_make(tags + rest):
                 found.usable.append(reading)
             found.added[reading] = Pairing(Form(word.cited.lemma, key), Form(form.lemma, tags))
         return found
 
 
 def add_word(
-    additions: Additions, word: Word, fitted: dict[int, Fitted], choice: Choice, ruled: list[Form]
+    additions: Additions, word: Word, fitted: dict[int, Fitted], choice: Choice, habit: Habit
 ) -> None:
-    """`fitted` has the translations in use, by label. `ruled` are the pair's own defaults."""
+    """`fitted` has the translations in use, by label."""
+    ruled = habit.ruled
 
     def rules(readings: list[Tags], selects: bool, form: Form, weight: float) -> list[Rule]:
         rule = Rule(word.cited.lemma, _patterns(word, readings), selects, _pattern(form), weight)
@@ -57,6 +67,12 @@ def add_word(
             additions.inflected.append(one.target.inflected)
         unwanted = [tags for tags in one.added if label != choice.default or tags not in one.usable]
         additions.rules += rules(unwanted, False, one.target.form, _REMOVAL)
+    # A longer entry hides the pair's, so those are repeated, and may then come in another order.
+    keys = {pairing.source.tags for one in fitted.values() for pairing in one.added.values()}
+    hidden = [(key, form) for key in sorted(keys & word.lengthened) for form in word.listed[key]]
+    additions.pairings += [Pairing(Form(word.cited.lemma, key), form) for key, form in hidden]
+    if habit.usual and len({form.lemma for _, form in hidden}) > 1:
+        additions.defaults += rules(word.readings, True, habit.usual, _FIRST_LISTED)
     if usual := fitted.get(choice.default):
         additions.defaults += rules(usual.usable, True, usual.target.form, _DEFAULT)
         for form in (form for form in ruled if not is_same(form, usual.target.form)):
@@ -73,6 +89,14 @@ def add_word(
         if place == Place.ITSELF:
             lemmas = (word.cited.lemma[0].upper() + word.cited.lemma[1:],)
         additions.rules += [rule._replace(place=place, cues=lemmas) for rule in found]
+
+
+def _carried(word: Word, key: Tags, target: Form) -> Tags:
+    """The inflection that an entry takes from its source word, and so must give to the target."""
+    gender = Form("", key).gender
+    agrees = word.agrees and target.part == "adj" and not target.gender
+    kept = (*inflections(key), gender) if agrees else inflections(key)
+    return tuple({"mf": OPEN_GENDER, "sp": OPEN_NUMBER}.get(tag, tag) for tag in key if tag in kept)
 
 
 def _patterns(word: Word, readings: list[Tags]) -> list[Tags]:

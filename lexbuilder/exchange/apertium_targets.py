@@ -8,6 +8,7 @@ from lexbuilder.formats.pairs.additions import Inflected
 from lexbuilder.formats.pairs.forms import (
     NOUNS,
     NUMBERS,
+    OPEN_NUMBER,
     Form,
     Tags,
     is_safe,
@@ -18,7 +19,7 @@ from lexbuilder.formats.pairs.forms import (
 from lexbuilder.formats.pairs.pair import Pair
 from lexbuilder.methods.analogy import Analogy, Forms
 
-# For want of a generator to look in.
+# Languages whose nouns have no gender.
 _WITHOUT_GENDER = "af en eo et eu fa fi hu hy id ja ka kk ko ms th tr uz vi zh"
 _NO_GENDER = "nouns whose gender is not known"
 _NO_FORMS = "verbs and adjectives whose forms no generator gives"
@@ -37,13 +38,16 @@ class Target(NamedTuple):
     inflected: Inflected | None = None
 
     def can_make(self, tags: Tags) -> bool:
+        if OPEN_NUMBER in tags:
+            start = tags[: tags.index(OPEN_NUMBER)]
+            return self.can_make((*start, "sg")) and self.can_make((*start, "pl"))
         return self.generated is None or any(own[: len(tags)] == tags for own in self.generated)
 
 
 class Targets:
     def __init__(self, pair: Pair | None, language: str) -> None:
         self._pair = pair
-        self._has_genders = language.partition("-")[0] not in _WITHOUT_GENDER.split()
+        self.has_genders = language.partition("-")[0] not in _WITHOUT_GENDER.split()
 
     def analyses(self, text: str) -> list[Form]:
         """The generator is read backwards, since the pair's other direction may be missing."""
@@ -109,7 +113,7 @@ class Targets:
             return self._known(form)
         if form.part == "adv":
             return Target(form, [tags], Inflected(form.lemma, text, ((spell(tags), ""),)))
-        if form.part in NOUNS and len(tags) == 1 and self._has_genders:
+        if form.part in NOUNS and len(tags) == 1 and self.has_genders:
             raise UnfitError(_NO_GENDER)
         # Which word of several inflects is beyond guessing, and names seldom do.
         is_plain = text.isalpha() and not text[1:].isupper() and form.part != "np"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexbuilder.exchange.apertium_targets import Target, Targets, UnfitError, is_cited
@@ -31,17 +32,32 @@ UNCLEAR_PART = "translations that fit several parts of speech"
 class Word:
     """`cited` is its form in a dictionary, and `readings` has the tags of all its forms.
 
-    `listed` has the pair's translations, under the tags at which their entries end.
+    `listed` has the pair's translations, under the tags at which their entries end. `agrees`
+    says that the target language has genders.
     """
 
     cited: Form
     readings: list[Tags]
+    agrees: bool
     listed: dict[Tags, list[Form]] = field(default_factory=dict)
+    lengthened: set[Tags] = field(default_factory=set)
 
     def key(self, reading: Tags) -> Tags:
         """Only the longest entry that fits a form is used, so ours must match the pair's."""
         fitting = (key for key in self.listed if reading[: len(key)] == key)
         return max(fitting, key=len, default=Form("", reading).uninflected().tags)
+
+    def lengthen(self) -> None:
+        """List under each gender what the pair lists for any, as a new translation's may differ."""
+        for reading in self.readings:
+            key, gender = self.key(reading), Form("", reading).gender
+            if gender and gender not in key:
+                longer = reading[: reading.index(gender) + 1]
+                own = self.listed.get(key, [])
+                self.listed[longer] = [
+                    Form(lemma, tags + longer[len(key) :]) for lemma, tags in own
+                ]
+                self.lengthened.add(longer)
 
 
 class Option(NamedTuple):
@@ -61,6 +77,7 @@ class Option(NamedTuple):
 class Matcher:
     def __init__(self, pair: Pair | None, target: str, omitted: Omissions) -> None:
         self._pair, self._targets, self._omitted = pair, Targets(pair, target), omitted
+        self._analysed = lru_cache(1)(self._analyses)  # An entry's senses come together.
         self._words: dict[tuple[str, str], Word] = {}
 
     def options(self, entries: Iterable[Entry]) -> list[list[Option]]:
@@ -151,10 +168,7 @@ class Matcher:
                 raise UnfitError(_NO_PART)
             part = parts[-1]
             return [self._word(Form(text, (part, "sg") if part in NOUNS else (part,)))]
-        spellings = dict.fromkeys(
-            [text.lower(), text, text.capitalize(), text.title(), text.upper()]
-        )
-        analyses = [one for spelt in spellings for one in self._pair.analyser.analyses(spelt)]
+        analyses = self._analysed(text)
         if not analyses:
             raise UnfitError("translations of headwords that the pair's analyser does not know")
         cited = [one for one in analyses if is_cited(one, text)]
@@ -163,11 +177,17 @@ class Matcher:
             return words
         raise UnfitError("translations of headwords that the pair takes for another word or class")
 
+    def _analyses(self, text: str) -> list[Form]:
+        assert self._pair
+        spellings = [text.lower(), text, text.capitalize(), text.title(), text.upper()]
+        analyser = self._pair.analyser
+        return [one for spelt in dict.fromkeys(spellings) for one in analyser.analyses(spelt)]
+
     def _word(self, cited: Form) -> Word:
         lemma, part = key = cited.lemma, cited.part
         if key in self._words:
             return self._words[key]
-        word = self._words[key] = Word(cited, [cited.tags])
+        word = self._words[key] = Word(cited, [cited.tags], self._targets.has_genders)
         if self._pair:
             forms = self._pair.analyser.inverted.forms(lemma)
             word.readings = [form.tags for form in forms if form.part == part]
@@ -178,6 +198,8 @@ class Matcher:
                         word.listed.setdefault(source.tags, []).extend(
                             filter(None, [parse(written)])
                         )
+            if word.agrees and part in (*NOUNS, "adj"):
+                word.lengthen()
         elif part in NOUNS:
             word.readings.append((part, "pl"))
         return word

@@ -35,11 +35,24 @@ extend() {
         stage="$options $(quoted "$1.bin") "
     fi
 }
+# lrx-comp slows sharply as rules are added, so they are compiled in parts. Empty lines part words.
 add_rules() {
-    if grep -q '^<rule ' "$1.lrx"; then
-        lrx-comp "$1.lrx" "compiled/$1.bin"
-        mode="$mode| lrx-proc -m $(quoted "$1.bin") "
-    fi
+    grep -q '^<rule ' "$1.lrx" || return 0
+    parts=$(awk -v name="compiled/$1" '
+        !part { head = head $0 "\n" }
+        !part && !/^<rules>/ { next }
+        !part || (!NF && cost > 5000) {
+            if (part) { print "</rules></lrx>" > file; close(file) }
+            part += 1; file = name "." part ".lrx"; cost = 0; printf "%s", head > file; next
+        }
+        /^<rule / { cost += 1 }
+        /^ <seq / { cost += 10 }
+        { print > file }
+        END { print part }' "$1.lrx")
+    for part in $(seq "$parts"); do
+        lrx-comp "compiled/$1.$part.lrx" "compiled/$1.$part.bin"
+        mode="$mode| lrx-proc -m $(quoted "$1.$part.bin") "
+    done
 }
 
 mode='' at=analysis

@@ -9,12 +9,15 @@ from lexbuilder.records.grammar import GENDERS
 
 NOUNS = ("n", "np")
 NUMBERS = ("sg", "pl", "sp")
+# The transfer rules fill these in, from the words that agree.
+OPEN_GENDER, OPEN_NUMBER = "GD", "ND"
 _INFLECTIONS = {
     *NUMBERS,
+    OPEN_NUMBER,
     *("inf", "ger", "pp", "pprs", "pres", "past", "imp", "subs", "comp", "sup", "pst"),
     *("pri", "pii", "ifi", "fti", "cni", "prs", "pis", "p1", "p2", "p3"),
 }
-_AGREEMENT = {"m", "f", "nt", "ut"}
+_AGREEMENT = {"m", "f", "nt", "ut", OPEN_GENDER}
 _FORM = re.compile(r"([^<>]+)((?:<[^<>]+>)+)(#[^<>+]*)?")
 _STREAM_MARKS = re.compile(r"[\\^$/<>@\[\]{}]")
 # Escaping does not protect these in a lemma: lrx-proc and the transfer rules cut it at them.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from html import escape
+from itertools import groupby
 
 from lexbuilder.formats.pairs.additions import GAP, Place, Rule
 
@@ -28,11 +29,14 @@ def document(rules: list[Rule]) -> str:
 
 
 def elements(rules: Iterable[Rule]) -> str:
-    return "".join(
-        "\n ".join([f'<rule weight="{rule.weight:g}">', *pattern]) + "\n</rule>\n"
-        for rule in rules
-        for pattern in _patterns(rule)
-    )
+    """An empty line parts one word's rules from the next's."""
+    words = groupby(rules, lambda rule: rule.lemma.lower())
+    return "\n".join("".join(map(_elements, own)) for _, own in words)
+
+
+def _elements(rule: Rule) -> str:
+    opening = f'<rule weight="{rule.weight:g}">'
+    return "".join("\n ".join([opening, *pattern]) + "\n</rule>\n" for pattern in _patterns(rule))
 
 
 def _patterns(rule: Rule) -> Iterator[list[str]]:
