@@ -85,7 +85,7 @@ def units(line):
 
 
 def lemmas(analyses, sentence):
-    """As one string of words, and as the set of lemmas."""
+    """A reference as its text, and as all the lemmas that its words may have."""
     found = {unit[0].lower() for unit in units(analyses)}
     for analysis in (one for unit in units(analyses) for one in unit[1:]):
         head, end = analysis.partition("<")[0], analysis.partition("#")[2]
@@ -180,7 +180,17 @@ def report(chosen, output, references, headwords):
         rate = f"{hits[name].sum() / counts.sum():.1%}"
         print(name, rate, changed.count(True), changed.count(False), *marks, worse, sep="\t")
     for name, base in (("commonest", "stock"), ("rules", "stock"), ("rules", "commonest")):
-        print(f"{name} over {base}: {interval(hits[name] - hits[base], counts)}")
+        differing = [
+            (is_in(lemma, reference), is_in(old, reference))
+            for line, before, reference in zip(chosen[name], chosen[base], references, strict=True)
+            for (form, lemma), (_, old) in zip(line, before, strict=True)
+            if lemma != old and is_instance(form)
+        ]
+        print(
+            f"{name} over {base}: {interval(hits[name] - hits[base], counts)} points; of "
+            f"{len(differing)} changes, {differing.count((True, False))} mend a miss and "
+            f"{differing.count((False, True))} spoil a hit"
+        )
 
 
 if __name__ == "__main__":

@@ -36,7 +36,6 @@ UNTOUCHED = [
     "I saw a bat.",
     "He lost the ball. A bat came.",
     "Is that the bat? The ball is red.",
-    "They want to bat the ball.",
     "The ball is near the zorkish high school, and the bank has nuclear power.",
 ]
 

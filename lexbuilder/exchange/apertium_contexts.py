@@ -72,7 +72,8 @@ class Gatherer:
         thin = set(by_id)
         if self._pair and stored and corpora.text_ids(self._connection, self._language.code):
             thin -= self._add_uses(self._pair, stored, target, by_id)
-        wanted = [e.current for e in stored if any(s.sense_id in thin for s in e.senses)]
+        divided = (entry for entry in stored if len(entry.senses) > 1)
+        wanted = [e.current for e in divided if any(s.sense_id in thin for s in e.senses)]
         described = [
             sense
             for at in range(0, len(wanted), _ENTRIES_AT_ONCE)
