@@ -67,7 +67,7 @@ def export(
 def _pair(workspace: Workspace, source: str, target: str, settings: ExportSettings) -> Pair | None:
     if mode := find_mode(source, target, settings.pair):
         pair = Pair(mode)
-        if any(file.parent.name == "compiled" for file in pair.files):
+        if pair.files[1].match("compiled/bil.bin"):
             raise InputError(f"{mode} is an earlier export. Give --pair the pair that it adds to.")
         return pair
     lack = f"No Apertium pair from {source} to {target} is installed"
