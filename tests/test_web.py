@@ -318,5 +318,6 @@ def test_the_bare_address_leads_only_the_same_user_to_the_key(local_demo, monkey
     Thread(target=server.run, daemon=True).start()
     assert get() == address.path
     assert get(**{"Sec-Fetch-Site": "cross-site"}) is None
-    monkeypatch.setattr(os, "getuid", lambda other=os.getuid() + 1: other)
+    other = os.getuid() + 1
+    monkeypatch.setattr(os, "getuid", lambda: other)
     assert get() is None
