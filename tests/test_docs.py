@@ -38,8 +38,12 @@ def test_the_documented_views_have_the_documented_columns(demo):
         assert demo.sql(f"SELECT * FROM {view} LIMIT 0").columns == columns.split(", ")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/translations.md"])
-def test_the_commands_run(run, sample, page):
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/translations.md", "docs/review.md", "docs/formats.md"]
+)
+def test_the_commands_run(run, sample, page, request):
+    if "lexbuilder build" not in "".join(blocks(page, "sh")):
+        request.getfixturevalue("local_demo")
     for name in ("corpus.txt", "corpus.en", "new.txt"):
         shutil.copy(sample, name)
     shutil.copy(sample.with_name("sample.fr.txt"), "corpus.fr")
@@ -47,7 +51,8 @@ def test_the_commands_run(run, sample, page):
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("lexbuilder")]
     assert commands
     for command in commands:
-        assert run(*command[1:]).out
+        if command[1] != "serve":  # It runs until it is stopped.
+            assert run(*command[1:], stdin="Aq" * (command[1] == "review")).out
 
 
 def test_the_readme_test_command_is_the_one_that_ci_runs():

@@ -57,6 +57,12 @@ def test_a_glossary_leaves_out_and_lists_the_ambiguous_words(demo):
     assert "plant\tplante" in Path("g.tsv").read_text("utf-8")
 
 
+def test_a_glossary_that_would_be_empty_says_why(local_demo, run):
+    approve(local_demo, "plant")
+    assert "--commonest" in run("export", "g.tsv", "--format", "glossary", code=1).err
+    assert not Path("g.tsv").exists()
+
+
 def test_an_export_never_replaces_the_database(local_demo, run):
     for file in ("lexicon.db", "no/such/folder.tsv", "."):
         run("export", file, "--format", "tsv", "--include-proposed", code=1)

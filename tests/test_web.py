@@ -221,8 +221,7 @@ def test_downloads_and_uploads_leave_no_file(visitor, scratch):
 def test_every_offered_format_downloads(visitor):
     offered = visitor.get("exchange").text.partition('name="format"')[2].partition("</select>")[0]
     for name in re.findall(r'value="(\w+)"', offered):
-        if name != "apertium":
-            assert visitor.get(f"download?format={name}&include_proposed=1&commonest=1").data
+        assert visitor.get(f"download?format={name}&include_proposed=1&commonest=1").data
 
 
 def test_too_large_an_upload_is_refused(visitor, monkeypatch):

@@ -1,8 +1,9 @@
 """The commands that write a lexicon to a file, read one in, and compare it with the corpus."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import astuple
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Context, Option
@@ -71,8 +72,8 @@ def export(
     if json and file != "-":
         return print_json(done)
     parts = [counted(done.entries, "entry", "entries"), counted(done.senses, "sense")]
-    summary = f"Wrote {', '.join(parts)} and {counted(done.translations, 'translation')}"
-    typer.echo(f"{summary} to {cell(done.file)}.", err=file == "-")
+    chosen = f"{', '.join(parts)} and {counted(done.translations, 'translation')}"
+    typer.echo(f"Wrote {cell(done.file)} from {chosen}.", err=file == "-")
     _print_omitted(done.omitted, err=file == "-")
     if done.format in (Format.XLSX, Format.CSV):
         hint(f"When it comes back: `lexbuilder import {cell(done.file)}`.")
@@ -144,13 +145,22 @@ def gaps(
         )
     if json:
         return print_json(found)
-    typer.echo(bold("The corpus shows these, and the lexicon lacks them:"))
-    header = ["lacks", "word", "sense", "label", "translation", "occurrences"]
-    print_table(header, map(astuple, found.missing))
-    typer.echo(bold("\nThe lexicon has these, and the corpus never shows them:"))
-    return print_table(
-        ["word", "sense", "translation", "word's occurrences"], map(astuple, found.unsupported)
+    _print_gaps(
+        "The corpus shows these, and the lexicon lacks them",
+        ["lacks", "word", "sense", "label", "translation", "occurrences"],
+        found.missing,
     )
+    return _print_gaps(
+        "\nThe lexicon has these, and the corpus never shows them",
+        ["word", "sense", "translation", "word's occurrences"],
+        found.unsupported,
+    )
+
+
+def _print_gaps(title: str, header: list[str], rows: Sequence[Any]) -> None:
+    typer.echo(bold(f"{title}:") + " none." * (not rows))
+    if rows:
+        print_table(header, map(astuple, rows))
 
 
 def _print_imported(done: Imported) -> None:

@@ -137,7 +137,11 @@ class Chosen:
         for entry in (entry for entry in entries if entry.senses):
             self.counts[0] += 1
             self.counts[1] += len(entry.senses)
-            self.counts[2] += sum(len(sense.translations) for sense in entry.senses)
+            self.counts[2] += sum(
+                self.wanted.target in (None, one.target_language)
+                for sense in entry.senses
+                for one in sense.translations
+            )
             yield entry
 
     def _why_empty(self, connection: Connection) -> NotFoundError:

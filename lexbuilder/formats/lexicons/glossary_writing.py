@@ -5,7 +5,7 @@ import csv
 from collections.abc import Iterable
 from typing import BinaryIO, NamedTuple
 
-from lexbuilder.errors import InputError
+from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.formats.lexicons.senses import headword, translations_into
 from lexbuilder.records.exchange import Languages, Omissions
 from lexbuilder.records.printable import printable
@@ -35,17 +35,24 @@ def write(
         choices = f" ({', '.join(languages.targets)})" if languages.targets else ""
         raise InputError(f"A glossary has exactly one target language. Name it with --to{choices}.")
     table = csv.writer(codecs.getwriter("utf-8")(out), delimiter=separator, lineterminator="\n")
-    for source, candidates in _candidates(entries, languages.targets[0], omitted).items():
+    words, is_empty = _candidates(entries, languages.targets[0], omitted), True
+    for source, candidates in words.items():
         targets = dict.fromkeys(candidate.target for candidate in candidates)
         if len(targets) > 1 and not commonest:
             omitted.add("words whose senses translate differently", source)
             continue
         target = max(candidates, key=lambda candidate: candidate.uses).target
         _report(source, target, candidates, omitted)
+        is_empty = False
         if separator == "\t":  # Services take the quotes in a TSV file literally.
             out.write(f"{source}\t{target}\n".encode())
         else:
             table.writerow([source, target])
+    if is_empty:
+        cause = "no chosen sense has a translation. Approve or add some with `lexbuilder review`"
+        if words:
+            cause = "the senses of each word translate differently. --commonest picks one for each"
+        raise NotFoundError(f"The glossary would be empty: {cause}.")
 
 
 def _candidates(
