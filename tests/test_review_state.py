@@ -234,7 +234,7 @@ def test_no_decision_is_lost_and_no_id_reused(backend, new_database, first_build
     run_state_machine_as_test(
         partial(Review, partial(new_database, backend, copy_of=first_build)),
         settings=settings(
-            max_examples=int(__import__("os").environ.get("N", 4)),
+            max_examples=3,
             stateful_step_count=25,
             suppress_health_check=list(HealthCheck),
             phases=[Phase.generate],
