@@ -17,6 +17,7 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 import pytest
+from sqlalchemy import make_url
 
 from lexbuilder import Lexicon
 from lexbuilder.methods.projection import to_plane
@@ -129,6 +130,9 @@ def test_a_bad_request_gets_a_reason(visitor):
 
 def test_a_lost_database_is_reported_without_its_password(new_database, built_demo, caplog):
     with new_database("postgresql", copy_of=built_demo("postgresql")) as location:
+        url = make_url(location)
+        url = url.set(password=url.password or "hush-hush")  # A trusting server ignores it.
+        location = url.render_as_string(hide_password=False)
         visitor = Visitor(Lexicon(location, reviewer="ana"))
         visitor.get("")
     page = visitor.get("queue", 503).text
