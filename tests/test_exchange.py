@@ -63,6 +63,12 @@ def test_a_glossary_that_would_be_empty_says_why(local_demo, run):
     assert not Path("g.tsv").exists()
 
 
+def test_stray_punctuation_in_a_glossary_is_no_headword(local, write):
+    done = local.import_file(write("g.csv", "en,fr\n%,pour cent\n```\n"), lang="en")
+    assert [(problem.row, problem.kind) for problem in done.problems] == [(3, "invalid")]
+    assert [entry.word for entry in local.entries()] == ["%"]
+
+
 def test_an_export_never_replaces_the_database(local_demo, run):
     for file in ("lexicon.db", "no/such/folder.tsv", "."):
         run("export", file, "--format", "tsv", "--include-proposed", code=1)

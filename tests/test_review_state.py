@@ -134,7 +134,7 @@ class Review(RuleBasedStateMachine):
 
     @rule(number=picks, by_example=st.booleans())
     def split(self, number, by_example):
-        if sense := self.pick(number):
+        if (sense := self.pick(number)) and self.lexicon.corpora():
             self.decide(partial(self.lexicon.split, sense, sense.examples[:by_example]))
 
     @rule(number=picks)

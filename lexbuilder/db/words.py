@@ -24,6 +24,13 @@ def lemma_of(connection: Connection, language: str, form: str) -> str | None:
     return connection.scalar(query.order_by(inflection.c.text_id).limit(1))
 
 
+def forms_among(connection: Connection, language: str, lemma: str, forms: list[str]) -> set[str]:
+    """Those of `forms` that the corpora have as inflections of the lemma."""
+    in_language = inflection.c.text_id.in_(text_ids_query(language))
+    query = sa.select(inflection.c.form).where(inflection.c.word == lemma, in_language)
+    return set(connection.scalars(query.where(inflection.c.form.in_(forms))))
+
+
 def lemmas_in(connection: Connection, text_id: int) -> dict[str, str]:
     """The usual lemma of each of a text's forms. A lemma stands for itself."""
     lemmas = connection.scalars(sa.select(word.c.word).where(word.c.text_id == text_id)).all()

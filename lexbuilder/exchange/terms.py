@@ -96,6 +96,8 @@ def _cleaned(term: ImportedSense) -> ImportedSense:
         0 < len(Language(term.language).form(word)) <= MAX_HEADWORD_CHARACTERS and is_text(word)
     ):
         raise InputError(f"A headword has 1 to {MAX_HEADWORD_CHARACTERS} characters of text.")
+    if not (term.translations or term.definition or any(map(str.isalnum, word))):
+        raise InputError("It is only punctuation, and has no translation or definition.")
     return replace(
         term,
         word=word,

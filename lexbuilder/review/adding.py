@@ -42,12 +42,10 @@ def create(
 def example_from(connection: Connection, sense: Working, sentence: str, source: str) -> Example:
     """A sentence from outside the corpora. If it holds the headword, runs find lines like it."""
     sentence, language = clean("example", sentence), Language(sense.language)
-    inflected = (
-        token
-        for token in re.finditer(r"\w+", sentence)
-        if words.lemma_of(connection, language.code, language.form(token[0])) == sense.word
-    )
-    written = re.search(rf"(?<!\w){re.escape(sense.word)}\w*", sentence, re.IGNORECASE)
-    found = written or next(inflected, None)
+    found = re.search(rf"(?<!\w){re.escape(sense.word)}\w*", sentence, re.IGNORECASE)
+    if not found:
+        tokens = [(language.form(token[0]), token) for token in re.finditer(r"\w+", sentence)]
+        own = words.forms_among(connection, language.code, sense.word, [f for f, _ in tokens])
+        found = next((token for form, token in tokens if form in own), None)
     start, end = found.span() if found else (len(sentence), len(sentence))
     return Example(sentence[:start], sentence[start:end], sentence[end:], "", "", source, 0)

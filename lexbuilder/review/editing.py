@@ -38,9 +38,11 @@ class Written(NamedTuple):
 
 def clean(name: str, text: str) -> str:
     """Text that either database can hold. Only a definition or note may have several lines."""
+    if not text:  # As most fields of an import are.
+        return text
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The {name} has over {MAX_CHARACTERS:,} characters. Shorten it.")
-    if re.search("[\ud800-\udfff]", text):
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
         raise InputError(f"The {name} is not valid text. Check your terminal's encoding.")
     text = unicodedata.normalize("NFC", text.replace("\0", " ").replace("\r\n", "\n"))
     return text.strip() if name in _PARAGRAPHS else " ".join(text.split())
