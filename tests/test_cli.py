@@ -22,6 +22,7 @@ def test_every_command_has_help_and_takes_json(run):
     for path in paths:
         text = run(*path, "--help").out
         assert "--json" in text or "Commands:" in text or path == ("serve",), path
+        assert "Example: " in text or "Commands:" in text, path
     assert run("--version").out == f"lexbuilder {metadata.version('lexbuilder')}\n"
 
 

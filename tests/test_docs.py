@@ -2,7 +2,6 @@
 
 import re
 import shlex
-import shutil
 
 import pytest
 from conftest import ROOT
@@ -38,21 +37,27 @@ def test_the_documented_views_have_the_documented_columns(demo):
         assert demo.sql(f"SELECT * FROM {view} LIMIT 0").columns == columns.split(", ")
 
 
-@pytest.mark.parametrize(
-    "page", ["README.md", "docs/translations.md", "docs/review.md", "docs/formats.md"]
-)
-def test_the_commands_run(run, sample, page, request):
-    if "lexbuilder build" not in "".join(blocks(page, "sh")):
+@pytest.mark.parametrize("page", ["../README", "tutorial", "translations", "review", "formats"])
+def test_the_commands_run(run, sample, write, page, request):
+    script = "".join(blocks(f"docs/{page}.md", "sh"))
+    if "lexbuilder build" not in script:
         request.getfixturevalue("local_demo")
-    for name in ("corpus.txt", "corpus.en", "new.txt"):
-        shutil.copy(sample, name)
-    shutil.copy(sample.with_name("sample.fr.txt"), "corpus.fr")
-    lines = "".join(blocks(page, "sh")).splitlines()
+    for name in ("corpus.txt", "corpus.en", "europarl.en", "wiki/text.txt", "new.txt"):
+        write(name, sample.read_bytes())
+    for name in ("corpus.fr", "europarl.fr"):
+        write(name, sample.with_name("sample.fr.txt").read_bytes())
+    write("more.txt", "".join(f"Crew {n} painted the zeppelin hangar.\n" for n in range(20)))
+    lines = re.sub(r"postgresql://\S+", "moved.db", script).splitlines()
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("lexbuilder")]
     assert commands
     for command in commands:
         if command[1] != "serve":  # It runs until it is stopped.
             assert run(*command[1:], stdin="Aq" * (command[1] == "review")).out
+
+
+def test_the_command_reference_is_current(python):
+    made = python(ROOT / "docs/make_commands.py").out
+    assert made == (ROOT / "docs/commands.md").read_text("utf-8")
 
 
 def test_the_readme_test_command_is_the_one_that_ci_runs():

@@ -25,6 +25,8 @@ def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
     """Build the bundled sample and show an entry.
 
     Unless a database is named, it goes in demo.db, away from your own lexicon.
+
+    Example: lexbuilder demo
     """
     named = db or context.obj or os.environ.get(DATABASE_VARIABLE)
     with o.opened(context, named or DEMO_DATABASE) as lexicon:
@@ -243,14 +245,22 @@ def translate(
 
 @corpus_app.command("list")
 def list_corpora(context: Context, db: o.Db = None, json: o.Json = False) -> None:
-    """List the corpora."""
+    """List the corpora.
+
+    Example: lexbuilder corpus list
+    """
     with o.opened(context, db) as lexicon:
         corpora = lexicon.corpora()
     (print_json if json else views.print_corpora)(corpora)
 
 
 @corpus_app.command()
-def remove(context: Context, name: str, db: o.Db = None, json: o.Json = False) -> None:
+def remove(
+    context: Context,
+    name: Annotated[str, Argument(help="As `corpus list` prints it.")],
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
     """Remove a corpus, with its text and counts.
 
     Example: lexbuilder corpus remove wiki
@@ -265,7 +275,10 @@ def remove(context: Context, name: str, db: o.Db = None, json: o.Json = False) -
 
 @db_app.command()
 def upgrade(context: Context, db: o.Db = None, json: o.Json = False) -> None:
-    """Create the database, or migrate it to this version of lexbuilder."""
+    """Create the database, or migrate it to this version of lexbuilder.
+
+    Example: lexbuilder db upgrade
+    """
     with o.opened(context, db) as lexicon:
         changed = lexicon.upgrade()
     if json:

@@ -78,7 +78,10 @@ def list_entries(
 
 
 def status(context: Context, db: o.Db = None, json: o.Json = False) -> None:
-    """Show the corpora, spaces and runs, and what is stale."""
+    """Show the corpora, spaces and runs, and what is stale.
+
+    Example: lexbuilder status
+    """
     with o.opened(context, db) as lexicon:
         found = lexicon.status()
     (print_json if json else views.print_status)(found)
