@@ -427,8 +427,9 @@ def test_xml_is_read_in_the_encoding_that_the_user_names():
         ("<ROOT>\n<a>", "line 2.*cut short"),
         ("<tmx/>", "opens with <tmx>"),
         ("", "cut short"),
+        ("<ROOT><!--" + "x" * 6_000_000, "a tag or comment has over"),
     ],
-    ids=["entity", "unknown-entity", "deep", "cut", "other", "empty"],
+    ids=["entity", "unknown-entity", "deep", "cut", "other", "empty", "long tag"],
 )
 def test_unfit_xml_is_refused(reader, root, content, message):
     with pytest.raises(InputError, match=f"^terms, .*{message}"):
