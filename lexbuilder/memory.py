@@ -1,11 +1,15 @@
 """Keep the arrays that grow with the text within the memory that a command may use."""
 
+import io
 import mmap
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from weakref import WeakSet
 
 from lexbuilder.errors import InputError, LexbuilderError
 
@@ -14,6 +18,8 @@ _LEAST_GIGABYTES = 1
 # A build holds four such arrays at once, and its vectors and vocabulary beside them.
 _PARTS = 16
 _CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
+
+_mappings: WeakSet[mmap.mmap] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -41,17 +47,65 @@ class Memory:
         size = int(count) * np.dtype(dtype).itemsize
         if size <= self.limit // _PARTS:
             return np.empty(count, dtype)
-        try:
-            with tempfile.TemporaryFile() as file:
-                file.truncate(size)
-                if hasattr(os, "posix_fallocate"):  # Else a full disk would end the process later.
-                    os.posix_fallocate(file.fileno(), 0, size)
-                return np.frombuffer(mmap.mmap(file.fileno(), size), dtype)
-        except OSError as error:
-            raise LexbuilderError(
-                f"{tempfile.gettempdir()}: {error.strerror}. The text needs room there; set TMPDIR "
-                "to a larger disk, or raise --memory."
-            ) from None
+        with _needing_room(), tempfile.TemporaryFile() as file:
+            file.truncate(size)
+            if hasattr(os, "posix_fallocate"):  # Else a full disk would end the process later.
+                os.posix_fallocate(file.fileno(), 0, size)
+            return np.frombuffer(_mapped(file), dtype)
+
+
+class GrowingArray:
+    """An array that comes in pieces. It too moves to a temporary file once it is large.
+
+    A list of the pieces would not do: the allocator keeps their memory after they are let go.
+    """
+
+    def __init__(self, memory: Memory, dtype: Any) -> None:
+        self._dtype, self._room = dtype, memory.limit // _PARTS
+        self._file: IO[bytes] = io.BytesIO()
+
+    def append(self, piece: Any) -> None:
+        with _needing_room():
+            self._file.write(piece.astype(self._dtype, order="C", copy=False))
+            if isinstance(held := self._file, io.BytesIO) and held.tell() > self._room:
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115  (`finish` closes it)
+                self._file.write(held.getbuffer())
+
+    def drop_last(self, count: int) -> None:
+        with _needing_room():
+            self._file.truncate(self._file.seek(-count * self._dtype().itemsize, os.SEEK_END))
+
+    def finish(self) -> Any:
+        """All the pieces end to end, without a copy."""
+        import numpy as np
+
+        held, self._file = self._file, io.BytesIO()
+        if isinstance(held, io.BytesIO):
+            return np.frombuffer(held.getbuffer(), self._dtype)
+        with _needing_room(), held:
+            held.flush()
+            return np.frombuffer(_mapped(held), self._dtype)
+
+
+def _mapped(file: IO[bytes]) -> mmap.mmap:
+    """A new array begins a new step, so the others give up their pages until they are read."""
+    if hasattr(mmap, "MADV_DONTNEED"):
+        for other in list(_mappings):
+            other.madvise(mmap.MADV_DONTNEED)  # The file keeps what was written.
+    mapping = mmap.mmap(file.fileno(), 0)
+    _mappings.add(mapping)
+    return mapping
+
+
+@contextmanager
+def _needing_room() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LexbuilderError(
+            f"{tempfile.gettempdir()}: {error.strerror}. The text needs room there; set TMPDIR "
+            "to a larger disk, or raise --memory."
+        ) from None
 
 
 def _installed() -> int:

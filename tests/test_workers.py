@@ -72,6 +72,15 @@ def test_a_text_kept_on_disk_gives_the_same_lexicon(built_demo, local, contents,
         assert len(mapped) > 5 and contents(small) == contents(expected)
 
 
+def test_a_repeated_file_is_taken_back_from_the_disk(local, write, monkeypatch):
+    monkeypatch.setattr(memory, "_PARTS", 1 << 40)
+    files = [write(f"{n}.txt", text) for n, text in enumerate(["red pear", "red pear", "plum"])]
+    with Lexicon() as small:
+        assert list(small.ingest(files, lang="en").skipped) == ["1.txt"]
+    assert local.sql("SELECT SUM(frequency) FROM word_counts").rows == [(3,)]
+    assert [line.file for line in local.concordance("plum")] == ["2.txt"]
+
+
 def test_the_defaults_follow_the_machine():
     assert Workers().count <= len(os.sched_getaffinity(0))
     assert (Workers(memory=1).count, Workers(3, memory=1).count) == (1, 3)

@@ -16,7 +16,7 @@ def find(stream: Stream, language: Language, headword: Headword) -> Occurrences:
     pattern = Pattern(headword, stream.text.vocabulary, language)
     anchors = stream.anchors(pattern.word) if pattern.word >= 0 else np.empty(0, np.uint32)
     if headword.basis != Basis.LEMMA:
-        anchors = anchors[pattern.matches(stream.text, stream.position[anchors])]
+        anchors = anchors[pattern.matches(stream.text, stream.positions(anchors))]
     return Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span)
 
 

@@ -45,7 +45,7 @@ class Occurrences(NamedTuple):
         return self._replace(anchors=self.anchors[rows])
 
     def positions(self, stream: Stream) -> Ints:
-        return stream.position[self.anchors].astype(np.int64) - self.lead
+        return stream.positions(self.anchors) - self.lead
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from lexbuilder.records.results import Kind
 # With fewer distinct contexts a word keeps one sense, unless a number of senses is asked for.
 FEWEST_TO_DIVIDE = 16
 FEWEST_A_SENSE = 2
+_LEAST_SQUARE = 0.01
 
 
 class FoundSense(NamedTuple):
@@ -110,7 +111,11 @@ class Placer:
         sense_of = known.sense_of
         sums = clustering.group_sums(vectors, sense_of, len(known.kinds))
         self._centres = unit(sums)
-        to_the_others = np.einsum("ij,ij->i", vectors, unit(sums[sense_of] - vectors))
+        # The cosine of each vector to its sense's sum without it, from products alone.
+        squares = np.einsum("ij,ij->i", vectors, vectors)
+        to_all = (vectors @ sums.T)[np.arange(len(vectors)), sense_of]
+        others = np.square(sums).sum(axis=1)[sense_of] - 2 * to_all + squares
+        to_the_others = (to_all - squares) / np.sqrt(np.maximum(others, _LEAST_SQUARE))
         own = (np.sort(to_the_others[sense_of == sense]) for sense in range(len(sums)))
         self._usual = np.array([cosines[len(cosines) // 4] for cosines in own])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lexbuilder.methods.stream import BOUNDARY, Stream
+from lexbuilder.methods.stream import Stream
 from lexbuilder.records.arrays import Flags, Floats, Ints
 
 _LEAST_LIFT = 20
@@ -22,7 +22,7 @@ def recurring_terms(
     flags the terms that stand before nouns. Its words go together far beyond chance, it is not
     mostly part of something longer, and it often follows a cue itself, as commands do not.
     """
-    text, words, position = stream.text, stream.words, stream.position
+    text, words = stream.text, stream.words
     vocabulary = text.vocabulary
     size = len(anchors)
     frequency = np.bincount(words[anchors], minlength=stream.word_count)
@@ -34,17 +34,17 @@ def recurring_terms(
         return vocabulary.term[text.tokens.take(positions, mode="clip")]
 
     def adjoins(firsts: Ints) -> Flags:
-        both = (words[firsts] != BOUNDARY) & (words.take(firsts + 1, mode="clip") != BOUNDARY)
-        return both & (position.take(firsts + 1, mode="clip") == position[firsts] + 1)
+        return stream.steps(firsts) == 1
 
-    pairs = anchors[adjoins(anchors)]
+    steps = stream.steps(anchors)
+    pairs = anchors[steps == 1]
     triples = pairs[adjoins(pairs + 1) & usable[words[pairs + 2]]]
-    linked = anchors[position[anchors + 1] == position[anchors] + 2]
-    link = term_at(position[linked] + 1)
+    linked = anchors[steps == 2]
+    link = term_at(stream.positions(linked) + 1)
     linked = linked[noun_cues[link] | (link == vocabulary.find("-"))]
 
     for firsts, span, length in [(pairs, 2, 2), (triples, 3, 3), (linked, 2, 3)]:
-        starts = position[firsts].astype(np.int64)
+        starts = stream.positions(firsts)
         key = np.zeros(len(firsts), np.int64)
         for step in range(length):
             key = key * 2_000_003 + term_at(starts + step)

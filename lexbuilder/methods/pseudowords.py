@@ -24,7 +24,8 @@ def choose_bigrams(stream: Stream, count: int, random: np.random.Generator) -> l
     low = max(5 * thresholds.entry_frequency(vocabulary.running_words), _FEWEST_OCCURRENCES)
     frequent = vocabulary.words_seen(low)
     usable = (stream.words != BOUNDARY) & (stream.words < frequent)
-    first = np.flatnonzero(usable[:-1] & usable[1:] & (np.diff(stream.position) == 1))
+    first = np.flatnonzero(usable[:-1] & usable[1:])
+    first = first[stream.steps(first) == 1]
     keys = stream.words[first].astype(np.int64) * frequent + stream.words[first + 1]
     keys, counts = np.unique(keys, return_counts=True)
     inside, above = keys[(counts >= low) & (counts <= 2 * low)], keys[counts > 2 * low]
@@ -40,8 +41,8 @@ def choose_bigrams(stream: Stream, count: int, random: np.random.Generator) -> l
 
 def occurrences_of(stream: Stream, bigram: Bigram) -> Occurrences:
     anchors = stream.anchors(bigram[0])
-    adjacent = stream.position[anchors + 1] == stream.position[anchors] + 1
-    return Occurrences(anchors[adjacent & (stream.words[anchors + 1] == bigram[1])], 0, 2, 2)
+    anchors = anchors[stream.words[anchors + 1] == bigram[1]]
+    return Occurrences(anchors[stream.steps(anchors) == 1], 0, 2, 2)
 
 
 def conflate(parts: Sequence[Contexts], words: Sequence[int]) -> tuple[Contexts, Ints]:

@@ -1,13 +1,16 @@
 """Make a vector space: count, weigh, and reduce."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 
+from lexbuilder.memory import GrowingArray, Memory
 from lexbuilder.methods import counting, svd, thresholds
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.weighting import weigh
 from lexbuilder.progress import Progress
-from lexbuilder.records.arrays import Allocate, Floats, Ints
+from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.settings import SpaceSettings, Weighting
 from lexbuilder.records.vectors import CountBlock, Matrix, Projection, Vectors
 from lexbuilder.workers import Workers
@@ -42,7 +45,7 @@ def make_space(
             np.empty((columns, 0), np.float32),
         )
         if settings.weighting == Weighting.ENTROPY:  # It must see all counts before it weighs any.
-            blocks = list(counted)
+            blocks = _held(counted, workers.memory)
             projection.entropy[:] = np.concatenate([block.entropy for block in blocks])[:columns]
             counted = (blocks.pop(0) for _ in range(len(blocks)))
 
@@ -50,7 +53,7 @@ def make_space(
             row_totals = totals[block.first_row : block.first_row + len(block.entropy)]
             return _weighted(block, row_totals, settings.weighting, projection)
 
-        matrix = _stacked(list(workers.map(weigh_block, counted)), workers.memory.array)
+        matrix = _stacked(workers.map(weigh_block, counted), columns, workers.memory)
     words = vocabulary.terms[:rows]
     dimensions = thresholds.dimensions(size) if settings.dimensions is None else settings.dimensions
     if dimensions == 0 or matrix.nnz == 0:
@@ -94,16 +97,27 @@ def _weighted(
     shape = (len(row_totals), len(projection.totals))
     matrix = sparse.csr_array((weights, block.columns, block.bounds.astype(np.int32)), shape=shape)
     matrix.eliminate_zeros()
-    return matrix.copy()  # Without the room that the zeros took.
+    return matrix
 
 
-def _stacked(blocks: list[Matrix], allocate: Allocate) -> Matrix:
-    """Each block is let go once it is copied, so that the matrix is never held twice."""
-    bounds = np.cumsum(np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]))
-    shape, filled = (len(bounds) - 1, blocks[0].shape[1]), 0
-    weights, columns = allocate(bounds[-1], np.float32), allocate(bounds[-1], np.int32)
-    while blocks:
-        block = blocks.pop(0)
-        place, filled = slice(filled, filled + block.nnz), filled + block.nnz
-        weights[place], columns[place] = block.data, block.indices
-    return sparse.csr_array((weights, columns, bounds.astype(np.int32)), shape=shape)
+def _held(blocks: Iterable[CountBlock], memory: Memory) -> list[CountBlock]:
+    """The same blocks, as parts of one array that may be on disk."""
+    cells, emptied, none = GrowingArray(memory, np.int32), [], np.empty(0, np.int32)
+    for block in blocks:
+        cells.append(block.columns)
+        cells.append(block.counts)
+        emptied.append(block._replace(columns=none, counts=none))
+    ends = np.cumsum(np.repeat([block.bounds[-1] for block in emptied], 2))
+    parts = iter(np.split(cells.finish(), ends))
+    return [block._replace(columns=next(parts), counts=next(parts)) for block in emptied]
+
+
+def _stacked(blocks: Iterable[Matrix], width: int, memory: Memory) -> Matrix:
+    weights, columns = GrowingArray(memory, np.float32), GrowingArray(memory, np.int32)
+    sizes = []
+    for block in blocks:
+        weights.append(block.data)
+        columns.append(block.indices)
+        sizes.append(np.diff(block.indptr))
+    bounds = np.cumsum(np.concatenate([[0], *sizes])).astype(np.int32)
+    return sparse.csr_array((weights.finish(), columns.finish(), bounds), (len(bounds) - 1, width))

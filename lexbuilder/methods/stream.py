@@ -12,6 +12,7 @@ from lexbuilder.records.vocabulary import Shape
 
 BOUNDARY = -1
 STRIDE = 32
+_ANCHORS_A_MARK = 8
 _SCANS_AN_INDEX = 30
 
 
@@ -19,13 +20,14 @@ _SCANS_AN_INDEX = 30
 class Stream:
     """`words` has a BOUNDARY on each side of every segment. An index into it is an anchor.
 
-    `position[anchor]` is the place of that word among the text's tokens. A segment is
-    `cased` if it has both capitals and words without, as headings and lower-cased text do not.
+    `marks` has the place among the text's tokens of every so many anchors, and the others are
+    found from there. A segment is `cased` if it has both capitals and words without, as headings
+    and lower-cased text do not.
     """
 
     text: Text
     words: Ints
-    position: Ints
+    marks: Ints
     cased: Flags
     allocate: Allocate
 
@@ -33,14 +35,15 @@ class Stream:
     def of(cls, text: Text, allocate: Allocate = np.empty) -> "Stream":
         vocabulary = text.vocabulary
         size = int(vocabulary.frequency[: vocabulary.word_count].sum()) + len(text.starts)
-        words, position = allocate(size + 1, np.int32), allocate(size + 1, np.uint32)
+        words = allocate(size + 1, np.int32)
+        marks = allocate(size // _ANCHORS_A_MARK + 1, np.uint32)
         tokens = np.require(text.tokens, np.int32, "W")
-        _keep_words(tokens, text.starts, vocabulary.term, vocabulary.word_count, words, position)
+        _keep_words(tokens, text.starts, vocabulary.term, vocabulary.word_count, words, marks)
         small = (vocabulary.shape == Shape.LOWER) & (vocabulary.term < vocabulary.word_count)
         capital = np.isin(vocabulary.shape, [Shape.CAPITALISED, Shape.UPPER])
         cased = np.zeros(len(text.lines), bool)
         _find_both(tokens, text.starts, small, capital, cased)
-        return cls(text, words[:size], position[:size], cased, allocate)
+        return cls(text, words[:size], marks[: -(-size // _ANCHORS_A_MARK)], cased, allocate)
 
     @property
     def word_count(self) -> int:
@@ -74,24 +77,81 @@ class Stream:
         boundaries = np.flatnonzero(self.words == BOUNDARY)
         return np.searchsorted(boundaries, np.arange(0, len(self.words), STRIDE))
 
+    def positions(self, anchors: Ints) -> Ints:
+        """The place of each anchor's word among the tokens."""
+        positions = anchors.astype(np.int64)
+        _to_positions(*self._walked, positions)
+        return positions
+
+    def steps(self, anchors: Ints) -> Ints:
+        """How many tokens further on the next word stands; 0 where either is a boundary."""
+        nexts = np.minimum(anchors.astype(np.int64) + 1, len(self.words) - 1)
+        inside = (self.words[anchors] != BOUNDARY) & (self.words[nexts] != BOUNDARY)
+        return (self.positions(nexts) - self.positions(anchors)) * inside
+
     def anchor_at(self, positions: Ints) -> Ints:
         """The anchor of the word at each token position."""
-        found = np.searchsorted(self.position, positions.astype(np.uint32), side="right") - 1
-        return found.astype(np.uint32)
+        positions = positions.astype(np.uint32)
+        anchors = (np.searchsorted(self.marks, positions, side="right") - 1) * _ANCHORS_A_MARK
+        _to_anchors(*self._walked, positions, anchors)
+        return anchors.astype(np.uint32)
+
+    @cached_property
+    def _walked(self) -> tuple[Ints, Ints, Ints, Ints, int]:
+        return self.words, self.marks, self.text.tokens, self.text.vocabulary.term, self.word_count
 
 
 @kernel
 def _keep_words(
-    tokens: Ints, starts: Ints, term: Ints, word_count: int, words: Ints, position: Ints
+    tokens: Ints, starts: Ints, term: Ints, word_count: int, words: Ints, marks: Ints
 ) -> None:
     size = 0
     for segment in range(len(starts)):
-        words[size], position[size] = BOUNDARY, starts[segment]
+        words[size] = BOUNDARY
+        if size % _ANCHORS_A_MARK == 0:
+            marks[size // _ANCHORS_A_MARK] = starts[segment]
         size += 1
         for place in range(starts[segment], starts[min(segment + 1, len(starts) - 1)]):
             # Written always and kept only for a word, which spares an unpredictable branch.
-            words[size], position[size] = term[tokens[place]], place
+            words[size] = term[tokens[place]]
+            if size % _ANCHORS_A_MARK == 0:
+                marks[size // _ANCHORS_A_MARK] = place
             size += words[size] < word_count
+
+
+@kernel
+def _to_positions(
+    words: Ints, marks: Ints, tokens: Ints, term: Ints, word_count: int, anchors: Ints
+) -> None:
+    for row in range(len(anchors)):
+        anchor, ahead = anchors[row], 1
+        for other in range(anchor - anchor % _ANCHORS_A_MARK, anchor):
+            ahead += words[other] != BOUNDARY
+        place = np.int64(marks[anchor // _ANCHORS_A_MARK])
+        while ahead and place < len(tokens):
+            ahead -= term[tokens[place]] < word_count
+            place += 1
+        anchors[row] = place - 1
+
+
+@kernel
+def _to_anchors(
+    words: Ints,
+    marks: Ints,
+    tokens: Ints,
+    term: Ints,
+    word_count: int,
+    positions: Ints,
+    anchors: Ints,
+) -> None:
+    """Each anchor starts at the last mark before its position."""
+    for row in range(len(anchors)):
+        anchor, ahead = anchors[row], 0
+        for token in tokens[marks[anchor // _ANCHORS_A_MARK] : positions[row] + 1]:
+            ahead += term[token] < word_count
+        while ahead:
+            ahead -= words[anchor] != BOUNDARY
+            anchors[row], anchor = anchor, anchor + 1
 
 
 @kernel

@@ -105,13 +105,13 @@ class Wording:
             return self._vocabulary.terms[word]
         rows, places = np.divmod(cells, 2 * WINDOW)
         offsets = np.where(places < WINDOW, -1 - places, usage.occurrences.span + places - WINDOW)
-        positions = self._stream.position[usage.occurrences.anchors[rows] + offsets]
+        positions = self._stream.positions(usage.occurrences.anchors[rows] + offsets)
         spellings = self._vocabulary.spellings
         return _commonest([spellings[t].strip() for t in self._text.tokens[positions].tolist()])
 
     def _spell(self, usage: Usage, row: int, before: int, after: int) -> str:
         occurrences = usage.occurrences
-        start = int(self._stream.position[occurrences.anchors[row]]) - occurrences.lead
+        start = int(self._stream.positions(occurrences.anchors[row, None])[0]) - occurrences.lead
         text = self._text.spell(start - before, start + occurrences.length + after)
         text = " ".join(printable(text).split())
         return text.lower() if self._lower_case and usage.sense.kind != Kind.NAME else text

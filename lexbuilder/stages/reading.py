@@ -30,20 +30,19 @@ def read_files(
     """The new text, if any, and the reason for each file that was skipped."""
     progress, versions = workspace.progress, Versions(workspace, known)
     seen = {file.digest: f"already in corpus {file.corpus!r}" for file in known}
-    kept: list[Batch] = []
     digests, skipped = {}, {}
     with progress.step("Reading", files.total_bytes(paths)) as advance:
         tokenised = workspace.workers.spread(
             partial(_tokenise, builder.language), _batches(paths, settings, versions, advance)
         )
         for file, of_file in groupby(tokenised, lambda done: done[0].file):
-            hasher, first = hashlib.sha256(), len(kept)
+            hasher, first = hashlib.sha256(), len(builder.batches)
             for batch, tokens, text in of_file:
                 hasher.update(text)
-                kept.append(builder.number(batch, tokens))
+                builder.add(batch, tokens)
             if (digest := hasher.hexdigest()) in seen:
                 skipped[file] = seen[digest]
-                del kept[first:]
+                builder.keep_first(first)
             else:
                 seen[digest], digests[file] = f"the same text as {file}", digest
     skipped |= versions.unchanged
@@ -52,10 +51,10 @@ def read_files(
     if len(empty) == len(names):
         raise InputError(f"{some_of(names)}: there is no text in it. Check the file.")
     skipped |= dict.fromkeys(empty, "no text in it")
-    if not kept:
+    if not builder.batches:
         return None, skipped
     with progress.step("Lemmatising"):
-        return builder.assemble(kept, digests), skipped
+        return builder.assemble(digests), skipped
 
 
 def _tokenise(language: Language, work: tuple[str, list[Paragraph]]) -> tuple[Batch, Cut, bytes]:

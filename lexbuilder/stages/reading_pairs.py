@@ -145,11 +145,10 @@ class PairReader:
         paths = list({file for given in inputs for file in (given.source_file, given.target_file)})
         with progress.step("Reading", files.total_bytes(paths)) as advance:
             work = partial(_tokenise, [builder.language for builder in builders])
-            batches = [
-                [builder.number(*side) for builder, side in zip(builders, sides, strict=True)]
-                for sides in workers.spread(work, self._batches(inputs, alignments, advance))
-            ]
-        if not batches and not self._dropped["repeated"]:
+            for sides in workers.spread(work, self._batches(inputs, alignments, advance)):
+                for builder, side in zip(builders, sides, strict=True):
+                    builder.add(*side)
+        if not self.hashes and not self._dropped["repeated"]:
             names = some_of([files.display_name(given.source_file) for given in inputs])
             raise InputError(
                 f"{names}: no pair has text on both sides that differs. Check the file."
@@ -157,8 +156,9 @@ class PairReader:
         # Pairs are known by their own hashes, so the files need no digests.
         with progress.step("Lemmatising"):
             return [
-                builder.assemble(list(side), {batch.file: "" for batch in side})
-                for builder, side in zip(builders, zip(*batches, strict=True), strict=False)
+                builder.assemble({batch.file: "" for batch in builder.batches})
+                for builder in builders
+                if builder.batches
             ]
 
     def _batches(

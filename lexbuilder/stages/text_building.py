@@ -7,6 +7,7 @@ import numpy as np
 
 from lexbuilder.errors import InputError
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.memory import GrowingArray
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.printable import printable
@@ -28,7 +29,6 @@ _JUNK = " \ufffd"
 @dataclass
 class Batch:
     file: str
-    tokens: Ints
     lengths: Ints
     lines: Ints
     document: Ints
@@ -41,31 +41,40 @@ def tokenise(language: Language, file: str, paragraphs: Sequence[Paragraph]) -> 
     tokens = as_given(given) if given[0] else cut(language, texts)
     by_number = dict(zip(documents, titles, strict=True))
     places = np.array(lines), np.array(documents), by_number
-    return Batch(file, tokens.tokens, tokens.lengths, *places), tokens
+    return Batch(file, tokens.lengths, *places), tokens
 
 
 class TextBuilder:
     def __init__(self, counts: LanguageCounts, workspace: Workspace) -> None:
         self.language, self._counts = counts.language, counts
-        self._progress, self._memory = workspace.progress, workspace.workers.memory
+        self._progress = workspace.progress
         self._tokeniser = Tokeniser(counts.language)
+        self._tokens = GrowingArray(workspace.workers.memory, np.int32)
+        self.batches: list[Batch] = []
 
-    def number(self, batch: Batch, tokens: Cut) -> Batch:
-        """Bring a batch into the numbering of the whole text."""
-        batch.tokens = self._tokeniser.number(tokens)
-        if batch.tokens.max(initial=0) >= MAX_DISTINCT_TOKENS:
+    def add(self, batch: Batch, tokens: Cut) -> None:
+        numbers = self._tokeniser.number(tokens)
+        if numbers.max(initial=0) >= MAX_DISTINCT_TOKENS:
             raise InputError(
                 f"{batch.file}: the text has over {MAX_DISTINCT_TOKENS:,} distinct tokens. "
                 "Take out what is not language."
             )
-        return batch
+        self._tokens.append(numbers)
+        self.batches.append(batch)
 
-    def assemble(self, batches: list[Batch], digests: dict[str, str]) -> ReadText:
-        """`digests` has one for each file, in order. The batches are emptied, to save memory."""
+    def keep_first(self, count: int) -> None:
+        """Take back the batches after so many."""
+        self._tokens.drop_last(sum(int(batch.lengths.sum()) for batch in self.batches[count:]))
+        del self.batches[count:]
+
+    def assemble(self, digests: dict[str, str]) -> ReadText:
+        """`digests` has one for each file, in order."""
+        batches = self.batches
         starts = np.cumsum(np.concatenate([[0], *(batch.lengths for batch in batches)]))
         if starts[-1] > MAX_TOKENS:
             raise InputError(f"The text has over {MAX_TOKENS:,} tokens. Build from a part of it.")
-        types, renumbered = self._by_frequency(batches)
+        tokens = self._tokens.finish()
+        types, renumbered = self._by_frequency(tokens)
         terms = self._counts.terms_with(types)
         vocabulary, inflections = terms.vocabulary(types.spellings, types.counts, types.annotations)
         if vocabulary.word_count == 0:
@@ -74,13 +83,13 @@ class TextBuilder:
                 f"punctuation in its {self.language.code!r} text. Check the file and its language."
             )
 
-        tokens, filled = self._memory.array(starts[-1], np.int32), 0
-        titles: dict[tuple[str, int], str] = {}
-        for batch in batches:
-            tokens[filled : filled + len(batch.tokens)] = renumbered[batch.tokens]
-            filled += len(batch.tokens)
-            batch.tokens = tokens[:0]
-            titles |= {(batch.file, number): title for number, title in batch.titles.items()}
+        for part in np.array_split(tokens, len(batches)):  # In place, with no copy of them all.
+            part[:] = renumbered[part]
+        titles = {
+            (batch.file, number): title
+            for batch in batches
+            for number, title in batch.titles.items()
+        }
         file_numbers = {file: number for number, file in enumerate(digests)}
         keys = [(file_numbers[batch.file] << 32) + batch.document for batch in batches]
         text = Text(
@@ -95,11 +104,10 @@ class TextBuilder:
         counting = Counting(terms.function_words, inflections)
         return ReadText(self.language.code, text, types.annotations, counting, digests)
 
-    def _by_frequency(self, batches: list[Batch]) -> tuple[TokenTypes, Ints]:
+    def _by_frequency(self, tokens: Ints) -> tuple[TokenTypes, Ints]:
         """So numbered, tokens compress better and do not depend on the batches."""
-        counts = np.zeros(1 + max(batch.tokens.max(initial=0) for batch in batches), np.int64)
-        for batch in batches:
-            np.add.at(counts, batch.tokens, 1)
+        counts = np.zeros(1 + tokens.max(initial=0), np.int64)
+        np.add.at(counts, tokens, 1)
         room = FEWEST_SPELLINGS_KEPT + int(counts.sum()) // _TOKENS_A_SPELLING
         # Equally rare tokens all go or all stay, so that their order plays no part.
         too_rare = np.partition(counts, -room - 1)[-room - 1] if len(counts) > room else 0

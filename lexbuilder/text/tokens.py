@@ -12,7 +12,6 @@ from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Token
 from lexbuilder.records.reading import UNANNOTATED, TokenTypes
 from lexbuilder.text.language import Language
-from lexbuilder.text.word_breaks import mark_breaks
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"
 _APOSTROPHE = "['’]"
@@ -105,6 +104,8 @@ def _extract(language: Language, texts: Sequence[str]) -> pl.Series:
     cleaned = [text.replace(_NUL, " ") for text in texts]
     if not language.is_unspaced:
         return pl.Series(cleaned, dtype=pl.String).str.extract_all(_pattern(language))
+    from lexbuilder.text.word_breaks import mark_breaks
+
     marked = pl.Series(mark_breaks(cleaned, language, _NUL), dtype=pl.String)
     tokens = marked.str.extract_all(_pattern(language))
     return tokens.list.eval(pl.element().str.replace_all(_NUL, "", literal=True))
