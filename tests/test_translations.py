@@ -9,6 +9,7 @@ from test_auto import background, lines
 from test_parallel import table
 
 from lexbuilder import InputError, Instance, Lexicon, Seen
+from lexbuilder.records.analysis import Rendering, Transfer
 
 GARDEN = "The plants in the garden need water for their roots."
 FACTORY = "Workers at the plant went on strike over jobs."
@@ -43,6 +44,17 @@ def test_each_sense_of_the_demo_has_its_own_translation(demo):
         "WHERE word = 'plant'"
     )
     assert sorted(rows.rows) == [("plante", 27, 1, "proposed"), ("usine", 19, 1, "proposed")]
+
+
+def test_what_a_tagger_can_tell_is_less_at_stake():
+    def taking(translation, count):
+        return [Rendering(translation, "", count, 1, b"", [])]
+
+    senses = {1: taking("livre", 300), 2: taking("réserver", 100), 3: taking("carnet", 20)}
+    transfer = Transfer(1, 1, senses)
+    assert transfer.at_stake(names=(), verbs=()) == 120
+    assert transfer.at_stake(names=(), verbs={2}) == 20 + 10
+    assert transfer.at_stake(names={3}, verbs={2}) == 10
 
 
 def test_the_work_list_has_the_words_that_translate_differently(local_demo):

@@ -6,7 +6,6 @@ from lexbuilder.db import proposals, translations
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
 from lexbuilder.records.analysis import Evidence
-from lexbuilder.records.results import Kind
 
 
 def read(
@@ -45,5 +44,4 @@ def rewrite(connection: Connection, entries: Mapping[Current, Mapping[int, Evide
         for current, own in entries.items()
         for target, transfer in transfers[current.entry_id].items()
     }
-    names = {one.number for own in senses.values() for one in own if one.kind == Kind.NAME}
-    translations.rewrite(connection, changed, names)
+    translations.rewrite(connection, changed)

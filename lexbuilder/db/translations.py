@@ -1,7 +1,7 @@
 """Store, publish and read what parallel text shows of each sense."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,6 +13,7 @@ from lexbuilder.db.ids import execute_in_batches, in_batches
 from lexbuilder.db.schema import (
     analysis,
     entry,
+    proposal,
     rendering,
     rendering_example,
     reviewed_sense,
@@ -22,32 +23,24 @@ from lexbuilder.db.schema import (
 )
 from lexbuilder.db.sweep import TRANSFER_PARTS
 from lexbuilder.records.analysis import Rendering, Transfer
-from lexbuilder.records.results import AlignedLine, Line
+from lexbuilder.records.results import AlignedLine, Kind, Line
 
 _ROWS_WORTH_ANALYSING = 500
 
 
-def write(
-    connection: Connection,
-    run_id: int,
-    target: str,
-    batch: Sequence[Transfer],
-    names: Container[int],
-) -> None:
-    """Store a batch of transfers, unpublished. `names` are the senses of that kind."""
+def write(connection: Connection, run_id: int, target: str, batch: Sequence[Transfer]) -> None:
+    """Store a batch of transfers, unpublished."""
     keys = bulk.reserve_ids(connection, transfer, len(batch))
     by_key = dict(zip(keys, batch, strict=True))
     rows = [
-        (key, found.entry_id, run_id, target, False, found.scale, found.at_stake(names))
-        for key, found in by_key.items()
+        (key, by_key[key].entry_id, run_id, target, False, by_key[key].scale, at_stake)
+        for key, at_stake in _stakes(connection, by_key).items()
     ]
     bulk.insert(connection, transfer, rows)
     _insert(connection, by_key)
 
 
-def rewrite(
-    connection: Connection, changed: Mapping[tuple[int, str], Transfer], names: Container[int]
-) -> None:
+def rewrite(connection: Connection, changed: Mapping[tuple[int, str], Transfer]) -> None:
     """Replace the renderings of published transfers, which are given by entry and target."""
     query = _current(None, transfer.c.id, transfer.c.entry_id, transfer.c.target_language)
     rows = in_batches(connection, query, transfer.c.entry_id, list({key for key, _ in changed}))
@@ -55,8 +48,20 @@ def rewrite(
     for table in TRANSFER_PARTS:
         execute_in_batches(connection, table.delete(), table.c.transfer_id, list(by_key))
     _insert(connection, by_key)
-    if stakes := [{"key": key, "at_stake": one.at_stake(names)} for key, one in by_key.items()]:
+    if stakes := [{"key": key, "at_stake": n} for key, n in _stakes(connection, by_key).items()]:
         connection.execute(transfer.update().where(transfer.c.id == sa.bindparam("key")), stakes)
+
+
+def _stakes(connection: Connection, transfers: Mapping[int, Transfer]) -> dict[int, int]:
+    query = sa.select(proposal.c.sense_id, proposal.c.kind, proposal.c.part_of_speech)
+    query = query.join(analysis, analysis.c.id == proposal.c.analysis_id)
+    divided = [one.entry_id for one in transfers.values() if len(one.renderings) > 1]
+    rows = list(
+        in_batches(connection, query.where(analysis.c.is_current), analysis.c.entry_id, divided)
+    )
+    names = {number for number, kind, _ in rows if kind == Kind.NAME}
+    verbs = {number for number, _, part in rows if part == "verb"}
+    return {key: one.at_stake(names, verbs) for key, one in transfers.items()}
 
 
 def _insert(connection: Connection, transfers: Mapping[int, Transfer]) -> None:

@@ -35,7 +35,7 @@ from lexbuilder.records.exchange import (
 )
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Kind, Order, ReviewStatus
+from lexbuilder.records.results import Order, ReviewStatus
 from lexbuilder.records.review import Change, Values
 
 _ENTRIES_AT_ONCE = 2000
@@ -239,11 +239,10 @@ def _restore(
 def _restore_entries(
     connection: Connection, language: str, held: list[archive.Entry], ids: dict[str, int]
 ) -> None:
-    added, names, transfers = [], set(), defaultdict(list)
+    added, transfers = [], defaultdict(list)
     for entry in held:
         shown = [archived.unpack_evidence(sense.sense_id, sense.corpus) for sense in entry.senses]
         own = [one.proposal for one in shown]
-        names |= {one.number for one in own if one.kind == Kind.NAME}
         headword = Headword(entry.word, entry.basis, tuple(entry.terms))
         added.append(Analysis(headword, False, entry.frequency, entry.undivided, own, []))
         for target, scale in entry.scales.items():
@@ -254,5 +253,5 @@ def _restore_entries(
     shares = {sense_number(sense.sense_id): sense.share for entry in held for sense in entry.senses}
     proposals.set_shares(connection, shares)
     for target, batch in transfers.items():
-        translations.write(connection, run_id, target, batch, names)
+        translations.write(connection, run_id, target, batch)
         translations.publish(connection, run_id, target)

@@ -73,7 +73,7 @@ class Describer:
                 [],
                 self._stream.text.lines_at(positions, occurrences.length),
                 list(compress(clusters, division.sense == number)),
-                "" if sense.kind == Kind.PHRASE else tagged.usual(usage.contexts.part, PARTS),
+                _part_of_speech(usage),
             )
         return [proposals[number] for number in range(len(found))], centres
 
@@ -102,6 +102,12 @@ class Describer:
 
     def _spell(self, words: list[int]) -> list[str]:
         return [self._vocabulary.terms[word] for word in words]
+
+
+def _part_of_speech(usage: Usage) -> str:
+    if usage.sense.kind == Kind.PHRASE:
+        return ""
+    return tagged.usual(usage.contexts.part, PARTS) or "verb" * usage.sense.is_verb
 
 
 def _examples(rows: Ints, typical: Floats, cluster: Ints, source: Ints) -> Ints:

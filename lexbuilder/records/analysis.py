@@ -1,7 +1,8 @@
 """What the corpus shows of a headword: the machine's side of an entry."""
 
+import math
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from lexbuilder.records.results import AlignedLine, DescriptorPair, Kind, Line
 ADDRESS_BYTES = 8
 _KIND_ORDER = {Kind.WORD: 0, Kind.PHRASE: 1, Kind.NAME: 2}
 _LEAST_GAIN = 0.02
+_WEIGHT_OF_GRAMMAR = 0.1
 
 
 @dataclass(frozen=True)
@@ -78,18 +80,30 @@ class Transfer(NamedTuple):
     scale: float
     renderings: dict[int, list[Rendering]]
 
-    def at_stake(self, names: Container[int]) -> int:
+    def at_stake(self, names: Container[int], verbs: Container[int]) -> int:
         """How many more occurrences each sense's best translation gets right than the word's best.
 
-        The senses that are `names` take no part, and a gain that chance could give is 0.
+        The senses that are `names` take no part, and a gain that chance could give is 0. What is
+        gained just by telling the `verbs` from the rest counts less, since any tagger can do that.
         """
-        counted = [own for sense, own in self.renderings.items() if own and sense not in names]
-        totals: Counter[str] = Counter()
-        for own in counted:
-            for one in own:
-                totals[one.translation.lower()] += one.count
-        gain = sum(own[0].count for own in counted) - max(totals.values(), default=0)
-        return round(gain * self.scale) if gain >= max(3, _LEAST_GAIN * totals.total()) else 0
+        counted = {key: own for key, own in self.renderings.items() if own and key not in names}
+        whole = _gain(counted.values())
+        total = sum(one.count for own in counted.values() for one in own)
+        if whole < max(3, _LEAST_GAIN * total):
+            return 0
+        within = sum(
+            _gain([own for key, own in counted.items() if (key in verbs) == is_verb])
+            for is_verb in (False, True)
+        )
+        return math.ceil((within + _WEIGHT_OF_GRAMMAR * (whole - within)) * self.scale)
+
+
+def _gain(senses: Collection[list[Rendering]]) -> int:
+    totals: Counter[str] = Counter()
+    for own in senses:
+        for one in own:
+            totals[one.translation.lower()] += one.count
+    return sum(own[0].count for own in senses) - max(totals.values(), default=0)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from lexbuilder.methods.contexts import Occurrences
 from lexbuilder.methods.renderings import Renderer, Spans
 from lexbuilder.records.analysis import Rendering, Transfer
 from lexbuilder.records.arrays import Flags, Ints
-from lexbuilder.records.results import AlignedLine, Kind, Translated
+from lexbuilder.records.results import AlignedLine, Translated
 from lexbuilder.stages.adopting import adopt
 from lexbuilder.text.language import Language
 
@@ -77,7 +77,6 @@ def _run(
     with database.reading() as connection:
         mark = history.last_id(connection)
         stored = senses.stored(connection, wanted)
-    names = {s.number for entry in stored for s in entry.senses if s.kind == Kind.NAME}
     blocks = [stored[at : at + _ENTRIES_A_BLOCK] for at in range(0, len(stored), _ENTRIES_A_BLOCK)]
     renderings = translated = 0
     with single_threaded():
@@ -95,7 +94,7 @@ def _run(
                     batch = _dated(
                         connection, run_id, target.code, _allowed(connection, target.code, batch)
                     )
-                    translations.write(connection, run_id, target.code, batch, names)
+                    translations.write(connection, run_id, target.code, batch)
                 renderings += sum(len(own) for one in batch for own in one.renderings.values())
                 translated += sum(len(one.renderings) for one in batch)
                 advance(len(batch))
