@@ -129,7 +129,7 @@ def test_mistakes_get_one_line_with_the_remedy(run, demo_db):
         (["show", "bicylce"], "Did you mean: bicycle?"),
         (["show", "bank", "--experiment", "\udcff"], "No experiment"),
         (["similar", "bank", "--space", "x"], "Spaces: default, rapp"),
-        (["associates", "bank", "-n", "0"], "--limit"),
+        (["associates", "bank", "-n", "-1"], "--limit"),
         (["concordance", "bank", "--sense", "s0"], "Its senses: s"),
         (["concordance", "bank", "--like", "No such thing."], "does not hold 'bank'"),
         (["vectors", "--window", "0"], "--window must be from 1"),

@@ -119,3 +119,17 @@ def test_a_single_line_that_has_grown_is_not_counted_twice(local, write):
     local.ingest(write("a.txt", line), lang="en")
     with pytest.raises(InputError, match="ingested before"):
         local.ingest(write("a.txt", f"{line} zebra"))
+
+
+@pytest.mark.parametrize(
+    ("paths", "name"),
+    [
+        (["wiki", "c.txt"], "wiki"),
+        (["c.txt", "d.txt"], "c"),
+        (["wiki/a.txt", "wiki/b.txt"], "wiki"),
+    ],
+)
+def test_a_corpus_is_named_after_its_folder_or_first_file(local, write, paths, name):
+    for number, file in enumerate(["wiki/a.txt", "wiki/b.txt", "c.txt", "d.txt"]):
+        write(file, f"pear {number}")
+    assert local.ingest(paths, lang="en").corpus.name == name

@@ -216,3 +216,25 @@ def test_workers_and_hash_seed_change_nothing(built_demo, local, python, sample,
     python("-m", "lexbuilder", "build", sample, *options, PYTHONHASHSEED=str(number))
     with Lexicon(built_demo("sqlite")) as expected:
         assert contents(local) == contents(expected)
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_copy_is_the_same_lexicon_and_goes_on_from_there(demo, new_database, contents, kind):
+    demo.merge(demo.entry("plant").senses)
+    with new_database(kind) as location, Lexicon(location) as copied:
+        demo.copy_to(location)
+        assert contents(copied) == contents(demo) and copied.history() == demo.history()
+        assert copied.status().runs == demo.status().runs and copied.status().stale == []
+        for lexicon in (demo, copied):
+            lexicon.undo()
+            lexicon.induce("banks")
+        assert copied.entry("banks") == demo.entry("banks")
+        assert copied.entry("plant") == demo.entry("plant")
+        with pytest.raises(DatabaseError, match="holds a lexicon already"):
+            demo.copy_to(location)
+        assert len(copied.history()) == 2
+
+
+def test_a_missing_lexicon_names_the_file_beside_it(write, run):
+    write("demo.db", "")
+    assert "such as --db demo.db." in run("status", code=1).err

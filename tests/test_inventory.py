@@ -1,5 +1,6 @@
 """What holds for the entries of every method, whatever their quality."""
 
+import json
 import re
 import textwrap
 from pathlib import Path
@@ -240,3 +241,10 @@ def test_words_that_cannot_be_looked_up(demo):
     for word in ("the", "of the", "", "a\0b", "x" * 5000):
         with pytest.raises(InputError):
             demo.entry(word)
+
+
+def test_induce_follows_the_lexicons_granularity_and_seed(local_demo):
+    local_demo.build(granularity=0.8, seed=3)
+    run_id = local_demo.induce("banks").run_id
+    [(settings,)] = local_demo.sql(f"SELECT settings FROM runs WHERE run_id = {run_id}").rows
+    assert {"granularity": 0.8, "seed": 3}.items() <= json.loads(settings).items()

@@ -8,10 +8,12 @@ import sys
 import termios
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 
 import pytest
 
 from lexbuilder import ConflictError, InputError, Lexicon, NotFoundError, Seen
+from lexbuilder.cli.review_screen import Screen
 
 
 def chosen(sense):
@@ -407,3 +409,48 @@ def test_a_reviewed_word_keeps_its_lines_under_another_lemma(local_demo, write):
     local_demo.approve(local_demo.entry("plant").senses)
     local_demo.build(lemmas=write("lemmas.tsv", "plant\therb\nplants\therb\n"))
     assert all(sense.occurrences for sense in local_demo.entry("plant").senses)
+
+
+def test_ranks_in_the_views_run_from_1_with_the_rejected_last(demo, whole):
+    demo.reject(whole.sense_id, translation="plante")
+    demo.edit(whole.sense_id, add_translations="fabrique {f}; atelier")
+    demo.approve(Seen(whole.sense_id, translations=[]))
+
+    def ranked(view):
+        return demo.sql(
+            f"SELECT rank, translation FROM {view} WHERE word = 'plant' ORDER BY 1"
+        ).rows
+
+    every = [(1, "fabrique"), (2, "atelier"), (3, "usine"), (4, "plante")]
+    assert [one.translation for one in demo.entry("plant").senses[0].translations] == [
+        text for _, text in every
+    ]
+    assert (ranked("sense_translations"), ranked("approved_lexicon")) == (every, every[:2])
+
+
+@pytest.mark.parametrize("rows", [12, 18, 24, 80])
+def test_the_chosen_sense_stays_in_view_in_a_small_terminal(local_demo, monkeypatch, rows):
+    monkeypatch.setenv("LINES", str(rows))
+    monkeypatch.setenv("COLUMNS", "200")
+    for number in range(8):
+        local_demo.add("plant", f"added {number}", translations=["taupe"])
+    text = Screen(local_demo.entry("plant"), 5, [5], "1 of 1", "").fitted()
+    [chosen] = [line for line in text.splitlines() if line.startswith("▶")]
+    assert len(text.splitlines()) < rows and "plant" in text.splitlines()[0]
+    assert "new or shifted" in chosen and ("more, which" in text) == (rows < 24)
+
+
+def test_review_since_opens_on_the_sense_that_changed(local_demo, run, write):
+    words = ["secret", "enemy", "embassy", "agent", "police", "informer", "spy"]
+    local_demo.build(
+        write(
+            "more.txt",
+            "".join(f"The {a} was a plant of the {b} {c}.\n" for a, b, c in permutations(words, 3)),
+        )
+    )
+    shown = run("review", "plant", "--since", "last", stdin="q").out
+    marked = {line[2:].split()[0]: line[0] for line in shown.splitlines() if "or shifted" in line}
+    assert marked.keys() == {
+        s.sense_id for s in local_demo.select(words="plant", since="last")[0].senses
+    }
+    assert "▶" in marked.values()

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+from lexbuilder.cli import entry_views, status_views
 from lexbuilder.cli import options as o
-from lexbuilder.cli import views
 from lexbuilder.cli.output import counted, hint, print_json
 from lexbuilder.lexicon.base import DATABASE_VARIABLE
 from lexbuilder.records.results import Built, Induced, Ingested, Space, Translated
-from lexbuilder.records.settings import DEFAULT_SPACE, GRANULARITY, Features, Method, Weighting
+from lexbuilder.records.settings import DEFAULT_SPACE, Features, Method, Weighting
 
 DEMO_DATABASE = "demo.db"
 DEMO_WORD = "plant"
@@ -35,7 +35,7 @@ def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
         entry = lexicon.entry(DEMO_WORD)
     if json:
         return print_json(entry)
-    views.print_entry(entry, examples=3)
+    entry_views.print_entry(entry, examples=3)
     where = "" if named else f" --db {DEMO_DATABASE}"
     return hint(
         f"\nTry `lexbuilder list --translations-differ{where}` and `lexbuilder show bank{where}`.\n"
@@ -56,20 +56,19 @@ def build(
     text_key: o.TextKey = None,
     function_words: o.FunctionWords = None,
     lemmas: o.Lemmas = None,
-    granularity: Annotated[
-        float | None, Option(help=f"{o.GRANULARITY_HELP} Default: as before, else {GRANULARITY}.")
-    ] = None,
+    granularity: o.LastGranularity = None,
     encoder: o.Encoder = None,
-    seed: Annotated[int | None, Option(help="Seed. Default: as before, else 0.")] = None,
+    seed: o.LastSeed = None,
     workers: o.Workers = None,
     memory: o.Memory = None,
     scheduler: o.Scheduler = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Go from text to a lexicon: ingest, vectors, induce and translate.
+    """Go from text to a lexicon, through every stage.
 
-    With no file, bring stale stages up to date.
+    The stages are ingest, vectors, induce and translate. With no file, bring stale stages
+    up to date.
 
     Example: lexbuilder build memory.tmx --lang en --to fr
     """
@@ -90,7 +89,14 @@ def build(
             encoder=encoder,
             seed=seed,
         )
-    (print_json if json else _print_built)(built)
+        is_reviewed = bool(lexicon.history(limit=1))
+    if json:
+        return print_json(built)
+    _print_built(built)
+    option = "--translations-differ" if built.translated else "--min-senses 2"
+    if is_reviewed:
+        option = "--since last"
+    return hint(f"Next: `lexbuilder list {option}`, then `review` with that filter, or `serve`.")
 
 
 def ingest(
@@ -181,14 +187,14 @@ def induce(
     senses: Annotated[
         int | None, Option(help="How many senses. Default: auto chooses, the others find 2.")
     ] = None,
-    granularity: o.Granularity = GRANULARITY,
+    granularity: o.LastGranularity = None,
     encoder: o.Encoder = None,
     features: o.Features = Features.GLOBAL,
     svd: o.Svd = True,
     space: o.MethodSpace = None,
     experiment: o.Experiment = None,
     lang: o.Lang = None,
-    seed: o.Seed = 0,
+    seed: o.LastSeed = None,
     workers: o.Workers = None,
     memory: o.Memory = None,
     scheduler: o.Scheduler = None,
@@ -251,7 +257,7 @@ def list_corpora(context: Context, db: o.Db = None, json: o.Json = False) -> Non
     """
     with o.opened(context, db) as lexicon:
         corpora = lexicon.corpora()
-    (print_json if json else views.print_corpora)(corpora)
+    (print_json if json else status_views.print_corpora)(corpora)
 
 
 @corpus_app.command()
@@ -271,6 +277,27 @@ def remove(
         return print_json(removed)
     print(f"Removed corpus {removed.name!r} ({counted(removed.words, 'word')}).")
     return hint("Next: `lexbuilder build` brings the vectors and senses up to date.")
+
+
+@db_app.command()
+def copy(
+    context: Context,
+    target: Annotated[str, Argument(help="A new SQLite file, or an empty PostgreSQL database.")],
+    db: o.Db = None,
+    json: o.Json = False,
+) -> None:
+    """Copy the text, senses and history to another database.
+
+    Example: lexbuilder db copy postgresql://localhost/lexicon
+    """
+    with o.opened(context, db) as lexicon:
+        lexicon.copy_to(target)
+    with o.opened(context, target) as copied:
+        status = copied.status()
+    if json:
+        return print_json(status)
+    print(f"Copied the lexicon to {status.database}.")
+    return hint("Next: name it with --db or in LEXBUILDER_DB. The two now change apart.")
 
 
 @db_app.command()
@@ -297,8 +324,6 @@ def _print_built(built: Built) -> None:
         _print_translated(translated)
     if not (built.spaces or built.induced or built.translated):
         print("Everything is up to date.")
-    option = "--translations-differ" if built.translated else "--min-senses 2"
-    hint(f"Next: `lexbuilder list {option}`, or `lexbuilder show WORD`.")
 
 
 def _print_ingested(ingested: Ingested) -> None:
@@ -313,13 +338,13 @@ def _print_ingested(ingested: Ingested) -> None:
         )
     if corpus := ingested.corpus:
         sizes = f"{counted(corpus.words, 'word')} in {counted(corpus.documents, 'document')}"
-        print(f"Added corpus {corpus.name!r} ({views.languages(corpus)}): {sizes}.")
+        print(f"Added corpus {corpus.name!r} ({status_views.languages(corpus)}): {sizes}.")
     else:
         print("No text was added.")
 
 
 def _print_space(space: Space) -> None:
-    print(f"Made space {space.name!r} ({space.language}): {views.describe_space(space)}.")
+    print(f"Made space {space.name!r} ({space.language}): {status_views.describe_space(space)}.")
 
 
 def _print_induced(induced: Induced) -> None:

@@ -23,9 +23,9 @@ _LINE_HELP = "An example's number as `show` prints it, or a corpus line as FILE:
 
 app = Typer(help="Decide on senses, from a script or by hand.", no_args_is_help=True)
 
-Id = Annotated[str, Argument(metavar="ID", help="A sense, such as s7.")]
-Ids = Annotated[list[str], Argument(metavar="ID...", help="Senses, such as s7.")]
-Lines = Annotated[list[str], Argument(metavar="LINE...", help=_LINE_HELP)]
+Id = Annotated[str, Argument(help="A sense, such as s7.")]
+Ids = Annotated[list[str], Argument(help="Senses, such as s7.")]
+Lines = Annotated[list[str], Argument(help=_LINE_HELP)]
 OneTranslation = Annotated[
     str | None, Option("--translation", help="Decide on this translation, and not on the sense.")
 ]
@@ -43,7 +43,7 @@ Note = Annotated[str | None, Option(help="A note for other reviewers.")]
 def approve(
     context: Context,
     filters: Filters,
-    ids: Annotated[list[str] | None, Argument(metavar="ID...", help="Senses, such as s7.")] = None,
+    ids: Annotated[list[str] | None, Argument(help="Senses, such as s7.")] = None,
     translation: OneTranslation = None,
     every: Annotated[
         bool, Option("--all", help="Approve all proposed senses that pass the filters.")
@@ -184,7 +184,7 @@ def split(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Split a sense in two: where its tree divides, or around chosen examples.
+    """Split a sense in two, by its tree or around chosen examples.
 
     Example: lexbuilder sense split s7 --example 2 --example news.txt:1204
     """
@@ -201,8 +201,8 @@ def add(
     part_of_speech: PartOfSpeech = None,
     note: Note = None,
     translation: Annotated[list[str] | None, Option(help='Such as "usine {f}".')] = None,
-    example: Annotated[
-        list[str] | None, Option(metavar="SENTENCE", help="Builds find the lines that are like it.")
+    sentence: Annotated[
+        list[str] | None, Option(help="A use of the sense. Builds find the lines that are like it.")
     ] = None,
     to: o.To = None,
     lang: o.Lang = None,
@@ -224,7 +224,7 @@ def add(
             note=note,
             translations=translation or [],
             to=to,
-            sentences=example or [],
+            sentences=sentence or [],
         )
     _report(made, json)
 
@@ -270,7 +270,7 @@ def history(
     about: Annotated[
         str | None, Argument(help="A word, a sense id or a change's number. Default: all.")
     ] = None,
-    reviewer: Annotated[str | None, Option(help="Only this reviewer's changes.")] = None,
+    by: Annotated[str | None, Option(help="Only this reviewer's changes.")] = None,
     limit: Annotated[
         int | None, Option("--limit", "-n", help="0 for all. Default: 20, or all with --json.")
     ] = None,
@@ -287,7 +287,7 @@ def history(
         found = lexicon.history(
             int(str(about)) if is_number else about,
             lang=lang,
-            by=reviewer,
+            by=by,
             limit=_PREVIEWED if limit is None and not json else limit or None,
         )
     if json:
@@ -306,7 +306,7 @@ def undo(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Reverse a change, or say which later one is in the way.
+    """Reverse a change, or name the later one in its way.
 
     Example: lexbuilder undo 12
     """
@@ -338,7 +338,10 @@ def _approve_all(lexicon: Lexicon, entries: list[Entry], yes: bool, json: bool) 
     asked = not (yes or json) and senses and sys.stdin.isatty() and typer.confirm("Approve them?")
     if yes or asked:
         made = lexicon.approve(senses)
-        return print_json(made) if json else changes.print_change(made, 0)
+        if json:
+            return print_json(made)
+        changes.print_change(made, 0)
+        return hint("Next: `lexbuilder export FILE.tbx`; or `lexbuilder undo` takes it back.")
     if json:
         return print_json_array(entries)
     return hint("Nothing was changed. Add --yes to approve." if senses else "No sense matches.")

@@ -171,7 +171,7 @@ def translations(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Score the choice of translations, beside always taking the commonest.
+    """Score the choice of translations, beside the commonest.
 
     Example: lexbuilder evaluate translations --held-out test.en test.fr
     """

@@ -53,7 +53,9 @@ def export(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Write the approved lexicon for an MT system, or a review sheet (xlsx, csv) for translators.
+    """Write the approved lexicon, or a review sheet.
+
+    The lexicon is for an MT system, and the sheet (xlsx, csv) for translators.
 
     Example: lexbuilder export terms.tbx --format tbx
     """
@@ -96,9 +98,9 @@ def import_file(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Read a review sheet back, or bring in a lexicon, as one step to undo.
+    """Read a review sheet back, or bring in a lexicon.
 
-    In a terminal it shows what would change, and asks.
+    In a terminal it shows what would change, and asks. It is one step to undo.
 
     Example: lexbuilder import reviewed.xlsx --reviewer Amina
     """
@@ -112,16 +114,15 @@ def import_file(
         _print_imported(done)
         if asks and done.changed and typer.confirm("Apply it?"):
             done = lexicon.import_file(file, lang=lang, to=to, encoding=encoding)
-    if not done.applied or not done.changed:
-        return print("Nothing was changed.")
+        if not done.applied or not done.changed:
+            return print("Nothing was changed.")
+        has_text = bool(lexicon.corpora())
     if done.change:
         print(f"Applied as change {done.change.change_id}.")
-    sheet = done.format == "sheet"
-    return (
-        None
-        if sheet
-        else hint("Next: `lexbuilder build` finds their lines, then `lexbuilder gaps`.")
-    )
+    if done.format == "sheet":
+        return hint("Next: `lexbuilder export FILE.tbx`; or `lexbuilder undo` takes it back.")
+    build = "`lexbuilder build`" if has_text else "`lexbuilder build FILE` with a corpus"
+    return hint(f"Next: {build} finds their lines, then `lexbuilder gaps`.")
 
 
 def gaps(
@@ -135,7 +136,9 @@ def gaps(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Show what the corpus has and the approved lexicon lacks, and what it never supports.
+    """Compare the approved lexicon with the corpus.
+
+    Shows what the corpus has and the lexicon lacks, and what the corpus never supports.
 
     Example: lexbuilder gaps --to fr
     """

@@ -55,7 +55,7 @@ Lemmas = Annotated[
     str | None, Option(metavar="FILE", help="Your own table of form and lemma, from now on.")
 ]
 Word = Annotated[str, Argument(help="An entry, or a form of its lemma.")]
-Limit = Annotated[int, Option("--limit", "-n", help="How many to print.")]
+Limit = Annotated[int, Option("--limit", "-n", help="How many to print; 0 for all.")]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The result is the same.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Share the work out through this Dask scheduler.")
@@ -64,7 +64,8 @@ Memory = Annotated[
     float | None,
     Option(metavar="GB", help="Beyond it, the text is kept on disk. Default: half the machine's."),
 ]
-Seed = Annotated[int, Option(help="Seed for sampling and clustering.")]
+_SEED_HELP = "Seed for sampling and clustering."
+Seed = Annotated[int, Option(help=_SEED_HELP)]
 Encoding = Annotated[str, Option(help="The files' encoding.")]
 Name = Annotated[str | None, Option(help="The corpus's name. Default: the file's or folder's.")]
 Space = Annotated[str, Option(help="A vector space's name.")]
@@ -78,8 +79,13 @@ Encoder = Annotated[
     str | None,
     Option(metavar="MODEL", help="Join a sentence encoder's vectors: an ONNX hub name or folder."),
 ]
-GRANULARITY_HELP = "From 0 (coarse senses) to 1 (fine)."
-Granularity = Annotated[float, Option(help=GRANULARITY_HELP)]
+_GRANULARITY_HELP = "From 0 (coarse senses) to 1 (fine)."
+Granularity = Annotated[float, Option(help=_GRANULARITY_HELP)]
+LastGranularity = Annotated[
+    float | None,
+    Option(help=f"{_GRANULARITY_HELP} Default: the lexicon's, else {settings.GRANULARITY}."),
+]
+LastSeed = Annotated[int | None, Option(help=f"{_SEED_HELP} Default: the lexicon's, else 0.")]
 Reviewer = Annotated[
     str | None,
     Option(help="Your name in the history. Default: $LEXBUILDER_REVIEWER, else your login."),

@@ -1,4 +1,4 @@
-"""Progress on standard error: bars on a terminal, and a line a step in a log."""
+"""Progress on standard error: bars on a terminal, and a line now and then in a log."""
 
 import sys
 import time
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from lexbuilder.progress import Advance, Progress
 
 _SECONDS_WORTH_A_LINE = 2
+_SECONDS_BETWEEN_LINES = 20
 
 
 class TerminalProgress(Progress):
@@ -17,8 +18,10 @@ class TerminalProgress(Progress):
     @contextmanager
     def step(self, description: str, total: int | None = None) -> Iterator[Advance]:
         started = time.monotonic()
-        if self._busy or not sys.stderr.isatty():
+        if self._busy:
             yield lambda amount: None
+        elif not sys.stderr.isatty():
+            yield self._logging(description, total)
         else:
             self._busy = True
             try:
@@ -28,6 +31,18 @@ class TerminalProgress(Progress):
                 self._busy = False
         if (seconds := time.monotonic() - started) >= _SECONDS_WORTH_A_LINE:
             self.note(f"{description}: {seconds:.0f} s")
+
+    def _logging(self, description: str, total: int | None) -> Advance:
+        done, due = 0, time.monotonic() + _SECONDS_BETWEEN_LINES
+
+        def advance(amount: int) -> None:
+            nonlocal done, due
+            done += amount
+            if total and time.monotonic() >= due:
+                due = time.monotonic() + _SECONDS_BETWEEN_LINES
+                self.note(f"{description}: {min(done / total, 1):.0%}")
+
+        return advance
 
     def note(self, message: str) -> None:
         print(message, file=sys.stderr)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from lexbuilder.cli import entry_views, status_views
 from lexbuilder.cli import options as o
-from lexbuilder.cli import views
 from lexbuilder.cli.filters import filtered
 from lexbuilder.cli.output import hint, print_json, print_json_array, print_table
 from lexbuilder.records.filters import Filters
@@ -33,7 +33,7 @@ def show(
         entry = lexicon.entry(word, lang=lang, experiment=experiment)
     if json:
         return print_json(entry)
-    views.print_entry(entry, examples)
+    entry_views.print_entry(entry, examples)
     if entry.word.casefold() != word.strip().casefold() and word.isalpha():
         hint(f"\n{word!r} counts as {entry.word!r}. For its own entry: `lexbuilder induce {word}`.")
     return None
@@ -71,10 +71,10 @@ def list_entries(
         return print_json_array(entries)
     if not entries:
         return hint("No entry matches. `lexbuilder status` tells what has been built.")
-    views.print_summaries(entries, filters["translations_differ"])
+    entry_views.print_summaries(entries, filters["translations_differ"])
     if cut_short and len(entries) == _ENTRIES_SHOWN:
         hint(f"These are the first {_ENTRIES_SHOWN}. For all: --limit 0.")
-    return None
+    return hint("Next: `lexbuilder show WORD`, or `lexbuilder review` with the same filters.")
 
 
 def status(context: Context, db: o.Db = None, json: o.Json = False) -> None:
@@ -84,7 +84,7 @@ def status(context: Context, db: o.Db = None, json: o.Json = False) -> None:
     """
     with o.opened(context, db) as lexicon:
         found = lexicon.status()
-    (print_json if json else views.print_status)(found)
+    (print_json if json else status_views.print_status)(found)
 
 
 def associates(
@@ -95,12 +95,12 @@ def associates(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """List the words that occur next to a word, by log-likelihood ratio.
+    """List a word's neighbours, by log-likelihood ratio.
 
     Example: lexbuilder associates palm
     """
     with o.opened(context, db) as lexicon:
-        found = lexicon.associates(word, lang=lang, limit=limit)
+        found = lexicon.associates(word, lang=lang, limit=limit or None)
     if json:
         return print_json(found)
     return print_table(["word", "score", "count"], [(a.word, a.score, a.count) for a in found])
@@ -121,7 +121,7 @@ def similar(
     Example: lexbuilder similar palm --space rapp --metric city-block
     """
     with o.opened(context, db) as lexicon:
-        found = lexicon.similar(word, lang=lang, space=space, metric=metric, limit=limit)
+        found = lexicon.similar(word, lang=lang, space=space, metric=metric, limit=limit or None)
     if json:
         return print_json(found)
     return print_table(["word", "similarity"], [(s.word, s.score) for s in found])
@@ -141,7 +141,7 @@ def descriptors(
     Example: lexbuilder descriptors bass
     """
     with o.opened(context, db) as lexicon:
-        pairs = lexicon.descriptors(word, lang=lang, space=space, limit=limit)
+        pairs = lexicon.descriptors(word, lang=lang, space=space, limit=limit or None)
     if json:
         return print_json(pairs)
     rows = [(rank, p.first_word, p.second_word, p.score) for rank, p in enumerate(pairs, 1)]
@@ -155,7 +155,7 @@ def concordance(
     like: Annotated[
         str | None, Option(metavar="SENTENCE", help="Only lines in this sentence's sense.")
     ] = None,
-    limit: Annotated[int, Option("--limit", "-n", help="How many to print; 0 for all.")] = 20,
+    limit: o.Limit = 20,
     lang: o.Lang = None,
     db: o.Db = None,
     json: o.Json = False,
@@ -166,7 +166,7 @@ def concordance(
     """
     with o.opened(context, db) as lexicon:
         lines = lexicon.concordance(word, lang=lang, sense=sense, like=like, limit=limit or None)
-    (print_json_array if json else views.print_lines)(lines)
+    (print_json_array if json else entry_views.print_lines)(lines)
 
 
 def sql(
@@ -179,7 +179,8 @@ def sql(
 
     Views: word_counts, pair_counts, word_vectors, descriptor_pairs, sense_inventory,
     sense_descriptors, sense_examples, sense_translations, translation_examples,
-    approved_lexicon, review_history, context_clusters and runs.
+    approved_lexicon, review_history, context_clusters and runs. To see a view's columns,
+    run "SELECT * FROM sense_inventory LIMIT 1".
 
     Example: lexbuilder sql "SELECT label, share FROM sense_inventory WHERE word = 'bank'"
     """

@@ -16,9 +16,7 @@ from lexbuilder.records.results import Order, ReviewStatus
 def review(
     context: Context,
     filters: Filters,
-    named: Annotated[
-        list[str] | None, Argument(metavar="[WORD]...", help="Only these words.")
-    ] = None,
+    headwords: Annotated[list[str] | None, Argument(help="Only these words.")] = None,
     order: Annotated[Order, Option("--sort", help="The order of the queue.")] = Order.USEFUL,
     restart: Annotated[
         bool, Option("--restart", help="Forget which entries you have skipped.")
@@ -35,8 +33,8 @@ def review(
     """
     from lexbuilder.cli.walk import Walk
 
-    if named:
-        filters["words"] = [*named, *(filters["words"] or [])]
+    if headwords:
+        filters["words"] = [*headwords, *(filters["words"] or [])]
     elif not filters["status"] and filters["since"] is None:
         filters["status"] = ReviewStatus.PROPOSED
     with opened(context, db, reviewer=reviewer, keep_text=True) as lexicon:
@@ -47,6 +45,6 @@ def review(
             return print_json(queue)
         if not queue:
             return hint("Nothing in the queue matches. `lexbuilder status` shows the progress.")
-        made = Walk(lexicon, queue, filters["lang"], filters["to"]).run()
+        made = Walk(lexicon, queue, filters).run()
     print(f"Saved {counted(made, 'change')}.")
     return hint("Next: `lexbuilder history`, or `lexbuilder export FILE.tbx`.") if made else None

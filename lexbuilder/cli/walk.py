@@ -1,37 +1,38 @@
 """The review in a terminal: an entry on the screen, and a key for each decision."""
 
+import textwrap
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import typer
 
-from lexbuilder.cli import views
 from lexbuilder.cli.keyboard import Keyboard
-from lexbuilder.cli.output import cell, dim
+from lexbuilder.cli.output import cell, dim, screen_width
+from lexbuilder.cli.review_screen import Screen
 from lexbuilder.errors import InputError, LexbuilderError, NotFoundError
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.lookup.choosing import into
+from lexbuilder.records.filters import Filters
 from lexbuilder.records.grammar import join_translations, split_translations
 from lexbuilder.records.results import Entry, ReviewStatus, Sense
 from lexbuilder.records.review import Change
 from lexbuilder.review.wording import describe
 
-_SHORT_HELP = "a approve  r reject  A all  1-9 translation  n skip  u undo  ? more  q quit"
 _HELP = """\
 a approve   r reject   o reopen   A or Enter approve all   j k other sense
 1-9 reject or reopen a translation   + approve one   t edit them   e edit
-m merge   s split   S split by examples   v move   p pin   N add a sense"""
+m merge   s split   S split by examples   v move   p pin   N add a sense
+n or Space next entry   b back   Ctrl-C cancels a question"""
 _FIELDS = {"l": "label", "d": "definition", "p": "part_of_speech", "n": "note", "h": "headword"}
-_EXAMPLES = 5
 _CLEAR = "\x1b[2J\x1b[H"
 
 
 class Walk:
-    def __init__(
-        self, lexicon: Lexicon, queue: list[str], lang: str | None, to: str | None
-    ) -> None:
-        self._lexicon, self._queue, self._lang = lexicon, queue, lang
-        self._to = to and lexicon.target(to, lang=lang)
+    def __init__(self, lexicon: Lexicon, queue: list[str], filters: Filters) -> None:
+        self._lexicon, self._queue, self._lang = lexicon, queue, filters["lang"]
+        self._to = filters["to"] and lexicon.target(filters["to"], lang=self._lang)
+        self._since = filters["since"]
         self._keyboard = Keyboard()
         self._place, self._cursor, self._message = 0, -1, ""
         self._made: list[tuple[Change, int, int]] = []
@@ -66,6 +67,8 @@ class Walk:
                     break
                 try:
                     self._press(key)
+                except KeyboardInterrupt:
+                    self._message = "Cancelled."
                 except LexbuilderError as error:
                     self._message = typer.style(cell(error), fg="red")
         except (EOFError, KeyboardInterrupt):
@@ -86,21 +89,21 @@ class Walk:
 
     def _show(self, entry: Entry) -> None:
         self._senses = senses = [into(sense, self._to) for sense in entry.senses]
+        changed = self._changed(entry)
         if not 0 <= self._cursor < len(senses):
-            self._cursor = next(iter(self._proposed()), 0)
-        if self._keyboard.is_terminal:
-            print(_CLEAR, end="")
-        typer.echo(dim(f"{self._place + 1:,} of {len(self._queue):,}  "), nl=False)
-        views.print_heading(entry)
-        for number, sense in enumerate(senses):
-            if number == self._cursor:
-                print("\n▶ ", end="")
-                views.print_sense(sense, _EXAMPLES, entry.word, numbered=True)
-            else:
-                print("\n  ", end="")
-                views.print_brief(sense)
-        typer.echo(f"\n{self._message}\n{dim(_SHORT_HELP)}")
+            self._cursor = next(iter(changed or self._proposed()), 0)
+        place = f"{self._place + 1:,} of {len(self._queue):,}"
+        screen = Screen(replace(entry, senses=senses), self._cursor, changed, place, self._message)
+        typer.echo(_CLEAR + screen.fitted() if self._keyboard.is_terminal else screen.whole())
         self._message = ""
+
+    def _changed(self, entry: Entry) -> list[int]:
+        """The places of the senses for which `--since` has queued the entry."""
+        if self._since is None:
+            return []
+        found = self._lexicon.select(words=[entry.word], since=self._since, lang=self._lang)
+        ids = {sense.sense_id for one in found for sense in one.senses}
+        return [at for at, sense in enumerate(entry.senses) if sense.sense_id in ids]
 
     def _press(self, key: str) -> None:
         sense = self._senses[self._cursor]
@@ -128,7 +131,10 @@ class Walk:
 
     def _tell(self, change: Change) -> None:
         parts = (f"{one.sense_id} {'; '.join(describe(one))}" for one in change.senses)
-        self._message = cell(f"{change.action.capitalize()}: {' | '.join(parts)}")
+        if change.action == "approve":  # Each of their translations would fill the screen.
+            parts = (f"{one.sense_id} {one.word}" for one in change.senses)
+        told = cell(f"{change.action.capitalize()}: {' | '.join(parts)}")
+        self._message = textwrap.shorten(told, 2 * screen_width(), placeholder=" …")
 
     def _advance(self, everything: bool) -> None:
         waiting = [number for number in self._proposed() if number != self._cursor]

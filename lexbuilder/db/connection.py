@@ -168,11 +168,17 @@ class Database:
         if found is None:
             raise DatabaseError(
                 f"There is no lexicon in {self}. "
-                "Make one with `lexbuilder build FILE --lang LANG`, or name another with --db."
+                "Make one with `lexbuilder build FILE --lang LANG`, or name another with --db"
+                f"{self._neighbour()}."
             )
         if found != schema.REVISION:
             raise DatabaseError(f"{self} has an older layout. Run `lexbuilder db upgrade`.")
         self._checked = True
+
+    def _neighbour(self) -> str:
+        others = Path(str(self)).parent.glob("*.db") if self.is_sqlite else []
+        other = min((one for one in others if one != Path(str(self))), default=None)
+        return f", such as --db {other}" if other else ""
 
 
 def _parse(location: str) -> sa.URL:

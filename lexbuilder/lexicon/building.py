@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import closing
 from importlib import resources
 
 from lexbuilder.db import corpora, translations
+from lexbuilder.db.connection import Database
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon.base import Base, FilePath, as_list
 from lexbuilder.records.results import Built, Corpus, Induced, Ingested, Space, Translated
 from lexbuilder.records.settings import (
     DEFAULT_SPACE,
-    GRANULARITY,
     Features,
     Format,
     InduceSettings,
@@ -138,28 +139,32 @@ class Building(Base):
         lang: str | None = None,
         method: Method | str = Method.AUTO,
         senses: int | None = None,
-        granularity: float = GRANULARITY,
+        granularity: float | None = None,
         encoder: str | None = None,
         space: str | None = None,
         features: Features | str = Features.GLOBAL,
         svd: bool = True,
         experiment: str | None = None,
-        seed: int = 0,
+        seed: int | None = None,
     ) -> Induced:
         """Find the senses of these words, forms or phrases, or of all words.
 
         Vectors that are missing or stale are made first, and once the lexicon has been translated,
-        new senses are too. An experiment replaces nothing.
+        new senses are too. An experiment replaces nothing. `granularity` and `seed` are the last
+        build's unless given.
         """
         from lexbuilder.stages import induce, translate
 
         check_name("--experiment", experiment)
-        settings = InduceSettings.of(
-            method, senses, space, granularity, encoder, features, svd, seed
-        )
         workspace = self._workspace()
         with building(self._database):
             language = workspace.language(lang)
+            last = induce.last_settings(workspace, language)
+            granularity = last.granularity if granularity is None else granularity
+            seed = last.seed if seed is None else seed
+            settings = InduceSettings.of(
+                method, senses, space, granularity, encoder, features, svd, seed
+            )
             with self._database.reading() as connection:
                 translated = translations.targets_of(connection, language.code)
             if typed := as_list(words):
@@ -196,6 +201,14 @@ class Building(Base):
             removed = remove_corpus(self._database, name)
             settle(self._workspace())
             return removed
+
+    def copy_to(self, db: FilePath) -> None:
+        """Copy everything, with its ids, into a new file or an empty PostgreSQL database."""
+        from lexbuilder.db.copying import copy
+
+        self._database.check()
+        with closing(Database(os.fspath(db))) as target, building(target, create=True):
+            copy(self._database, target, self._progress)
 
     def upgrade(self) -> bool:
         """Create the database or migrate it to this version. Return whether it changed."""

@@ -11,6 +11,7 @@ from lexbuilder.lookup.choosing import MAX_NUMBER
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.headword import Headword
+from lexbuilder.records.printable import printable
 from lexbuilder.records.results import (
     Associate,
     Corpus,
@@ -91,7 +92,9 @@ class Reading(Base):
         with self._database.reading() as connection:
             return corpora.catalogue(connection)
 
-    def associates(self, word: str, *, lang: str | None = None, limit: int = 20) -> list[Associate]:
+    def associates(
+        self, word: str, *, lang: str | None = None, limit: int | None = 20
+    ) -> list[Associate]:
         """The words seen within two content words of this one, by log-likelihood ratio."""
         from lexbuilder.lookup import neighbours
 
@@ -104,7 +107,7 @@ class Reading(Base):
         lang: str | None = None,
         space: str = DEFAULT_SPACE,
         metric: Metric | str = Metric.COSINE,
-        limit: int = 20,
+        limit: int | None = 20,
     ) -> list[ScoredWord]:
         """The words whose vectors are nearest to this one's."""
         from lexbuilder.lookup import neighbours
@@ -113,7 +116,12 @@ class Reading(Base):
         return neighbours.similar(*found, space, choice(Metric, metric), limit)
 
     def descriptors(
-        self, word: str, *, lang: str | None = None, space: str | None = None, limit: int = 10
+        self,
+        word: str,
+        *,
+        lang: str | None = None,
+        space: str | None = None,
+        limit: int | None = 10,
     ) -> list[DescriptorPair]:
         """Rapp's descriptor pairs, best first. There are 190 at most."""
         from lexbuilder.lookup import neighbours
@@ -141,7 +149,8 @@ class Reading(Base):
             from lexbuilder.lookup import tagging
 
             sense = tagging.sense_of(workspace, language, word, like)
-            self._progress.note(f"The sentence has sense {sense}.")
+            labels = {one.sense_id: one.label for one in self.entry(word, lang=lang).senses}
+            self._progress.note(f"The sentence has sense {sense} ({printable(labels[sense])}).")
         if sense is not None:
             return concordance.of_sense(workspace, language, word, sense, limit)
         return concordance.of_word(workspace, language, word, limit)
@@ -156,7 +165,7 @@ class Reading(Base):
         return query.select(self._database, select)
 
     def _look_up(
-        self, word: str, lang: str | None, limit: int
+        self, word: str, lang: str | None, limit: int | None
     ) -> tuple[Workspace, Language, Headword]:
         check_range("--limit", limit, 1, MAX_NUMBER)
         workspace = self._workspace()

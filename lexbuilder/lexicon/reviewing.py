@@ -10,6 +10,7 @@ from lexbuilder.lexicon.base import Base
 from lexbuilder.lookup import choosing, headwords
 from lexbuilder.lookup.choosing import MAX_NUMBER
 from lexbuilder.records.filters import Filters
+from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import Entry, Order, ReviewStatus, Sense
 from lexbuilder.records.review import Change, Seen
 from lexbuilder.records.settings import check_range, choice
@@ -303,10 +304,8 @@ def _seen(senses: SenseName | Iterable[SenseName]) -> list[Seen]:
 
 
 def _written(translations: Sequence[str]) -> list[Written]:
-    return [
-        Written.parse(one)
-        for one in ([translations] if isinstance(translations, str) else translations)
-    ]
+    listed = split_translations(translations) if isinstance(translations, str) else translations
+    return list(map(Written.parse, listed))
 
 
 def _given(**texts: str | None) -> dict[str, str]:

@@ -40,7 +40,7 @@ def similar(
     headword: Headword,
     space_name: str,
     metric: Metric,
-    limit: int,
+    limit: int | None,
 ) -> list[ScoredWord]:
     space = workspace.space(language, space_name)
     known = workspace.vectors(space)
@@ -52,14 +52,18 @@ def similar(
 
 
 def descriptors(
-    workspace: Workspace, language: Language, headword: Headword, space_name: str | None, limit: int
+    workspace: Workspace,
+    language: Language,
+    headword: Headword,
+    space_name: str | None,
+    limit: int | None,
 ) -> list[DescriptorPair]:
     """The entry's stored pairs where they suffice, and otherwise all pairs ranked afresh."""
     with workspace.database.reading() as connection:
         entry = entries.find(connection, language.code, headword.word)
         stored = entries.pairs(connection, entry) if entry and space_name is None else []
         has_rapps = RAPP_SPACE in spaces.catalogue(connection, language.code)
-    if len(stored) >= limit:
+    if limit and len(stored) >= limit:
         return stored[:limit]
     space = workspace.space(language, space_name or (RAPP_SPACE if has_rapps else DEFAULT_SPACE))
     known = workspace.vectors(space)

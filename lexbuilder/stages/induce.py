@@ -18,6 +18,13 @@ from lexbuilder.text.language import Language
 from lexbuilder.text.matching import Pattern
 
 
+def last_settings(workspace: Workspace, language: Language) -> InduceSettings:
+    """Those of the last run over all words, or else the defaults."""
+    with workspace.database.reading() as connection:
+        whole = [run for run in entries.induce_runs(connection, language.code) if run.whole]
+    return whole[-1].settings if whole else InduceSettings()
+
+
 def some_words(
     workspace: Workspace,
     language: Language,

@@ -136,17 +136,21 @@ def _read_pairs(
 
 
 def _free_name(name: str | None, paths: Sequence[str], taken: set[str]) -> str:
-    """The name asked for, or else one made from the file's or its folder's."""
+    """The name asked for, or else the first file's, or that of a folder which holds them all."""
     if name in taken:
         raise InputError(f"There is a corpus {name!r} already. Choose another --name.")
     if name:
         return name
-    first = paths[0]
-    stem = files.uncompressed_path(first).stem
-    one_stem = all(files.uncompressed_path(path).stem == stem for path in paths)
-    if first != files.STDIN and (not one_stem or Path(first).is_dir()):
-        place = Path(first).resolve()
-        stem = files.display_name((place if len(paths) == 1 else place.parent).name) or "corpus"
+    stem = files.uncompressed_path(paths[0]).stem
+    if paths[0] != files.STDIN:
+        first = Path(paths[0]).resolve()
+        one_stem = all(files.uncompressed_path(path).stem == stem for path in paths)
+        one_folder = all(Path(path).resolve().parent == first.parent for path in paths)
+        if one_folder and not one_stem and first.parent != Path.cwd():
+            stem = first.parent.name
+        elif first.is_dir():
+            stem = first.name
+    stem = files.display_name(stem) or "corpus"
     choices = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(choice for choice in choices if choice not in taken)
 

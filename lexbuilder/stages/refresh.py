@@ -55,7 +55,7 @@ def _refresh(
     by_name = [run for run in earlier if not run.whole and run.requested]
     # Entries that people added or imported follow the lexicon's settings.
     added = [run for run in earlier if not run.whole and not run.requested]
-    last = whole[-1].settings if whole else InduceSettings()
+    last = induce.last_settings(workspace, language)
     settings = replace(last, **changes)
     induced = []
     if not whole or settings != last or any(run.stale for run in whole):

@@ -85,27 +85,33 @@ VIEWS = {
         SELECT {EXAMPLE}, 0
         FROM {SENSES} JOIN example x ON x.analysis_id = p.analysis_id AND x.sense_id = p.sense_id
         WHERE NOT EXISTS (SELECT 1 FROM reviewed_example o WHERE o.sense_id = p.sense_id)""",
-    # People's translations come first, then those that only the corpus offers.
+    # People's translations come first, then those that only the corpus offers, then the rejected.
+    # A filter reaches the tables only on the columns of the partition, so it names them all.
     "sense_translations": f"""
-        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, d.target_language,
-               d.translation, COALESCE(g.probability, 0) AS probability,
-               COALESCE(g.count, 0) AS count, d.status, d.rank, NULLIF(d.grammar, '') AS grammar
-        FROM {SENSES}
-        JOIN reviewed_translation d ON d.sense_id = p.sense_id
-        LEFT JOIN transfer t
-            ON t.entry_id = e.id AND t.is_current AND t.target_language = d.target_language
-        LEFT JOIN rendering g
-            ON g.transfer_id = t.id AND g.sense_id = p.sense_id AND g.translation = d.translation
-        UNION ALL
-        SELECT 's' || p.sense_id, e.language, e.word, t.target_language, g.translation,
-               g.probability, g.count, 'proposed',
-               g.rank + (SELECT COALESCE(MAX(d.rank), 0) FROM reviewed_translation d
-                         WHERE d.sense_id = p.sense_id AND d.target_language = t.target_language),
-               NULLIF(g.grammar, '')
-        FROM {RENDERINGS}
-        WHERE NOT EXISTS (
-            SELECT 1 FROM reviewed_translation d WHERE d.sense_id = p.sense_id
-            AND d.target_language = t.target_language AND d.translation = g.translation)""",
+        SELECT sense_id, language, word, target_language, translation, probability, count, status,
+               CAST(ROW_NUMBER() OVER (
+                   PARTITION BY sense_id, language, word, target_language
+                   ORDER BY tier, place, translation
+               ) AS INTEGER) AS rank, NULLIF(grammar, '') AS grammar
+        FROM (
+            SELECT 's' || p.sense_id AS sense_id, e.language, e.word, d.target_language,
+                   d.translation, COALESCE(g.probability, 0) AS probability,
+                   COALESCE(g.count, 0) AS count, d.status, d.grammar,
+                   CASE d.status WHEN 'rejected' THEN 3 ELSE 1 END AS tier, d.rank AS place
+            FROM {SENSES}
+            JOIN reviewed_translation d ON d.sense_id = p.sense_id
+            LEFT JOIN transfer t
+                ON t.entry_id = e.id AND t.is_current AND t.target_language = d.target_language
+            LEFT JOIN rendering g ON g.transfer_id = t.id AND g.sense_id = p.sense_id
+                                 AND g.translation = d.translation
+            UNION ALL
+            SELECT 's' || p.sense_id, e.language, e.word, t.target_language, g.translation,
+                   g.probability, g.count, 'proposed', g.grammar, 2, g.rank
+            FROM {RENDERINGS}
+            WHERE NOT EXISTS (
+                SELECT 1 FROM reviewed_translation d WHERE d.sense_id = p.sense_id
+                AND d.target_language = t.target_language AND d.translation = g.translation)
+        ) offered""",
     "translation_examples": f"""
         SELECT 's' || p.sense_id AS sense_id, e.language, e.word, t.target_language,
                g.translation, x.left_context, x.form, x.right_context, x.target_left_context,
@@ -116,7 +122,12 @@ VIEWS = {
     "approved_lexicon": """
         SELECT 's' || s.id AS sense_id, e.language, e.word,
                NULLIF(s.part_of_speech, '') AS part_of_speech, s.label, d.target_language,
-               d.translation, d.rank, NULLIF(d.grammar, '') AS grammar,
+               d.translation,
+               NULLIF((SELECT CAST(COUNT(*) AS INTEGER) FROM reviewed_translation o
+                       WHERE o.sense_id = d.sense_id AND o.target_language = d.target_language
+                       AND o.status = 'approved' AND (o.rank, o.translation)
+                                                     <= (d.rank, d.translation)), 0) AS rank,
+               NULLIF(d.grammar, '') AS grammar,
                COALESCE(NULLIF(s.headword, ''), e.word) AS headword,
                NULLIF(s.definition, '') AS definition
         FROM entry e JOIN reviewed_sense s ON s.entry_id = e.id AND s.status = 'approved'

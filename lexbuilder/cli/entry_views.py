@@ -1,7 +1,7 @@
-"""How entries, concordances and the status look in a terminal."""
+"""How entries and concordances look in a terminal."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat
 from pathlib import PurePath
 from typing import Any
@@ -11,15 +11,12 @@ from rich.cells import cell_len
 
 from lexbuilder.cli.output import bold, cell, counted, dim, pad, print_table, screen_width
 from lexbuilder.records.results import (
-    Corpus,
     Entry,
     EntrySummary,
     Kind,
     Line,
     ReviewStatus,
     Sense,
-    Space,
-    Status,
     Translation,
 )
 
@@ -27,7 +24,6 @@ _BAR_CELLS = 10
 _INDENT = "    "
 _FILE_CELLS = 20
 _SOURCE_CELLS = 36
-_RUNS_SHOWN = 10
 _MARKS = {ReviewStatus.PROPOSED: "", ReviewStatus.APPROVED: "✓ ", ReviewStatus.REJECTED: "✗ "}
 _STATUS_STYLES: dict[ReviewStatus, dict[str, Any]] = {
     ReviewStatus.PROPOSED: {"dim": True},
@@ -37,17 +33,16 @@ _STATUS_STYLES: dict[ReviewStatus, dict[str, Any]] = {
 
 
 def print_entry(entry: Entry, examples: int) -> None:
-    print_heading(entry)
+    typer.echo(heading(entry))
     for sense in entry.senses:
-        print()
-        print_sense(sense, examples, entry.word)
+        typer.echo("\n".join(["", *in_full(sense, examples, entry.word)]))
 
 
-def print_heading(entry: Entry) -> None:
+def heading(entry: Entry) -> str:
     facts = [entry.language, counted(entry.frequency, "occurrence"), f"method {entry.method}"]
     if entry.undivided:
         facts.append("undivided: too little evidence to split")
-    typer.echo(f"{bold(cell(entry.word))}  {dim(', '.join(facts))}")
+    return f"{bold(cell(entry.word))}  {dim(', '.join(facts))}"
 
 
 def title(sense: Sense) -> str:
@@ -63,17 +58,17 @@ def title(sense: Sense) -> str:
     return f"{typer.style(sense.sense_id, fg='cyan')}  {bold(cell(sense.label))}  {share}  {facts}"
 
 
-def print_brief(sense: Sense) -> None:
-    """Enough to approve it by: every translation, and one line."""
-    typer.echo(title(sense))
+def in_brief(sense: Sense, examples: int) -> Iterator[str]:
+    """Enough to approve it by, with every translation."""
+    yield title(sense)
     if sense.translations:
-        typer.echo(_INDENT + ", ".join(map(_describe_translation, sense.translations)))
-    print_lines([*sense.examples[:1]], _INDENT)
+        yield _INDENT + ", ".join(map(_describe_translation, sense.translations))
+    yield from _centred([*sense.examples[:examples]], _INDENT)
 
 
-def print_sense(sense: Sense, examples: int, word: str, numbered: bool = False) -> None:
+def in_full(sense: Sense, examples: int, word: str, numbered: bool = False) -> Iterator[str]:
     """`numbered` translations can be picked by a key."""
-    typer.echo(title(sense))
+    yield title(sense)
     for name, text in [
         ("form", sense.headword * (sense.headword != word)),
         ("grammar", sense.part_of_speech),
@@ -83,7 +78,7 @@ def print_sense(sense: Sense, examples: int, word: str, numbered: bool = False) 
         ("source", sense.source),
     ]:
         if text:
-            typer.echo(f"{_INDENT}{dim(pad(name, 8))} {cell(text)}")
+            yield f"{_INDENT}{dim(pad(name, 8))} {cell(text)}"
     for name, words in [
         ("context", sense.descriptors),
         ("as in", sense.collocations),
@@ -91,15 +86,15 @@ def print_sense(sense: Sense, examples: int, word: str, numbered: bool = False) 
     ]:
         if words:
             text = textwrap.shorten(cell(", ".join(words)), screen_width() - 13, placeholder=" …")
-            typer.echo(f"{_INDENT}{dim(pad(name, 8))} {text}")
+            yield f"{_INDENT}{dim(pad(name, 8))} {text}"
     places = enumerate(sense.translations, 1)
     for target, own in groupby(places, lambda one: one[1].target_language):
         listed = ", ".join(f"[{n}] " * numbered + _describe_translation(one) for n, one in own)
-        typer.echo(f"{_INDENT}{dim(pad(target, 8))} {listed}")
+        yield f"{_INDENT}{dim(pad(target, 8))} {listed}"
     for target in sorted(
         {*sense.no_evidence} - {one.target_language for one in sense.translations}
     ):
-        typer.echo(f"{_INDENT}{dim(pad(target, 8))} {dim('no evidence in the parallel text')}")
+        yield f"{_INDENT}{dim(pad(target, 8))} {dim('no evidence in the parallel text')}"
     shown: list[Line] = [*sense.examples[:examples]]
     marks = [f"{n}{'*' * one.pinned}" for n, one in enumerate(sense.examples[:examples], 1)]
     for pair in [pair for one in sense.translations[:1] for pair in one.examples][
@@ -107,7 +102,7 @@ def print_sense(sense: Sense, examples: int, word: str, numbered: bool = False) 
     ]:
         repeated = bool(shown) and shown[-1].address == pair.source.address != 0
         shown += [pair.target] if repeated else [pair.source, pair.target]
-    print_lines(shown, _INDENT, marks)
+    yield from _centred(shown, _INDENT, marks)
 
 
 def _describe_translation(one: Translation) -> str:
@@ -136,11 +131,12 @@ def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
     )
 
 
-def languages(corpus: Corpus) -> str:
-    return " to ".join(filter(None, [corpus.language, corpus.target_language]))
+def print_lines(lines: list[Line]) -> None:
+    for text in _centred(lines):
+        typer.echo(text)
 
 
-def print_lines(lines: list[Line], indent: str = "", marks: Sequence[str] = ()) -> None:
+def _centred(lines: list[Line], indent: str = "", marks: Sequence[str] = ()) -> Iterator[str]:
     """Centred on the word, each with its document and line. `marks` stand in the indent."""
     sources = [_source(line) for line in lines]
     source_cells = max(map(cell_len, sources), default=0)
@@ -150,9 +146,7 @@ def print_lines(lines: list[Line], indent: str = "", marks: Sequence[str] = ()) 
         left = pad(_cut(cell(line.left_context)[::-1], side)[::-1], side, right=True)
         room = side + form_cells - cell_len(line.form)
         right = pad(_cut(cell(line.right_context), room), room)
-        typer.echo(
-            f"{dim(pad(mark, len(indent)))}{left}{bold(cell(line.form))}{right}  {dim(source)}"
-        )
+        yield f"{dim(pad(mark, len(indent)))}{left}{bold(cell(line.form))}{right}  {dim(source)}"
 
 
 def _source(line: Line) -> str:
@@ -161,9 +155,8 @@ def _source(line: Line) -> str:
         return _cut(cell(line.document), _SOURCE_CELLS)
     file = PurePath(cell(line.file)).name
     place = f"{_cut(file, _FILE_CELLS)}:{line.line}"
-    return _cut(
-        place if file.startswith(line.document) else f"{place} {cell(line.document)}", _SOURCE_CELLS
-    )
+    title = f"#{line.document}" if line.document.isdecimal() else cell(line.document)
+    return _cut(place if file.startswith(line.document) else f"{place} {title}", _SOURCE_CELLS)
 
 
 def _cut(text: str, cells: int) -> str:
@@ -173,51 +166,3 @@ def _cut(text: str, cells: int) -> str:
     while cell_len(text) >= cells:
         text = text[:-1]
     return text + "…"
-
-
-def print_corpora(corpora: list[Corpus]) -> None:
-    print_table(
-        ["corpus", "language", "files", "documents", "paragraphs", "words"],
-        [(c.name, languages(c), c.files, c.documents, c.segments, c.words) for c in corpora],
-    )
-
-
-def describe_space(space: Space) -> str:
-    reduction = counted(space.dimensions, "dimension") if space.dimensions else "no SVD"
-    words = counted(space.words, "word")
-    return f"{words}, {space.weighting}, window ±{space.window}, {reduction}"
-
-
-def print_status(status: Status) -> None:
-    typer.echo(f"{bold('database')}  {status.database}\n")
-    print_corpora(status.corpora)
-    if status.spaces:
-        print()
-        print_table(
-            ["space", "language", "vectors", ""],
-            [(s.name, s.language, describe_space(s), "stale" * s.stale) for s in status.spaces],
-        )
-    if status.inventories:
-        print()
-        print_table(
-            ["language", "entries", "senses", "approved", "rejected", "stale entries"],
-            [
-                (i.language, i.entries, i.senses, i.approved, i.rejected, i.stale)
-                for i in status.inventories
-            ],
-        )
-    if runs := status.runs[-_RUNS_SHOWN:]:
-        print()
-        print_table(
-            ["run", "stage", "language", "method", "experiment", "finished (UTC)"],
-            [
-                (r.run_id, r.stage, r.language, r.method, r.experiment, f"{r.finished_at:%F %R}")
-                for r in runs
-            ],
-        )
-    if not status.corpora:
-        print("\nNo text yet. Run `lexbuilder build FILE --lang LANG`.")
-    elif status.stale:
-        print(f"\nStale: {', '.join(status.stale)}. Run `lexbuilder build`.")
-    else:
-        print("\nEverything is up to date.")
