@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 from python_calamine import CalamineWorkbook
 
-from lexbuilder import InputError
+from lexbuilder import InputError, Lexicon
 
 FRENCH = "translations (fr)"
 
@@ -119,6 +119,39 @@ def test_stale_unknown_and_invalid_rows_are_reported_and_the_rest_applied(local_
     assert "proposed → rejected" in found[0]["reason"] and "status: approved" in found[0]["reason"]
     assert [row[0] for row in decisions(local_demo)] == ["plante"]
     assert local_demo.history()[0].count == 1
+
+
+def test_a_row_can_be_edited_and_imported_again(local_demo):
+    row = sheet(local_demo, "a.csv")["usine"] | {"decision": "approve"}
+    label = row["label"]
+    for cells, expected in [
+        ({"label": "factory", FRENCH: "fabrique"}, [("fabrique", "factory", None)]),
+        ({"label": "works", FRENCH: "atelier {m}"}, [("atelier", "works", "m")]),
+        ({}, [("usine", label, None)]),
+        ({"decision": "reject"}, []),
+    ]:
+        done = local_demo.import_file(save("a.csv", [row | cells]))
+        assert (done.changed, done.problems, decisions(local_demo)) == (1, [], expected)
+        assert local_demo.import_file("a.csv").changed == 0
+
+
+@pytest.mark.parametrize("between", ["a command", "another sheet", "another reviewer's copy"])
+def test_a_row_edited_again_is_stale_after_any_other_change(local_demo, between):
+    row = sheet(local_demo, "a.csv")["usine"]
+    local_demo.import_file(save("a.csv", [row | {"note": "first"}]))
+    fresh = sheet(local_demo, "b.csv")["usine"] | {"note": "theirs"}
+    if between == "a command":
+        local_demo.edit(row["sense_id"], note="theirs")
+    elif between == "another sheet":
+        local_demo.import_file(save("b.csv", [fresh]))
+    else:
+        with Lexicon("lexicon.db", reviewer="Amina") as other:
+            other.import_file(save("a.csv", [fresh]))
+    [problem] = local_demo.import_file(save("a.csv", [row | {"note": "second"}])).problems
+    assert (problem.kind, local_demo.entry("plant").senses[1].note) == ("stale", "theirs")
+    local_demo.undo(2)
+    assert local_demo.import_file("a.csv").problems == []
+    assert local_demo.entry("plant").senses[1].note == "second"
 
 
 def test_what_a_build_changed_meanwhile_is_not_taken_for_an_edit(local_demo):

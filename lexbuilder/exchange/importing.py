@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 
 from lexbuilder.db import migrate
@@ -33,6 +34,7 @@ class Importer:
         file, name, omitted = self.file, files.display_name(self.file), Omissions()
         if files.find_files([file]) != [file] or not files.can_reread(file):
             raise InputError(f"{name}: import takes one file, not a folder or a pipe.")
+        source = files.uncompressed_path(file).name
         kind: str | None
         if archive.is_archive(file):
             held = archive.read(file)
@@ -44,7 +46,9 @@ class Importer:
             file, self.encoding
         ):
             rows = list(sheet_reading.read(file, self.encoding))
-            return self._apply("sheet", lambda change: sheets.apply(change, rows), omitted)
+            action = f"sheet {source}"  # A later import knows its own changes by this.
+            apply = partial(sheets.apply, rows=rows, reviewer=self.reviewer, action=action)
+            return self._apply("sheet", action, apply, omitted)
         elif kind is None:
             raise InputError(
                 f"{name}: it is no review sheet, glossary, TBX, Apertium dictionary or lexbuilder "
@@ -53,8 +57,9 @@ class Importer:
         else:
             found = self._read(kind, lang, to, omitted)
             self._create()
-        source = files.uncompressed_path(file).name
-        return self._apply(kind, lambda change: terms.apply(change, found, source), omitted)
+        return self._apply(
+            kind, "import", lambda change: terms.apply(change, found, source), omitted
+        )
 
     def _read(
         self, kind: str, lang: str | None, to: str | None, omitted: Omissions
@@ -81,7 +86,7 @@ class Importer:
             with database.exclusive():
                 migrate.upgrade(database)
 
-    def _apply(self, kind: str, apply: Apply, omitted: Omissions) -> Imported:
+    def _apply(self, kind: str, action: str, apply: Apply, omitted: Omissions) -> Imported:
         outcome: list[tuple[int, list[Problem]]] = []
         shown: set[str] = set()
 
@@ -89,7 +94,6 @@ class Importer:
             outcome.append(apply(change))
             shown.update(change.with_lines())
 
-        action = "sheet" if kind == "sheet" else "import"
         made = draft.make(self.workspace.database, self.reviewer, action, alter, self.dry_run)
         [(count, problems)] = outcome
         matched = sum(one.sense_id in shown for one in made.senses)

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 
 from lexbuilder.db import history
+from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError
 from lexbuilder.formats.lexicons import sheet
@@ -14,6 +15,7 @@ from lexbuilder.formats.lexicons.sheet_reading import SheetRow
 from lexbuilder.records.exchange import Problem
 from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import ReviewStatus
+from lexbuilder.records.review import SenseChange, translation_name
 from lexbuilder.review import editing
 from lexbuilder.review.draft import Draft, Working
 from lexbuilder.review.editing import Written
@@ -24,14 +26,22 @@ _DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
 _DECISIONS |= dict.fromkeys(["yes", "y", "ok", "accept"], ReviewStatus.APPROVED)
 _DECISIONS |= dict.fromkeys(["no", "n"], ReviewStatus.REJECTED)
 
+# What earlier imports of a sheet did, by sense id and the version that they gave the sense.
+_Earlier = Mapping[tuple[str, int], SenseChange]
+
 
 class _LeftOut(Exception):
     def __init__(self, kind: str, reason: str) -> None:
         self.kind, self.reason = kind, reason
 
 
-def apply(draft: Draft, rows: Iterable[SheetRow]) -> tuple[int, list[Problem]]:
-    """How many senses the sheet has, and the rows that were left out. The others are applied."""
+def apply(
+    draft: Draft, rows: Iterable[SheetRow], reviewer: str, action: str
+) -> tuple[int, list[Problem]]:
+    """How many senses the sheet has, and the rows that were left out. The others are applied.
+
+    The changes that have this `reviewer` and `action` are earlier imports of the same sheet.
+    """
     problems, by_sense = [], defaultdict(list)
     for row in rows:
         try:
@@ -42,14 +52,23 @@ def apply(draft: Draft, rows: Iterable[SheetRow]) -> tuple[int, list[Problem]]:
     count = len(by_sense)
     # Most rows of a large sheet say nothing, and their senses need not be read.
     spoken = {n: said for n, own in by_sense.items() if (said := list(filter(_says_anything, own)))}
-    senses = draft.find(list(spoken))
+    senses, earlier = draft.find(list(spoken)), _earlier(draft.connection, reviewer, action)
     for number, own in spoken.items():
         try:
-            _apply(draft, number, senses.get(number), own)
+            _apply(draft, number, senses.get(number), own, earlier)
         except _LeftOut as left:
             problems += [Problem(row.number, left.kind, row.sense_id, left.reason) for row in own]
             count -= 1
     return count, sorted(problems, key=lambda problem: problem.row)
+
+
+def _earlier(connection: Connection, reviewer: str, action: str) -> _Earlier:
+    return {
+        (item.changed.sense_id, item.changed.version_after): item.changed
+        for change in history.read(connection, history.Wanted(reviewer=reviewer), senses=0)
+        if change.action == action and change.change_id
+        for item in history.items(connection, change.change_id)
+    }
 
 
 def _says_anything(row: SheetRow) -> bool:
@@ -62,9 +81,11 @@ def _is_edited(stamp: Stamp, name: str, cell: str) -> bool:
     return stamp.cells.get(sheet.key_of(name), [digest("")])[0] != digest(cell)
 
 
-def _apply(draft: Draft, number: int, sense: Working | None, rows: list[SheetRow]) -> None:
+def _apply(
+    draft: Draft, number: int, sense: Working | None, rows: list[SheetRow], earlier: _Earlier
+) -> None:
     row = rows[0]
-    if any(other[3:6] != row[3:6] for other in rows):
+    if any(_edits(other) != _edits(row) for other in rows):
         places = " and ".join(str(one.number) for one in rows)
         raise _LeftOut("invalid", f"Rows {places} say different things of one sense. Keep one.")
     if sense is None:
@@ -73,7 +94,7 @@ def _apply(draft: Draft, number: int, sense: Working | None, rows: list[SheetRow
         says = ", ".join(filter(None, [row.word, row.decision, *row.translations.values()]))
         cause = "The lexicon has no such sense; a build may have replaced it."
         raise _LeftOut("unknown", f"{cause} The row says: {says}.")
-    stamp = _stamp(sense, row)
+    stamp = _caught_up(_stamp(sense, row), sense, row, earlier)
     before = deepcopy(sense.now)
     try:
         _edit(sense, row, stamp)
@@ -88,6 +109,10 @@ def _apply(draft: Draft, number: int, sense: Working | None, rows: list[SheetRow
         raise _LeftOut(
             "stale", f"Since the sheet was made: {theirs}. The row says: {yours}. Edit a new sheet."
         )
+
+
+def _edits(row: SheetRow) -> tuple[object, ...]:
+    return row.decision, row.texts, row.translations
 
 
 def _stamp(sense: Working, row: SheetRow) -> Stamp:
@@ -106,6 +131,32 @@ def _stamp(sense: Working, row: SheetRow) -> Stamp:
             "columns were sorted apart.",
         )
     return stamp
+
+
+def _caught_up(stamp: Stamp, sense: Working, row: SheetRow, earlier: _Earlier) -> Stamp:
+    """If only this sheet has changed the sense, the reviewer has seen what it set.
+
+    The stamp then takes in those values, so that taking an earlier edit back is an edit too.
+    """
+    version, touched = sense.version, set[str]()
+    while version > stamp.version and (own := earlier.get((sense.sense_id, version))):
+        version = own.version_before
+        touched.update(own.after or ())
+    if version != stamp.version:
+        return stamp
+    cells = stamp.cells | {
+        sheet.key_of(name): [digest(getattr(sense.now, name))]
+        for name in touched.intersection(sheet.TEXTS)
+    }
+    for code in row.translations:
+        target, key = Language.parse(code).code, sheet.key_of(code)
+        prefix = translation_name(target, "")
+        if set_here := {name.removeprefix(prefix) for name in touched if name.startswith(prefix)}:
+            standing = {one.text for one in editing.standing(sense, target)}
+            listed = set(cells.get(key, [])[1:]) - set(map(digest, set_here))
+            # No cell has an empty digest, so this one counts as edited.
+            cells[key] = ["", *listed, *map(digest, set_here & standing)]
+    return stamp._replace(version=sense.version, cells=cells)
 
 
 def _edit(sense: Working, row: SheetRow, stamp: Stamp) -> None:
