@@ -164,6 +164,17 @@ def test_a_lexicon_comes_back_with_its_languages_and_shared_concepts(writer, rea
     assert all(one.is_sense and one.language == "en" for one in senses)
 
 
+def test_only_fields_that_we_did_not_write_are_reported_in_our_tbx():
+    content = written(tbx, LEXICON)[0]
+    assert read(tbx, content, None, None)[1] == {}
+    added = content.replace(b"<term>rive</term>", b'<term>rive</term><admin type="owner">A</admin>')
+    assert read(tbx, added, None, None)[1] == {"'owner' fields that have no place here": ["bank"]}
+    assert read(tbx, content.replace(b"<p>lexbuilder", b"<p>other"), None, None)[1] == {
+        "'context' fields that have no place here": ["bank"],
+        "'source' fields that have no place here": ["bank"],
+    }
+
+
 def texts(characters):
     tricky = st.sampled_from([*"\t\n\r\"'\\=&< ,;", "_x0041_", "_xn2", "\\t", "\\u0000", "]]>"])
     return st.lists(tricky | characters, max_size=5).map("".join).filter(str.strip)

@@ -37,6 +37,8 @@ _CATEGORIES = {
     "note": "usagenote comment",
     "context": "example",
 }
+# Our own export cites the corpus with these, for its readers. A build finds such lines again.
+_OWN_CITATIONS = {"context", "source"}
 _FIELD_OF = {name: field for field, names in _CATEGORIES.items() for name in names.split()}
 
 
@@ -78,7 +80,7 @@ def read(
         senses = [_sense(levels, lang or source, translations, omitted) for levels in terms[source]]
         used = [at for tag in (source, *targets) for levels in terms.pop(tag, []) for at in levels]
         unread = {key for section in used for key in section.fields.keys() - section.taken}
-        for category in sorted(unread):
+        for category in sorted(unread - _OWN_CITATIONS if ours else unread):
             omitted.add(f"{category!r} fields that have no place here", senses[0].word)
         if any(terms.values()):
             omitted.add("concepts' terms in other languages", senses[0].word)
