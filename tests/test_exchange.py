@@ -69,6 +69,16 @@ def test_stray_punctuation_in_a_glossary_is_no_headword(local, write):
     assert [entry.word for entry in local.entries()] == ["%"]
 
 
+def test_the_first_of_two_languages_is_the_source_only_in_an_empty_database(local, run, write):
+    three = write("three.csv", "fr,en,de\nrive,bank,Ufer\n")
+    assert "3 languages, but not which is the source" in run("import", three, code=1).err
+    two = write("two.csv", "fr,en\nrive,bank\n")
+    assert "first column, fr, is taken as the source" in run("import", two).err
+    assert rows(local, columns="language, word, translation") == [("fr", "rive", "bank")]
+    local.import_file(two, lang="en")
+    assert "not which is the source. Give --lang one of: en, fr" in run("import", two, code=1).err
+
+
 def test_an_export_never_replaces_the_database(local_demo, run):
     for file in ("lexicon.db", "no/such/folder.tsv", "."):
         run("export", file, "--format", "tsv", "--include-proposed", code=1)

@@ -10,6 +10,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.exchange import archiving, sheets, terms
 from lexbuilder.formats import files
 from lexbuilder.formats.lexicons import archive, detect, sheet_reading
+from lexbuilder.formats.lexicons.glossary_columns import UnstatedSourceError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Problem
 from lexbuilder.review import draft
@@ -72,6 +73,15 @@ class Importer:
         targets = self.workspace.target_codes(Language(lang)) if lang in known else []
         try:
             found = list(read(self.file, lang, to, self.encoding, omitted))
+        except UnstatedSourceError as error:
+            # A lexicon that has languages already may want the glossary the other way round.
+            if known or not error.likeliest:
+                raise
+            self.workspace.progress.note(
+                f"The first column, {error.likeliest}, is taken as the source. "
+                "--lang chooses the other."
+            )
+            found = list(read(self.file, error.likeliest, to, self.encoding, omitted))
         except InputError:
             if to or len(targets) != 1:
                 raise

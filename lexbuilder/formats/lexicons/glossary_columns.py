@@ -35,6 +35,17 @@ _FIELDS = {
 _SIDES = {SOURCE: r"source|src|original", TARGET: r"target|tgt|trg|translations?|equivalent"}
 
 
+class UnstatedSourceError(InputError):
+    """A header only names languages. `likeliest` is the first, if there are just two."""
+
+    def __init__(self, name: str, languages: list[str]) -> None:
+        self.likeliest = languages[0] if len(languages) == 2 else None
+        super().__init__(
+            f"{name}: the header names {len(languages)} languages, but not which is the source. "
+            f"Give --lang one of: {', '.join(sorted(languages))}."
+        )
+
+
 class Heading(NamedTuple):
     """`side` and `language` are empty where the heading does not give them."""
 
@@ -133,6 +144,8 @@ def _term_headings(
     sources = [found for found in terms if found.side == SOURCE or found == Heading("term")]
     targets = [found for found in terms if found.side == TARGET]
     if len(by_language) > 1:
+        if not (lang or to or sources or targets):
+            raise UnstatedSourceError(name, list(by_language))
         stated = sources[0].language if len(sources) == 1 and not to else None
         source = choose_source(by_language, lang or stated, to, name)
         return by_language[source], by_language[choose_target(by_language, source, to, name)]
