@@ -13,8 +13,8 @@ import pytest
 
 from lexbuilder import Lexicon
 from lexbuilder.errors import InputError
-from lexbuilder.formats.pairs import pair
-from lexbuilder.formats.pairs.finding import find_mode
+from lexbuilder.formats.apertium import pair
+from lexbuilder.formats.apertium.modes import find_mode
 from lexbuilder.methods import cues
 
 TOPICS = {

@@ -61,7 +61,7 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
                 workspace, connection, file, wanted, senses, settings, chosen.omitted
             )
         elif settings.format == Format.APERTIUM:
-            from lexbuilder.exchange import apertium
+            from lexbuilder.exchange.apertium import exporting as apertium
 
             source = Language(wanted.language)
             both = source, workspace.require_target(source, wanted.target)

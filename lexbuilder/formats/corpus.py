@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import (
-    apertium,
+    apertium_stream,
     conllu,
     jsonl,
     leipzig,
@@ -46,7 +46,7 @@ def segments(source: Source, format: Format, layout: Layout) -> Iterator[Paragra
         case Format.VERTICAL:
             return vertical.sentences(source, layout.columns)
         case Format.APERTIUM:
-            return apertium.segments(source)
+            return apertium_stream.segments(source)
         case Format.LEIPZIG:
             return leipzig.sentences(source)
         case Format.WIKIEXTRACTOR:

@@ -3,7 +3,7 @@
 import re
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats import apertium, conllu, jsonl, leipzig, vertical, wikiextractor
+from lexbuilder.formats import apertium_stream, conllu, jsonl, leipzig, vertical, wikiextractor
 from lexbuilder.formats.files import Source, can_reread, read_chunks, uncompressed_path
 from lexbuilder.formats.tables import is_named_as_table
 from lexbuilder.records.settings import Format, Layout
@@ -17,7 +17,7 @@ _SUFFIXES = {
 _OPENINGS = {
     Format.JSONL: jsonl.fits,
     Format.CONLLU: conllu.fits,
-    Format.APERTIUM: apertium.fits,
+    Format.APERTIUM: apertium_stream.fits,
     Format.VERTICAL: vertical.fits,
     Format.WIKIEXTRACTOR: wikiextractor.fits,
     Format.LEIPZIG: leipzig.fits,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
-from lexbuilder.formats.pairs.forms import Form, Tags
+from lexbuilder.formats.apertium.forms import Form, Tags
 
 # How many words may stand between a cue and the headword.
 GAP = 5

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from lexbuilder.exchange.apertium_targets import Target, Targets, UnfitError, is_cited
+from lexbuilder.exchange.apertium.targets import Target, Targets, UnfitError, is_cited
 from lexbuilder.formats.lexicons.senses import headword
-from lexbuilder.formats.pairs.forms import NOUNS, Form, Tags, is_safe, parse
-from lexbuilder.formats.pairs.pair import Pair
+from lexbuilder.formats.apertium.forms import NOUNS, Form, Tags, is_safe, parse
+from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.records.exchange import Omissions
 from lexbuilder.records.grammar import gender_in, part_in
 from lexbuilder.records.printable import printable

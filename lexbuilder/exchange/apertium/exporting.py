@@ -5,16 +5,16 @@ from collections.abc import Iterable
 
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
-from lexbuilder.exchange.apertium_choices import STOCK, Choice, choose, is_same, is_use_of
-from lexbuilder.exchange.apertium_contexts import Evidence, Gatherer
-from lexbuilder.exchange.apertium_rules import Fitted, Habit, add_word
-from lexbuilder.exchange.apertium_words import UNCLEAR_PART, Matcher, Option, Word
+from lexbuilder.exchange.apertium.choices import STOCK, Choice, choose, is_same, is_use_of
+from lexbuilder.exchange.apertium.contexts import Evidence, Gatherer
+from lexbuilder.exchange.apertium.rules import Fitted, Habit, add_word
+from lexbuilder.exchange.apertium.words import UNCLEAR_PART, Matcher, Option, Word
 from lexbuilder.formats.output import check_folder, whole_folder
-from lexbuilder.formats.pairs import folder
-from lexbuilder.formats.pairs.additions import Additions
-from lexbuilder.formats.pairs.finding import find_mode
-from lexbuilder.formats.pairs.forms import Form, parse
-from lexbuilder.formats.pairs.pair import Pair
+from lexbuilder.formats.apertium import folder
+from lexbuilder.formats.apertium.additions import Additions
+from lexbuilder.formats.apertium.modes import find_mode
+from lexbuilder.formats.apertium.forms import Form, parse
+from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import ExportSettings, Omissions
 from lexbuilder.records.results import Entry

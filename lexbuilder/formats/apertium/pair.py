@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.pairs.forms import PIECES, Form, escape, parse
-from lexbuilder.formats.pairs.transducer import Transducer
+from lexbuilder.formats.apertium.forms import PIECES, Form, escape, parse
+from lexbuilder.formats.apertium.transducer import Transducer
 from lexbuilder.records.printable import printable
 
 _FULL_STOP = "^.<sent>/.<sent>$"

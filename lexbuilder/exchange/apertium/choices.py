@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.exchange.apertium_contexts import Evidence, Feature, Use
-from lexbuilder.exchange.apertium_words import PARTS, Option, Word
-from lexbuilder.formats.pairs.additions import Place
-from lexbuilder.formats.pairs.forms import Form
+from lexbuilder.exchange.apertium.contexts import Evidence, Feature, Use
+from lexbuilder.exchange.apertium.words import PARTS, Option, Word
+from lexbuilder.formats.apertium.additions import Place
+from lexbuilder.formats.apertium.forms import Form
 from lexbuilder.methods import cues
 
 # The label of contexts in which the pair is left to itself.

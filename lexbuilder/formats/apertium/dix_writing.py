@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from lexbuilder.formats.pairs.additions import Inflected, Pairing
-from lexbuilder.formats.pairs.forms import Form, spell
+from lexbuilder.formats.apertium.additions import Inflected, Pairing
+from lexbuilder.formats.apertium.forms import Form, spell
 
 # lt-append replaces a section of the same name, and the pair's own is "main".
 _SECTION = "lexbuilder"

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from lexbuilder.formats.pairs.forms import Form, parse
+from lexbuilder.formats.apertium.forms import Form, parse
 
 # The tilde only wakes the post-generator, and is no part of a word.
 _SYMBOLS = {"@0@": "", "ε": "", "~": "", "@_SPACE_@": " ", "@_TAB_@": "\t"}

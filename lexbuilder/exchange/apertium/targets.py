@@ -4,8 +4,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
-from lexbuilder.formats.pairs.additions import Inflected
-from lexbuilder.formats.pairs.forms import (
+from lexbuilder.formats.apertium.additions import Inflected
+from lexbuilder.formats.apertium.forms import (
     NOUNS,
     NUMBERS,
     OPEN_NUMBER,
@@ -16,7 +16,7 @@ from lexbuilder.formats.pairs.forms import (
     safe_lemma,
     spell,
 )
-from lexbuilder.formats.pairs.pair import Pair
+from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.methods.analogy import Analogy, Forms
 
 # Languages whose nouns have no gender.

@@ -3,9 +3,9 @@
 import shlex
 from pathlib import Path
 
-from lexbuilder.formats.pairs import dix_writing, lrx_writing
-from lexbuilder.formats.pairs.additions import Additions
-from lexbuilder.formats.pairs.pair import Pair
+from lexbuilder.formats.apertium import dix_writing, lrx_writing
+from lexbuilder.formats.apertium.additions import Additions
+from lexbuilder.formats.apertium.pair import Pair
 
 # It opens each file, and tells an earlier export from the user's own files.
 MARK = "Written by lexbuilder export"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import groupby
 
-from lexbuilder.formats.pairs.additions import GAP, Place, Rule
+from lexbuilder.formats.apertium.additions import GAP, Place, Rule
 
 # A gap may hold anything but the end of a sentence, whose only tag is sent. So it takes words
 # with several tags, unknown words, which have none, and words with one of these.

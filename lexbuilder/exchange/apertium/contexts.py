@@ -11,9 +11,9 @@ import numpy as np
 from lexbuilder.db import corpora, entries, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.senses import StoredEntry
-from lexbuilder.formats.pairs.additions import GAP, Place
-from lexbuilder.formats.pairs.forms import Form, is_safe
-from lexbuilder.formats.pairs.pair import Pair, Passage
+from lexbuilder.formats.apertium.additions import GAP, Place
+from lexbuilder.formats.apertium.forms import Form, is_safe
+from lexbuilder.formats.apertium.pair import Pair, Passage
 from lexbuilder.lookup.anchors import addresses_in
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
