@@ -23,8 +23,8 @@ import numpy as np
 from xopen import xopen
 
 from lexbuilder import Lexicon
-from lexbuilder.formats.apertium.modes import find_mode
 from lexbuilder.formats.apertium.forms import PIECES, escape, parse
+from lexbuilder.formats.apertium.modes import find_mode
 
 BLOCK = 100
 SLICES = {"training": range(8), "development": [8], "test": [9]}

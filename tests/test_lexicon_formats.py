@@ -22,7 +22,17 @@ from lxml import etree
 from translate.storage.tbx import tbxfile
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary, tbx, tsv, word2vec
+from lexbuilder.formats.lexicons import (
+    detect,
+    dix,
+    dmlex,
+    glossary_reading,
+    glossary_writing,
+    tbx_reading,
+    tbx_writing,
+    tsv,
+    word2vec,
+)
 from lexbuilder.formats.lexicons.cells import guard, unguard
 from lexbuilder.records.exchange import Languages, Omissions
 from lexbuilder.records.results import (
@@ -125,7 +135,8 @@ def test_readers_and_writers_load_no_numeric_library(root):
     code = (
         "import sys, types; sys.modules['lexbuilder'] = top = types.ModuleType('lexbuilder');"
         f"top.__path__ = [{str(root / 'lexbuilder')!r}];"
-        "from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary, tbx;"
+        "from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary_reading,"
+        "glossary_writing, tbx_reading, tbx_writing;"
         "print({'numpy', 'polars', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -135,7 +146,9 @@ def test_readers_and_writers_load_no_numeric_library(root):
 
 
 def test_translate_toolkit_reads_our_tbx():
-    content, omitted = written(tbx, LEXICON + [entry(w, sense(w, w)) for w in AWKWARD], ["fr"])
+    content, omitted = written(
+        tbx_writing, LEXICON + [entry(w, sense(w, w)) for w in AWKWARD], ["fr"]
+    )
     units = tbxfile.parsestring(content).units
     assert [(unit.source, unit.target or None) for unit in units] == [
         *[("bank", "banque"), ("bank", "rive"), ("Bank", None), ("lender", "banque")],
@@ -148,12 +161,14 @@ def test_translate_toolkit_reads_our_tbx():
 
 
 def test_tbx_names_the_senses_whose_control_characters_it_cannot_hold():
-    content, omitted = written(tbx, [entry("a\0b", sense("s1", "c\x0cd"))])
-    assert pairs(read(tbx, content)[0]) == [("a b", "c d")]
+    content, omitted = written(tbx_writing, [entry("a\0b", sense("s1", "c\x0cd"))])
+    assert pairs(read(tbx_reading, content)[0]) == [("a b", "c d")]
     assert list(omitted.values()) == [["a\0b"]]
 
 
-@pytest.mark.parametrize(("writer", "reader"), [(tbx, tbx), (tsv, glossary)])
+@pytest.mark.parametrize(
+    ("writer", "reader"), [(tbx_writing, tbx_reading), (tsv, glossary_reading)]
+)
 def test_a_lexicon_comes_back_with_its_languages_and_shared_concepts(writer, reader):
     senses, _ = read(reader, written(writer, LEXICON)[0], None, None)
     originals = [one for found in LEXICON for one in found.senses]
@@ -165,11 +180,13 @@ def test_a_lexicon_comes_back_with_its_languages_and_shared_concepts(writer, rea
 
 
 def test_only_fields_that_we_did_not_write_are_reported_in_our_tbx():
-    content = written(tbx, LEXICON)[0]
-    assert read(tbx, content, None, None)[1] == {}
+    content = written(tbx_writing, LEXICON)[0]
+    assert read(tbx_reading, content, None, None)[1] == {}
     added = content.replace(b"<term>rive</term>", b'<term>rive</term><admin type="owner">A</admin>')
-    assert read(tbx, added, None, None)[1] == {"'owner' fields that have no place here": ["bank"]}
-    assert read(tbx, content.replace(b"<p>lexbuilder", b"<p>other"), None, None)[1] == {
+    assert read(tbx_reading, added, None, None)[1] == {
+        "'owner' fields that have no place here": ["bank"]
+    }
+    assert read(tbx_reading, content.replace(b"<p>lexbuilder", b"<p>other"), None, None)[1] == {
         "'context' fields that have no place here": ["bank"],
         "'source' fields that have no place here": ["bank"],
     }
@@ -183,8 +200,8 @@ def texts(characters):
 @pytest.mark.parametrize(
     ("writer", "reader", "characters"),
     [
-        (tbx, tbx, st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"])),
-        (tsv, glossary, st.characters(codec="utf-8")),
+        (tbx_writing, tbx_reading, st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"])),
+        (tsv, glossary_reading, st.characters(codec="utf-8")),
     ],
 )
 @given(data=st.data())
@@ -201,7 +218,7 @@ def test_any_text_comes_back(writer, reader, characters, data):
 
 def test_our_tsv_is_known_under_a_retyped_header():
     header, rows = written(tsv, LEXICON)[0].decode().split("\n", 1)
-    senses, _ = read(glossary, header.replace("_", " ").title() + "\n" + rows)
+    senses, _ = read(glossary_reading, header.replace("_", " ").title() + "\n" + rows)
     assert senses[0].note == MONEY["note"]
 
 
@@ -241,7 +258,7 @@ def test_dmlex_keeps_entries_indicators_and_examples_distinct():
 
 
 def test_a_glossary_leaves_out_ambiguous_words_and_says_what_it_lacks():
-    content, omitted = written(glossary, LEXICON, ["fr"])
+    content, omitted = written(glossary_writing, LEXICON, ["fr"])
     assert deepl.convert_tsv_to_dict(content.decode()) == {"lender": "banque"}
     assert omitted["words whose senses translate differently"] == ["bank"]
     assert omitted["senses with no translation"] == ["Bank"]
@@ -251,7 +268,7 @@ def test_a_glossary_leaves_out_ambiguous_words_and_says_what_it_lacks():
 
 def test_a_glossary_can_take_the_commonest_sense_of_entries_that_share_a_headword():
     rare = entry("banks", sense("s9", "bancs", headword="bank", share=1.0), frequency=2)
-    content, omitted = written(glossary, [*LEXICON, rare], ["fr"], commonest=True)
+    content, omitted = written(glossary_writing, [*LEXICON, rare], ["fr"], commonest=True)
     assert content == b"bank\trive\nlender\tbanque\n"
     assert omitted["translations of rarer senses"] == ["bank: banque", "bank: bancs"]
 
@@ -259,18 +276,18 @@ def test_a_glossary_can_take_the_commonest_sense_of_entries_that_share_a_headwor
 def test_glossaries_keep_awkward_terms():
     entries = [entry(word, sense("s", word + ",")) for word in [*AWKWARD, "a\tb\n"]]
     expected = {word: word + "," for word in AWKWARD} | {"a b": "a b ,"}
-    content, omitted = written(glossary, entries, ["fr"])
+    content, omitted = written(glossary_writing, entries, ["fr"])
     assert deepl.convert_tsv_to_dict(content.decode()) == expected
     assert list(omitted.values()) == [["a b"]]
-    content, _ = written(glossary, entries, ["fr"], separator=",")
+    content, _ = written(glossary_writing, entries, ["fr"], separator=",")
     assert dict(csv.reader(content.decode().splitlines())) == expected
-    assert dict(pairs(read(glossary, content)[0])) == expected
+    assert dict(pairs(read(glossary_reading, content)[0])) == expected
 
 
 @pytest.mark.parametrize("targets", [[], ["es", "fr"]])
 def test_a_glossary_has_one_target_language(targets):
     with pytest.raises(InputError, match="--to"):
-        written(glossary, LEXICON, targets)
+        written(glossary_writing, LEXICON, targets)
 
 
 @pytest.mark.parametrize("binary", [False, True])
@@ -304,19 +321,19 @@ def test_gensim_loads_the_vectors(binary):
     ],
 )
 def test_glossaries_are_read_as_people_save_them(content):
-    senses, _ = read(glossary, content)
+    senses, _ = read(glossary_reading, content)
     assert pairs(senses) == [("source", "source"), ("bank", "rive, berge")]
     assert {(one.language, one.translations[0].target_language) for one in senses} == {("en", "fr")}
 
 
 def test_words_that_look_like_codes_quotes_or_escapes_stay_words():
     rows = [("cat", "car"), ("it", "es"), ("'90s", "C:\\new"), ('"a', "b"), ('c"', "d")]
-    assert pairs(read(glossary, "\n".join(map("\t".join, rows)), to="de")[0]) == rows
+    assert pairs(read(glossary_reading, "\n".join(map("\t".join, rows)), to="de")[0]) == rows
 
 
 def test_optional_columns_are_kept_and_others_named():
     (bank, cell), omitted = read(
-        glossary,
+        glossary_reading,
         "ID;English;POS;German;Gender;Status;Domain;Definition;Comment;Owner\n"
         "7;bank;N.;Ufer;n;Preferred;rivers;Its edge;Not money;Ann\n"
         "7;bank;N.;Bank;f;do not use;rivers;Its edge;Not money;\n"
@@ -335,7 +352,7 @@ def test_optional_columns_are_kept_and_others_named():
 
 @pytest.mark.parametrize(("lang", "to"), [("fr", None), (None, "en")])
 def test_one_option_settles_a_glossary_of_two_languages(lang, to):
-    [one], _ = read(glossary, "en,fr\nbank,rive\n", lang, to)
+    [one], _ = read(glossary_reading, "en,fr\nbank,rive\n", lang, to)
     assert (one.language, one.word, one.translations[0].target_language) == ("fr", "rive", "en")
 
 
@@ -356,7 +373,7 @@ def test_one_option_settles_a_glossary_of_two_languages(lang, to):
 )
 def test_an_unclear_glossary_is_refused_with_the_cause(content, lang, to, message):
     with pytest.raises(InputError, match=f"^terms.*{message}"):
-        read(glossary, content, lang, to)
+        read(glossary_reading, content, lang, to)
 
 
 # Reading TBX
@@ -398,7 +415,7 @@ TBX_DCT = re.sub(r'(?s)<(\w+) type="(\w+)">(.*?)</\1>', r"<basic:\2>\3</basic:\2
     ids=["tig", "ntig", "dca", "dct", "utf-16"],
 )
 def test_every_style_of_tbx_gives_the_same_senses(content):
-    (bank, brink), omitted = read(tbx, content)
+    (bank, brink), omitted = read(tbx_reading, content)
     assert shared_fields(bank) == (
         ("approved", "noun", "", "The edge of a river", "Checked", "rivers"),
         [("fr", "rive", "approved", "f", "Usual"), ("fr", "banque", "rejected", "", "")],
@@ -414,21 +431,21 @@ def test_every_style_of_tbx_gives_the_same_senses(content):
 
 
 def test_tbx_settles_its_languages_or_lists_them():
-    [bank, _], _ = read(tbx, TBX_2008, None, None)
+    [bank, _], _ = read(tbx_reading, TBX_2008, None, None)
     assert bank.language == "en-US"
     assert [one.target_language for one in bank.translations] == ["fr", "fr", "de"]
     with pytest.raises(InputError, match="--lang one of: de, fr"):
-        read(tbx, TBX_2008, None, "en")
+        read(tbx_reading, TBX_2008, None, "en")
 
 
 def test_xml_is_read_in_the_encoding_that_the_user_names():
     content = TBX_2008.replace("rive<", "côte<").encode("cp1252")
     with pytest.raises(InputError, match=r"line 10.*--encoding"):
-        read(tbx, content)
-    assert pairs(read(tbx, content, encoding="cp1252")[0])[0] == ("bank", "côte")
+        read(tbx_reading, content)
+    assert pairs(read(tbx_reading, content, encoding="cp1252")[0])[0] == ("bank", "côte")
 
 
-@pytest.mark.parametrize(("reader", "root"), [(tbx, "martif"), (dix, "dictionary")])
+@pytest.mark.parametrize(("reader", "root"), [(tbx_reading, "martif"), (dix, "dictionary")])
 @pytest.mark.parametrize(
     ("content", "message"),
     [

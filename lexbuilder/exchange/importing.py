@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archiving, sheets, terms
+from lexbuilder.exchange import archive_restoring, sheets, terms
 from lexbuilder.formats import files
-from lexbuilder.formats.lexicons import archive, detect, sheet_reading
+from lexbuilder.formats.lexicons import (
+    archive,
+    detect,
+    dix,
+    glossary_reading,
+    sheet_reading,
+    tbx_reading,
+)
 from lexbuilder.formats.lexicons.glossary_columns import UnstatedSourceError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Problem
@@ -19,6 +25,8 @@ from lexbuilder.text.language import Language
 
 # Returns how many senses it dealt with, and what it left out.
 Apply = Callable[[Draft], tuple[int, list[Problem]]]
+
+_READERS = {"tbx": tbx_reading.read, "dix": dix.read, "glossary": glossary_reading.read}
 
 
 @dataclass
@@ -40,9 +48,9 @@ class Importer:
         if archive.is_archive(file):
             held = archive.read(file)
             self._create()
-            if restored := archiving.restore(self.workspace, name, held, self.dry_run):
+            if restored := archive_restoring.restore(self.workspace, name, held, self.dry_run):
                 return restored
-            kind, found = "json", archiving.as_terms(held, omitted)
+            kind, found = "json", archive_restoring.as_terms(held, omitted)
         elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reading.is_sheet(
             file, self.encoding
         ):
@@ -66,7 +74,7 @@ class Importer:
         self, kind: str, lang: str | None, to: str | None, omitted: Omissions
     ) -> list[ImportedSense]:
         """Languages that are left out follow the database if it has just one, or else the file."""
-        read = import_module(f"lexbuilder.formats.lexicons.{kind}").read
+        read = _READERS[kind]
         lang, to = (code and Language.parse(code).code for code in (lang, to))
         known = self.workspace.languages() if self.workspace.database.exists() else []
         lang = lang or (known[0] if len(known) == 1 else None)

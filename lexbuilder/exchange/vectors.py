@@ -8,7 +8,6 @@ from lexbuilder.db import entries as stored_entries
 from lexbuilder.db import proposals
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import sense_number
-from lexbuilder.db.listing import EntryFilter
 from lexbuilder.errors import InputError
 from lexbuilder.formats.lexicons import word2vec
 from lexbuilder.formats.output import whole_file
@@ -22,7 +21,7 @@ def export(
     workspace: Workspace,
     connection: Connection,
     file: str,
-    wanted: EntryFilter,
+    language: str,
     entries: Sequence[Entry],
     settings: ExportSettings,
     omitted: Omissions,
@@ -31,13 +30,13 @@ def export(
 
     Returns how many vectors there were.
     """
-    space = workspace.vectors(workspace.space(Language(wanted.language), settings.space))
+    space = workspace.vectors(workspace.space(Language(language), settings.space))
     if not space.is_reduced:
         raise InputError(f"Space {settings.space!r} has no SVD. Choose another with --space.")
     names = [] if settings.vectors == Vectors.SENSES else list(space.words)
     rows = [space.rows[: len(names)]]
     lengths = np.maximum(np.linalg.norm(space.rows, axis=1), 1e-12)
-    currents = stored_entries.every(connection, wanted.language) if entries else []
+    currents = stored_entries.every(connection, language) if entries else []
     scored = proposals.descriptors(connection, [current.analysis_id for current in currents])
     for entry in entries:
         for sense in entry.senses:

@@ -9,12 +9,12 @@ from lexbuilder.exchange.apertium.choices import STOCK, Choice, choose, is_same,
 from lexbuilder.exchange.apertium.contexts import Evidence, Gatherer
 from lexbuilder.exchange.apertium.rules import Fitted, Habit, add_word
 from lexbuilder.exchange.apertium.words import UNCLEAR_PART, Matcher, Option, Word
-from lexbuilder.formats.output import check_folder, whole_folder
 from lexbuilder.formats.apertium import folder
 from lexbuilder.formats.apertium.additions import Additions
-from lexbuilder.formats.apertium.modes import find_mode
 from lexbuilder.formats.apertium.forms import Form, parse
+from lexbuilder.formats.apertium.modes import find_mode
 from lexbuilder.formats.apertium.pair import Pair
+from lexbuilder.formats.output import check_folder, whole_folder
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import ExportSettings, Omissions
 from lexbuilder.records.results import Entry

@@ -11,7 +11,14 @@ from lexbuilder.exchange.apertium.choices import STOCK, Choice, is_same
 from lexbuilder.exchange.apertium.targets import Target
 from lexbuilder.exchange.apertium.words import Word
 from lexbuilder.formats.apertium.additions import Additions, Pairing, Place, Rule
-from lexbuilder.formats.apertium.forms import NOUNS, OPEN_GENDER, OPEN_NUMBER, Form, Tags, inflections
+from lexbuilder.formats.apertium.forms import (
+    NOUNS,
+    OPEN_GENDER,
+    OPEN_NUMBER,
+    Form,
+    Tags,
+    inflections,
+)
 
 # They also hold where the rules are pasted among a pair's own, which mostly weigh about 1.
 _FIRST_LISTED, _DEFAULT, _REMOVAL = 0.05, 0.1, 2

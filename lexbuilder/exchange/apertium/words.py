@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexbuilder.exchange.apertium.targets import Target, Targets, UnfitError, is_cited
-from lexbuilder.formats.lexicons.senses import headword
 from lexbuilder.formats.apertium.forms import NOUNS, Form, Tags, is_safe, parse
 from lexbuilder.formats.apertium.pair import Pair
+from lexbuilder.formats.lexicons.senses import headword
 from lexbuilder.records.exchange import Omissions
 from lexbuilder.records.grammar import gender_in, part_in
 from lexbuilder.records.printable import printable

@@ -68,14 +68,8 @@ def pack_evidence(shows: Evidence) -> archive.Shown:
 
     own = shows.proposal
     return archive.Shown(
-        *(
-            own.kind,
-            own.label,
-            own.part_of_speech,
-            float(own.weight),
-            float(own.confidence),
-            own.occurrences,
-        ),
+        *(own.kind, own.label, own.part_of_speech),
+        *(float(own.weight), float(own.confidence), own.occurrences),
         *(own.descriptors, own.collocations, own.nearest_words),
         [archive.Line(*_place(line)) for line in own.examples],
         {target: list(map(rendering, found)) for target, found in shows.renderings.items()},

@@ -1,72 +1,31 @@
-"""Write all of people's work as JSON, and restore it in another database."""
+"""Bring a JSON export in: whole with its ids and history, or else as terms to merge."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
 
 from lexbuilder.db import (
     analyses,
     decisions,
     entries,
-    evidence,
     history,
-    listing,
     proposals,
     translations,
 )
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.decisions import Decided
 from lexbuilder.db.ids import sense_number
-from lexbuilder.db.listing import EntryFilter
-from lexbuilder.errors import NotFoundError
-from lexbuilder.exchange import archived
-from lexbuilder.exchange.exporting import nothing_approved
+from lexbuilder.exchange import archive_records
+from lexbuilder.exchange.filling import TEXTS
 from lexbuilder.formats.lexicons import archive
-from lexbuilder.formats.output import whole_file
-from lexbuilder.lookup import choosing
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import Analysis, Transfer
 from lexbuilder.records.exchange import (
-    Exported,
-    Format,
     Imported,
     ImportedSense,
     ImportedTranslation,
     Omissions,
 )
-from lexbuilder.records.filters import Filters
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Order, ReviewStatus
-from lexbuilder.records.review import Change, Values
-
-_ENTRIES_AT_ONCE = 2000
-
-
-def export(workspace: Workspace, file: str, include_proposed: bool, filters: Filters) -> Exported:
-    """Every language, unless one is named. The history is that of the chosen entries."""
-    lang = filters.get("lang")
-    codes: Sequence[str | None] = (not lang and workspace.languages()) or [lang]
-    wanted = [choosing.checked(workspace, {**filters, "lang": code}) for code in codes]
-    counts: Counter[str] = Counter()
-    with workspace.database.reading() as connection:
-        ids = [listing.entry_ids(connection, one, Order.WORD) for one in wanted]
-        if not include_proposed and not history.last_id(connection):
-            raise nothing_approved(sum(map(len, ids)))
-        found = (
-            entry
-            for one, own in zip(wanted, ids, strict=True)
-            for entry in _entries(connection, one, own, include_proposed, counts)
-        )
-        is_whole = not any(value for name, value in filters.items() if name != "min_senses")
-        covered = None if is_whole else {key for own in ids for key in own}
-        with whole_file(file) as out:
-            archive.write(
-                out, analyses.last_sense(connection), found, _history(connection, covered)
-            )
-            if covered is not None and not counts:
-                raise NotFoundError("The file would be empty: no reviewed sense matches.")
-    return Exported(
-        file, Format.JSON, counts["entries"], counts["senses"], counts["translations"], []
-    )
+from lexbuilder.records.review import Change
 
 
 def restore(
@@ -113,8 +72,6 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
                 ImportedTranslation(t.target_language, t.translation, t.status, t.grammar, t.note)
                 for t in sense.translations
             ]
-            texts = sense.part_of_speech, sense.label, sense.definition, sense.note, sense.subject
-            lines = archived.unpack_values(sense).examples
             word = sense.headword if sense.headword.lower() == entry.word.lower() else entry.word
             found.append(
                 ImportedSense(
@@ -122,70 +79,15 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
                     entry.language,
                     word,
                     own,
-                    True,
-                    sense.status,
-                    *texts,
-                    sense.concept_id,
-                    [],
-                    sense.corpus.kind,
-                    sense.sense_id,
-                    lines,
+                    is_sense=True,
+                    status=sense.status,
+                    **{name: getattr(sense, name) for name in TEXTS},
+                    kind=sense.corpus.kind,
+                    sense_id=sense.sense_id,
+                    lines=archive_records.unpack_values(sense).examples,
                 )
             )
     return found
-
-
-def _entries(
-    connection: Connection,
-    wanted: EntryFilter,
-    ids: Sequence[int],
-    include_proposed: bool,
-    counts: Counter[str],
-) -> Iterator[archive.Entry]:
-    if not include_proposed:
-        reviewed = {current.entry_id for current in entries.reviewed(connection, wanted.language)}
-        ids = [key for key in ids if key in reviewed]
-    for first in range(0, len(ids), _ENTRIES_AT_ONCE):
-        some = ids[first : first + _ENTRIES_AT_ONCE]
-        currents = entries.by_ids(connection, some)
-        counted, decided = (
-            listing.counted_senses(connection, wanted, some),
-            decisions.read(connection, some),
-        )
-        shares = proposals.stored_shares(connection, [current.analysis_id for current in currents])
-        scales = translations.scales(connection, some)
-        for current, shown in evidence.read(connection, currents, occurrences=False).items():
-            senses = []
-            for number, shows in sorted(shown.items()):
-                if number in counted and (include_proposed or number in decided):
-                    _, version, values = decided.get(number) or (
-                        0,
-                        0,
-                        Values(ReviewStatus.PROPOSED, shows.proposal.label),
-                    )
-                    senses.append(archived.pack_sense(version, values, shares[number], shows))
-                    found = {
-                        (to, one.translation) for to, own in shows.renderings.items() for one in own
-                    }
-                    counts["translations"] += len(found | set(values.translations))
-            if senses:
-                counts.update(entries=1, senses=len(senses))
-                headword = current.headword
-                facts = headword.basis, list(headword.terms), current.frequency, current.undivided
-                yield archive.Entry(
-                    current.language, current.word, *facts, scales[current.entry_id], senses
-                )
-
-
-def _history(connection: Connection, covered: set[int] | None) -> Iterator[archive.Change]:
-    for change in reversed(history.read(connection, history.Wanted(), senses=0)):
-        key = change.change_id or 0
-        own = (
-            i for i in history.items(connection, key) if covered is None or i.entry_id in covered
-        )
-        if items := list(map(archived.pack_item, own)):
-            facts = change.made_at, change.reviewer, change.action, change.undoes, change.undone_by
-            yield archive.Change(key, *facts, items)
 
 
 def _has_all(connection: Connection, held: archive.Archive) -> bool:
@@ -223,7 +125,7 @@ def _restore(
         )
     decided = {
         sense_number(sense.sense_id): Decided(
-            ids[entry.language][entry.word], sense.version, archived.unpack_values(sense)
+            ids[entry.language][entry.word], sense.version, archive_records.unpack_values(sense)
         )
         for entry in held.entries
         for sense in entry.senses
@@ -231,7 +133,9 @@ def _restore(
     }
     decisions.write(connection, decided)
     for one in held.history:
-        items = [archived.unpack_item(ids[item.language][item.word], item) for item in one.senses]
+        items = [
+            archive_records.unpack_item(ids[item.language][item.word], item) for item in one.senses
+        ]
         facts = one.made_at, one.reviewer, one.action, one.undoes, one.undone_by, len(items)
         history.write(connection, Change(one.change_id, *facts, []), items)
 
@@ -241,7 +145,9 @@ def _restore_entries(
 ) -> None:
     added, transfers = [], defaultdict(list)
     for entry in held:
-        shown = [archived.unpack_evidence(sense.sense_id, sense.corpus) for sense in entry.senses]
+        shown = [
+            archive_records.unpack_evidence(sense.sense_id, sense.corpus) for sense in entry.senses
+        ]
         own = [one.proposal for one in shown]
         headword = Headword(entry.word, entry.basis, tuple(entry.terms))
         added.append(Analysis(headword, False, entry.frequency, entry.undivided, own, []))
