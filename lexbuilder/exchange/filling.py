@@ -4,6 +4,7 @@ from collections.abc import Container
 from typing import Any
 
 from lexbuilder.db.connection import Connection
+from lexbuilder.formats.lexicons.senses import sentence
 from lexbuilder.records.exchange import ImportedSense
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import line_key, translation_name
@@ -64,7 +65,7 @@ def fill(
         if takes("status", values.status, term.status, is_unset):
             values.status = term.status
 
-    known = {f"{e.left_context}{e.form}{e.right_context}".strip() for e in values.examples}
+    known = set(map(sentence, values.examples))
     new = [
         adding.example_from(connection, sense, t, source) for t in term.examples if t not in known
     ]

@@ -60,7 +60,7 @@ def _ban(
     senses: Sequence[Working], term: ImportedSense
 ) -> Iterator[tuple[ImportedSense, Working | None]]:
     """It gets a rejected sense of its own, which keeps later builds from proposing it."""
-    offering = [sense for sense in senses if _offered(sense) & _keys(term)]
+    offering = [sense for sense in senses if sense.offered.keys() & _keys(term)]
     yield from ((term, sense) for sense in offering)
     if not any(
         sense.now.source and sense.shown and not sense.shown.occurrences for sense in offering
@@ -74,7 +74,7 @@ def _has(sense: Working, term: ImportedSense, peoples: Container[str]) -> bool:
     if sense.sense_id in (term.concept_id, term.sense_id):
         # Another lexicon has senses of these ids too, so something else must agree.
         lines = {*map(line_key, values.examples)} & {*map(line_key, term.lines)}
-        if is_named_alike or lines or keys & _offered(sense):
+        if is_named_alike or lines or keys & sense.offered.keys():
             return True
     if not sense.version:
         return False
@@ -107,11 +107,6 @@ def _fit(sense: Working, term: ImportedSense) -> int:
 
 def _keys(term: ImportedSense) -> set[tuple[str, str]]:
     return {(one.target_language, one.translation) for one in term.translations}
-
-
-def _offered(sense: Working) -> set[tuple[str, str]]:
-    own = sense.shown.translations if sense.shown else []
-    return {(one.target_language, one.translation) for one in own}
 
 
 def _may_agree(one: str, other: str) -> bool:

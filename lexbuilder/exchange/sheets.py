@@ -19,7 +19,7 @@ from lexbuilder.records.review import SenseChange, translation_name
 from lexbuilder.review import editing
 from lexbuilder.review.draft import Draft, Working
 from lexbuilder.review.editing import Written
-from lexbuilder.review.wording import attribution, describe, settings
+from lexbuilder.review.wording import attribution, recount, settings
 from lexbuilder.text.language import Language
 
 _DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
@@ -105,7 +105,7 @@ def _apply(
         yours = ", ".join(settings(sense.difference()[1] or {}))
         sense.values = before
         later = history.read(draft.connection, history.Wanted(after=stamp.version, sense=number), 3)
-        theirs = "; ".join(f"{attribution(c)}: {', '.join(describe(c.senses[0]))}" for c in later)
+        theirs = recount(later)
         raise _LeftOut(
             "stale", f"Since the sheet was made: {theirs}. The row says: {yours}. Edit a new sheet."
         )

@@ -1,1 +1,1 @@
-"""Readers of the files that users bring."""
+"""Readers and writers of files."""

@@ -15,7 +15,7 @@ from lexbuilder.formats.files import MAX_LINE_CHARACTERS, Source, uncompressed_p
 _LINES_SEARCHED = 50
 TITLE_ROWS = 5
 _SUFFIXES = {".tsv", ".tab", ".csv"}
-_SEPARATORS = "\t,;|"
+SEPARATORS = "\t,;|"
 _JUDGED_CHARACTERS = 5000
 _LINES_A_CELL = 200
 _QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
@@ -49,8 +49,7 @@ def named_rows(source: Source, columns: Sequence[str]) -> Iterator[Row]:
     start, separator, header = found
     if twice := [column for column in columns if header.count(column) > 1]:
         raise InputError(f"{name}: two columns are named {twice[0]!r}. Rename one.")
-    # An empty or repeated name gets its place added, so that no cell hides another.
-    keys = [key if header.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(header)]
+    keys = distinct_keys(header)
     needed = 1 + max(map(header.index, columns))
     below = islice(source.lines, start + 1, None)
     for number, cells in split_rows(below, separator, start + 1, name, len(header)):
@@ -74,13 +73,18 @@ def is_named_as_table(file: str) -> bool:
 
 def opens_with(head: list[str], columns: Sequence[str]) -> bool:
     """Whether a header at the top, under any title, names these columns."""
-    top = list(islice((line for line in head if line.strip(f" {_SEPARATORS}")), TITLE_ROWS))
+    top = list(islice((line for line in head if line.strip(f" {SEPARATORS}")), TITLE_ROWS))
     return _find_header(top, columns) is not None
 
 
 def heading_key(cell: str) -> str:
     cell = unicodedata.normalize("NFKC", cell)
     return re.sub(r'[\s_"]', "", cell).lower()
+
+
+def distinct_keys(header: Sequence[str]) -> list[str]:
+    """A repeated key gets its place added, so that no cell hides another."""
+    return [key if header.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(header)]
 
 
 def find_separator(source: Source) -> str | None:
@@ -90,7 +94,7 @@ def find_separator(source: Source) -> str | None:
     if not is_csv and any("\t" in line for line in head):
         return "\t"
     fits = {}
-    for mark in _SEPARATORS:
+    for mark in SEPARATORS:
         rows = csv.reader((line.replace("\r", " ") for line in head), delimiter=mark)
         widths = [width for row in rows if (width := sum(map(bool, row)))]
         # Prose has commas too, so under another name they must part nearly every row alike.
@@ -107,7 +111,7 @@ def find_separator(source: Source) -> str | None:
 
 def _find_header(head: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]] | None:
     for start, line in enumerate(head):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             header = [heading_key(cell) for cell in line[:_JUDGED_CHARACTERS].split(separator)]
             if set(columns) <= set(header):
                 return start, separator, header

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lexbuilder.formats.files import MAX_LINE_CHARACTERS, read_chunks
-from lexbuilder.formats.xml_stream import XmlReader
+from lexbuilder.formats.xml_stream import INLINE_CODES, XmlReader
 from lexbuilder.progress import Advance
 
-# These hold the original format's own codes. `hi` holds text.
-_CODES = {"bpt", "ept", "it", "ph", "ut"}
 _DROPPED = "\0"  # Marks a code's place. XML itself cannot hold this character.
 
 
@@ -50,11 +48,11 @@ class _Reader(XmlReader[Unit]):
             self._language = attributes.get("xml:lang") or attributes.get("lang") or ""
         elif tag == "seg":
             self._parts, self._size = [], 0
-        elif tag in _CODES:
+        elif tag in INLINE_CODES:
             self._parts.append(_DROPPED)
 
     def _text(self, text: str) -> None:
-        if "seg" in self.path and _CODES.isdisjoint(self.path):
+        if "seg" in self.path and INLINE_CODES.isdisjoint(self.path):
             self._parts.append(text)
             self._size += len(text)
             if self._size > MAX_LINE_CHARACTERS:

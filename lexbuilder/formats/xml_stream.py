@@ -10,6 +10,8 @@ from lexbuilder.formats.files import display_name
 
 MAX_DEPTH = 100
 MAX_TAG_BYTES = 5_000_000
+# In TMX and TBX these hold another format's markup, whereas `hi` and `foreign` hold text.
+INLINE_CODES = {"bpt", "ept", "it", "ph", "ut"}
 
 Record = TypeVar("Record")
 

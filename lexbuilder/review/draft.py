@@ -16,7 +16,7 @@ from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.errors import ConflictError, LexbuilderError, NotFoundError
 from lexbuilder.records.analysis import Analysis, Evidence
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Basis, Sense
+from lexbuilder.records.results import Basis, Sense, Translation
 from lexbuilder.records.review import Change, Conflict, Fields, Seen, SenseChange, Values
 from lexbuilder.review.wording import describe_conflict
 
@@ -48,6 +48,12 @@ class Working:
     def now(self) -> Values:
         assert self.values is not None
         return self.values
+
+    @property
+    def offered(self) -> dict[tuple[str, str], Translation]:
+        """The translations that it was shown with, by target language and text."""
+        own = self.shown.translations if self.shown else []
+        return {(one.target_language, one.translation): one for one in own}
 
     def difference(self) -> tuple[Fields | None, Fields | None]:
         before, after = self.before, self.values.fields() if self.values else None

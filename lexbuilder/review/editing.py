@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.records import grammar
-from lexbuilder.records.results import ReviewStatus, Translation
+from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import Choice
 from lexbuilder.review.draft import Working
 from lexbuilder.text.language import Language
@@ -73,7 +73,7 @@ def decide(
     """Approval takes in the translations that were `shown`, but for those already rejected."""
     sense.now.status = status
     if status == ReviewStatus.APPROVED:
-        for into, text in list(_offered(sense)) if shown is None else shown:
+        for into, text in list(sense.offered) if shown is None else shown:
             key = Language.parse(into).code, translation_text(text)
             choice = sense.now.translations.get(key)
             if target in (None, key[0]) and (not choice or choice.status == ReviewStatus.PROPOSED):
@@ -87,13 +87,13 @@ def choose(sense: Working, key: tuple[str, str], status: ReviewStatus) -> None:
         choices[key] = choices[key]._replace(status=status)
         return
     last = max((one.rank for (target, _), one in choices.items() if target == key[0]), default=0)
-    offered = _offered(sense).get(key)
+    offered = sense.offered.get(key)
     choices[key] = Choice(status, last + 1, offered.grammar if offered else "")
 
 
 def find_translation(sense: Working, target: str | None, written: str) -> tuple[str, str]:
     text = Written.parse(written).text
-    known = [key for key in _offered(sense) | sense.now.translations if target in (None, key[0])]
+    known = [key for key in sense.offered | sense.now.translations if target in (None, key[0])]
     found = [key for key in known if key[1] == text]
     found = found or [key for key in known if key[1].casefold() == text.casefold()]
     if len({key[0] for key in found}) > 1:
@@ -106,7 +106,7 @@ def find_translation(sense: Working, target: str | None, written: str) -> tuple[
 
 def standing(sense: Working, target: str) -> list[Written]:
     """Its translations that are not rejected, in order, as the draft now has them."""
-    offered, choices = _offered(sense), sense.now.translations
+    offered, choices = sense.offered, sense.now.translations
     keys = [*sorted(choices, key=lambda key: choices[key].rank), *offered]
     return [
         Written(
@@ -128,7 +128,7 @@ def set_translations(
     One that is left out is rejected, if the reviewer was `shown` it. The rest are approved, but
     for those that they were shown in a sense that is still proposed.
     """
-    now, offered, choices = standing(sense, target), _offered(sense), sense.now.translations
+    now, offered, choices = standing(sense, target), sense.offered, sense.now.translations
     listed = {one.text: one for one in wanted}
     for text, _ in now:
         if (shown is None or text in shown) and text not in listed:
@@ -167,8 +167,3 @@ def change_translation(sense: Working, key: tuple[str, str], new: Written) -> No
     changed = [new if one.text == key[1] else one for one in now]
     shown = [one.text for one in now]
     set_translations(sense, key[0], changed if new in changed else [*changed, new], shown)
-
-
-def _offered(sense: Working) -> dict[tuple[str, str], Translation]:
-    own = sense.shown.translations if sense.shown else []
-    return {(one.target_language, one.translation): one for one in own}

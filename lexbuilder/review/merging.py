@@ -60,7 +60,7 @@ def _merge_values(senses: Sequence[Working]) -> None:
         setattr(kept, name, "\n".join(filter(None, texts)))
 
     # A translation that was rejected for one of them may be right for another.
-    targets = {t.target_language for s in senses if s.shown for t in s.shown.translations}
+    targets = {target for sense in senses for target, _ in sense.offered}
     open_ = {(to, one.text) for s in senses for to in targets for one in editing.standing(s, to)}
     choices = [item for values in every for item in values.translations.items()]
     kept.translations, ranks = {}, Counter[str]()

@@ -45,14 +45,18 @@ def attribution(change: Change) -> str:
     return f"change {change.change_id} ({change.action} by {change.reviewer}, {when})"
 
 
+def recount(changes: Sequence[Change]) -> str:
+    """Who did what, for changes that were read for one sense."""
+    return "; ".join(f"{attribution(one)}: {', '.join(describe(one.senses[0]))}" for one in changes)
+
+
 def describe_conflict(conflicts: Sequence[Conflict]) -> str:
     first = conflicts[0]
-    theirs = [f"{attribution(one)}: {', '.join(describe(one.senses[0]))}" for one in first.theirs]
     yours = ", ".join(settings(first.yours)) or "no new value"
     more = f" So have {len(conflicts) - 1:,} more." if conflicts[1:] else ""
     return (
         f"{first.sense_id} has changed since you saw it, and nothing was saved.{more} "
-        f"Theirs: {'; '.join(theirs[:3]) or 'an undo'}. Yours: {yours}. Look again, then save."
+        f"Theirs: {recount(first.theirs[:3]) or 'an undo'}. Yours: {yours}. Look again, then save."
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from lexbuilder.formats.files import can_reread, read_chunks, uncompressed_path
+from lexbuilder.formats.files import read_chunks, uncompressed_path
 from lexbuilder.formats.tables import is_named_as_table
 
 _BY_SUFFIX = {".tbx": "tbx", ".dix": "dix", ".json": None}
@@ -18,8 +18,6 @@ def format_of(file: str) -> str | None:
         return _BY_SUFFIX[suffix]
     if is_named_as_table(file):
         return "glossary"
-    if not can_reread(file):
-        return None
     # Without its byte order mark and zeros, the markup of UTF-16 reads as ASCII.
     opening = next(read_chunks(file), b"").replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \r\n")
     root = _ROOT.match(opening)

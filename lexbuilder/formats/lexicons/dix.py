@@ -18,7 +18,7 @@ from lexbuilder.formats.lexicons.xml_elements import Element, read_elements
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
 from lexbuilder.records.grammar import GENDERS, part_of_speech
 
-ROOTS = ("dictionary",)
+_ROOTS = ("dictionary",)
 # Paradigms multiply, so expansion has an allowance in characters, which each entry adds to.
 _ALLOWANCE, _ALLOWANCE_PER_ENTRY, _READING_SIZE = 10_000_000, 2_000, 20
 
@@ -47,7 +47,7 @@ def read(
     senses: dict[tuple[str, str], ImportedSense] = {}
     translations: dict[tuple[str, str], dict[str, ImportedTranslation]] = {}
     lopsided = 0
-    for entry in read_elements(file, ROOTS, {"pardef", "e"}, encoding=encoding):
+    for entry in read_elements(file, _ROOTS, {"pardef", "e"}, encoding=encoding):
         if entry.tag == "pardef":
             expander.define(entry)
             continue

@@ -9,10 +9,9 @@ from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name, read_lines
 from lexbuilder.formats.lexicons.glossary_columns import heading, is_header, only_unexpected
 from lexbuilder.formats.lexicons.languages import known_tag
-from lexbuilder.formats.tables import split_rows
+from lexbuilder.formats.tables import SEPARATORS, split_rows
 from lexbuilder.records.exchange import Omissions
 
-_SEPARATORS = "\t,;|"
 _LINES_JUDGED = 50
 _LINES_ABOVE_HEADER = 5
 # Excel's hint of the separator, and the "# -*- coding" line of OmegaT.
@@ -29,11 +28,11 @@ def read_rows(
 ) -> tuple[Row | None, list[Row]]:
     """The header, and the rows under it that are not empty."""
     name, lines = display_name(file), list(read_lines(file, encoding))
-    filled = [at for at, line in enumerate(lines) if line.strip(_SEPARATORS + ' "')]
+    filled = [at for at, line in enumerate(lines) if line.strip(SEPARATORS + ' "')]
     if not filled:
         raise InputError(f"{name}: it holds no terms. Check the path.")
     for place, start in enumerate(filled[: _LINES_ABOVE_HEADER + 1]):
-        for separator in _SEPARATORS:
+        for separator in SEPARATORS:
             cells = _cells(lines[start], separator)
             headings = [heading(cell, lang, to) for cell in cells]
             under_pair = any(_is_pair(lines[above], separator) for above in filled[:place])
@@ -41,7 +40,7 @@ def read_rows(
                 continue
             header, rows = Row(start + 1, cells), _rows(lines, start + 1, separator, name)
             for above in filled[:place]:
-                omitted.add("lines above the header", lines[above].strip(_SEPARATORS))
+                omitted.add("lines above the header", lines[above].strip(SEPARATORS))
             return (None, [header, *rows]) if end_in_languages([header, *rows]) else (header, rows)
     filled = list(dropwhile(lambda at: _PREAMBLE.match(lines[at]), filled)) or filled
     separator = _separator([lines[at] for at in filled[:_LINES_JUDGED]], name)
@@ -54,8 +53,7 @@ def end_in_languages(rows: list[Row]) -> bool:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    opening = line[: csv.field_size_limit()]
-    return next(csv.reader([opening], delimiter=separator, skipinitialspace=True))
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def _is_pair(line: str, separator: str) -> bool:
@@ -64,7 +62,7 @@ def _is_pair(line: str, separator: str) -> bool:
 
 def _separator(head: list[str], name: str) -> str:
     """The mark that parts the most rows. Terms hold commas, but hardly ever tabs."""
-    fits = {mark: sum(_is_pair(line, mark) for line in head) for mark in _SEPARATORS}
+    fits = {mark: sum(_is_pair(line, mark) for line in head) for mark in SEPARATORS}
     best, second = sorted(fits, key=fits.__getitem__, reverse=True)[:2]
     if 2 * fits["\t"] > len(head) or fits["\t"] == fits[best] > 0:
         return "\t"

@@ -4,6 +4,7 @@ import re
 import zlib
 from typing import NamedTuple
 
+from lexbuilder.formats.lexicons.senses import translations_into
 from lexbuilder.records.grammar import join_translations
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Entry, Example, Kind, ReviewStatus, Sense
@@ -46,7 +47,7 @@ class Stamp(NamedTuple):
     def of(cls, language: str, word: str, sense: Sense, targets: list[str]) -> "Stamp":
         cells = {key_of(name): [digest(getattr(sense, name))] for name in TEXTS}
         for target in targets:
-            own = [one for one in sense.translations if one.target_language == target]
+            own = translations_into(sense, target)
             listed = [one.translation for one in own if one.status != ReviewStatus.REJECTED]
             cells[key_of(target)] = list(map(digest, [join_translations(own), *listed]))
         return cls(sense.version, identity(language, word, sense.sense_id), cells)
@@ -93,10 +94,7 @@ def row(entry: Entry, sense: Sense, targets: list[str]) -> list[str]:
     examples = [*map(_example, sense.examples), *[""] * EXAMPLES][:EXAMPLES]
     return [
         *(sense.sense_id, entry.word, sense.label, ""),
-        *(
-            join_translations(t for t in sense.translations if t.target_language == to)
-            for to in targets
-        ),
+        *(join_translations(translations_into(sense, to)) for to in targets),
         *examples,
         ", ".join(sense.descriptors),
         f"{sense.share:.0%}" + f" ({sense.kind})" * (sense.kind != Kind.WORD),

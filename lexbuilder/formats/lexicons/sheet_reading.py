@@ -1,7 +1,7 @@
 """Read a review sheet back, however it has been sorted, cut down or saved."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ def is_sheet(file: str, encoding: str) -> bool:
     if workbook.is_workbook(file):
         return True
     for line in islice(read_lines(file, encoding), _ROWS_SEARCHED):
-        keys = set(map(heading_key, re.split("[\t,;|]", line)))
+        keys = set(map(heading_key, re.split(f"[{tables.SEPARATORS}]", line)))
         if "senseid" in keys:
             return "targetlanguage" not in keys
     return False
@@ -53,8 +53,9 @@ def _from_workbook(file: str) -> Iterator[SheetRow]:
     for rows in workbook.worksheets(file):
         header: list[str] = []
         for number, cells in enumerate(rows, 1):
-            if "senseid" in (
-                keys := _keys(cells if not header or header[0] == heading_key(cells[0]) else [])
+            may_be_header = not header or header[0] == heading_key(cells[0])
+            if may_be_header and "senseid" in (
+                keys := tables.distinct_keys(list(map(heading_key, cells)))
             ):
                 header, found = keys, True
             elif header and any(cell.strip() for cell in cells):
@@ -103,8 +104,3 @@ def _check_languages(cells: dict[str, str], targets: dict[str, str], file: str) 
                 f"{display_name(file)}: it has a column {strange[0]!r}, and none named "
                 f"'translations ({lost[0].replace('_', '-')})'. Give that its name back."
             )
-
-
-def _keys(cells: Iterable[str]) -> list[str]:
-    keys = list(map(heading_key, cells))
-    return [key if keys.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(keys)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.files import can_reread, display_name, find_files
+from lexbuilder.formats.files import display_name
 from lexbuilder.formats.lexicons.languages import (
     choose_source,
     choose_target,
@@ -17,17 +17,16 @@ from lexbuilder.formats.lexicons.languages import (
 from lexbuilder.formats.lexicons.tbx_conventions import OWN_NOTE, PRODUCER, concept_id
 from lexbuilder.formats.lexicons.values import grammar_of, review_status
 from lexbuilder.formats.lexicons.xml_elements import Element, read_elements
+from lexbuilder.formats.xml_stream import INLINE_CODES
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
 from lexbuilder.records.grammar import part_of_speech
 from lexbuilder.records.results import ReviewStatus
 
-ROOTS = ("martif", "tbx")
+_ROOTS = ("martif", "tbx")
 _CONCEPTS = {"termEntry", "conceptEntry"}
 _LANGUAGES = {"langSet", "langSec"}
 _SECTIONS = {"tig", "ntig", "termSec", *_LANGUAGES}
 _GROUPS = {"termGrp", "termNoteGrp", "descripGrp", "adminGrp"}
-# These hold another format's own codes. `hi` and `foreign` hold text.
-_CODES = {"bpt", "ept", "it", "ph", "ut"}
 _WRAPPED = re.compile(r"(?<![ \t])[ \t]*\n[ \t]\s*")
 # The data categories that are read, in lower case, under the field that each fills.
 _CATEGORIES = {
@@ -58,7 +57,7 @@ def read(
     """With no `to`, every other language is a target."""
     source, targets = _settle_languages(file, lang, to, encoding)
     name, ours = display_name(file), False
-    for element in read_elements(file, ROOTS, {"sourceDesc", *_CONCEPTS}, encoding=encoding):
+    for element in read_elements(file, _ROOTS, {"sourceDesc", *_CONCEPTS}, encoding=encoding):
         if element.tag == "sourceDesc":
             ours = element.text().strip() == PRODUCER
             continue
@@ -92,11 +91,7 @@ def _settle_languages(
 ) -> tuple[str, dict[str, str]]:
     """The source's tag in the file, and for each target's tag the one to store it under."""
     name = display_name(file)
-    if find_files([file]) != [file] or not can_reread(file):
-        raise InputError(
-            f"{name}: TBX is read twice, so it cannot be a pipe or folder. Name a file."
-        )
-    elements = read_elements(file, ROOTS, bare={*ROOTS, *_LANGUAGES}, encoding=encoding)
+    elements = read_elements(file, _ROOTS, bare={*_ROOTS, *_LANGUAGES}, encoding=encoding)
     working = language_tag(next(elements).attributes.get("xml:lang", ""))
     found = list(dict.fromkeys(_language(element, name) for element in elements))
     if not found:
@@ -127,7 +122,7 @@ def _gather(element: Element, section: _Section, ours: bool) -> None:
             _gather(child, section.parts[-1], ours)
         elif child.tag in _GROUPS:
             _gather(child, section, ours)
-        elif (text := child.text(_CODES)).strip():
+        elif (text := child.text(INLINE_CODES)).strip():
             if not ours:  # Other tools wrap and indent long text.
                 text = _WRAPPED.sub(" ", text).strip()
             category, text = _categorised(child, text)

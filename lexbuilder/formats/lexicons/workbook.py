@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.files import can_reread, display_name
+from lexbuilder.formats.files import display_name
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 _OPENINGS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -15,8 +15,6 @@ _BEYOND_COLUMN_AZ = re.compile(rb'\br="(?:[B-Z][A-Z]|[A-Z]{3})[0-9]+"[^>]*(?<!/)
 
 
 def is_workbook(file: str) -> bool:
-    if not can_reread(file):
-        return False
     with Path(file).open("rb") as opened:
         return opened.read(4) in _OPENINGS
 

@@ -5,7 +5,6 @@ from typing import NamedTuple, NoReturn
 
 from lexbuilder.formats.files import MAX_LINE_CHARACTERS, read_chunks, read_lines
 from lexbuilder.formats.xml_stream import XmlReader
-from lexbuilder.progress import Advance
 
 _ELEMENT_SIZE = 100  # About the memory that an element takes, in characters.
 
@@ -33,17 +32,17 @@ def read_elements(
     roots: Sequence[str],
     whole: Container[str] = (),
     bare: Container[str] = (),
-    encoding: str = "utf-8",
-    advance: Advance = lambda amount: None,
+    *,
+    encoding: str,
 ) -> Iterator[Element]:
     """The outermost elements named in `whole`, and without content those named in `bare`.
 
     XML names its own encoding, so `encoding` counts only where it is not the default.
     """
     chunks: Iterable[bytes | str] = (
-        read_chunks(file, advance)
+        read_chunks(file)
         if encoding == "utf-8"
-        else (line + "\n" for line in read_lines(file, encoding, advance))
+        else (line + "\n" for line in read_lines(file, encoding))
     )
     return _Reader(file, roots, whole, bare).read(chunks)
 
