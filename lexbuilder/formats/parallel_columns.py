@@ -1,0 +1,114 @@
+"""Find the two languages among the columns of a table, or the keys of JSON Lines."""
+
+import locale
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from statistics import mode
+
+from lexbuilder.errors import InputError
+from lexbuilder.formats import jsonl, tables
+from lexbuilder.formats.files import Source
+
+_SOURCE_HEADINGS = {"source", "src", "sourcetext", "original"}
+_TARGET_HEADINGS = {"target", "tgt", "trg", "targettext", "translation"}
+_LANGUAGE_HEADING = re.compile(r"[a-z]{2,}(_[a-z]{2})?")
+
+# The source, the target and their line.
+Row = tuple[str, str, int]
+
+
+def from_records(source: Source, lang: str, to: str) -> Iterator[Row]:
+    """The keys are named as a table's columns are, and may lie under "translation"."""
+    for number, record in jsonl.records(source):
+        nested = record.get("translation")
+        record = nested if isinstance(nested, dict) else record
+        keys = list(record)
+        if not (order := _order(keys, lang, to)):
+            raise InputError(
+                f"{source.name}, line {number}: no keys {lang} and {to}, or source and target. "
+                "Rename them, or give a file for each language."
+            )
+        ours, theirs = (jsonl.text_of(record, keys[at], source.name, number) for at in order)
+        yield ours, theirs, number
+
+
+def from_table(source: Source, lang: str, to: str) -> Iterator[Row]:
+    """A header that names the languages or sides picks the columns, and ends any title."""
+    name, separator = source.name, tables.find_separator(source)
+    if separator is None and any(line.strip() for line in source.head):
+        raise InputError(
+            f"{name}: its lines have no tabs. With --to, give TMX, a table of source and "
+            "target (named .csv if it has commas or semicolons), or two line-aligned files."
+        )
+    width = mode([line.count("\t") + 1 for line in source.head if "\t" in line] or [2])
+    rows = tables.split_rows(source.lines, separator or "\t", 0, name, width)
+    filled = (row for row in rows if any(cell.strip() for cell in row[1]))
+    top = list(islice(filled, tables.TITLE_ROWS))
+    order, header = (0, 1), None
+    for place, (number, cells) in enumerate(top):
+        if found := _order(cells, lang, to):
+            order, header, top = found, cells, top[place + 1 :]
+            break
+        if not any(len(earlier) > 1 and earlier[1].strip() for _, earlier in top[:place]):
+            _refuse_other_languages(cells, lang, to, f"{name}, line {number}")
+    for number, cells in chain(top, filled):
+        if any(cell.strip() for cell in cells[len(header or order) :]):
+            raise InputError(
+                f"{name}, line {number}: {len(cells)} columns. Keep only source and target, or "
+                f"head each column, and those two {lang} and {to}."
+            )
+        if cells != header:
+            ours, theirs = (cells[at] if at < len(cells) else "" for at in order)
+            yield ours, theirs, number
+
+
+def _order(headings: list[str], lang: str, to: str) -> tuple[int, int] | None:
+    """The places of the source and the target. A language's name outranks the word source."""
+    languages = [_side(heading, lang, to) for heading in headings]
+    roles = [_role(heading) for heading in headings]
+    places = [
+        next((found.index(side) for found in (languages, roles) if side in found), None)
+        for side in (0, 1)
+    ]
+    return None if places[0] is None or places[1] is None else (places[0], places[1])
+
+
+def _refuse_other_languages(cells: list[str], lang: str, to: str, place: str) -> None:
+    sides = [_side(cell, lang, to) for cell in cells[:2]]
+    if sides in ([0, None], [None, 1]) and all(map(_language_named, cells[:2])):
+        raise InputError(
+            f"{place}: its columns are {cells[0].strip()} and {cells[1].strip()}, not {lang} and "
+            f"{to}. Check --lang and --to, or head the columns source and target."
+        )
+
+
+def _role(heading: str) -> int | None:
+    key = tables.heading_key(heading).replace("-", "")
+    return 0 if key in _SOURCE_HEADINGS else 1 if key in _TARGET_HEADINGS else None
+
+
+def _side(heading: str, lang: str, to: str) -> int | None:
+    codes = [lang.lower(), to.lower()]
+    tag = _language_named(heading) or heading.strip().lower().replace("_", "-")
+    if tag in codes:
+        return codes.index(tag)
+    for side, code in enumerate(codes):
+        if code.startswith(f"{tag}-") or re.fullmatch(rf"{code}-[a-z]{{2}}", tag):
+            return side
+    return None
+
+
+def _language_named(heading: str) -> str | None:
+    """The tag, in lower case, of a language that the locale tables know by this code or name.
+
+    >>> [_language_named(heading) for heading in ("French", "pt_BR", "house")]
+    ['fr', 'pt-br', None]
+    """
+    key = heading.strip().lower().replace("-", "_")
+    if not _LANGUAGE_HEADING.fullmatch(key) or key not in locale.locale_alias:
+        return None
+    if len(key.partition("_")[0]) <= 3:
+        return key.replace("_", "-")
+    code, mark, _ = locale.locale_alias[key].partition("_")
+    return code if mark else None
