@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from lexbuilder.errors import InputError
 from lexbuilder.exchange import archive_exporting
+from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import SHEETS, Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writing, sheet_writing, tbx_writing, tsv
 from lexbuilder.formats.output import whole_file
@@ -43,6 +44,7 @@ def format_of(file: str) -> Format:
     raise InputError(f"{file}: its ending names no format. Give --format: {', '.join(Format)}.")
 
 
+@collection_paused()
 def export(workspace: Workspace, file: str, settings: ExportSettings, filters: Filters) -> Exported:
     if Path(file).resolve() in workspace.database.files():
         raise InputError(f"{file} is the database itself. Name another file.")

@@ -7,6 +7,7 @@ from functools import partial
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
 from lexbuilder.exchange import archive_restoring, sheets, terms
+from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.formats import files
 from lexbuilder.formats.lexicons import (
     archive,
@@ -39,6 +40,7 @@ class Importer:
     reviewer: str
     dry_run: bool
 
+    @collection_paused()
     def run(self, lang: str | None, to: str | None) -> Imported:
         file, name, omitted = self.file, files.display_name(self.file), Omissions()
         if files.find_files([file]) != [file] or not files.can_reread(file):
