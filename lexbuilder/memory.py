@@ -17,6 +17,8 @@ _GIGABYTE = 1 << 30
 _LEAST_GIGABYTES = 1
 # A build holds four such arrays at once, and its vectors and vocabulary beside them.
 _PARTS = 16
+# The system brings in pages beside the one that is read.
+_READ_AROUND = 1 << 21
 _CONTAINER_LIMITS = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
 
 _mappings: WeakSet[mmap.mmap] = WeakSet()
@@ -87,13 +89,23 @@ class GrowingArray:
             return np.frombuffer(_mapped(held), self._dtype)
 
 
+def read_once(array: Any, start: int, stop: int) -> Any:
+    """A copy of this part. If the array is on disk, its pages there are given up."""
+    part = array[start:stop].copy()
+    mapping: Any = getattr(array.base, "obj", None)
+    if mapping in _mappings and len(part):
+        first = int(start) * array.itemsize // _READ_AROUND * _READ_AROUND
+        mapping.madvise(mmap.MADV_DONTNEED, first, int(stop) * array.itemsize - first)
+    return part
+
+
 def _mapped(file: IO[bytes]) -> mmap.mmap:
     """A new array begins a new step, so the others give up their pages until they are read."""
-    if hasattr(mmap, "MADV_DONTNEED"):
-        for other in list(_mappings):
-            other.madvise(mmap.MADV_DONTNEED)  # The file keeps what was written.
+    for other in list(_mappings):
+        other.madvise(mmap.MADV_DONTNEED)  # The file keeps what was written.
     mapping = mmap.mmap(file.fileno(), 0)
-    _mappings.add(mapping)
+    if hasattr(mmap, "MADV_DONTNEED"):  # Windows lacks it.
+        _mappings.add(mapping)
     return mapping
 
 

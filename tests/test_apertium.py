@@ -76,7 +76,7 @@ def follow_readme(folder, sentences, name="PAIR"):
 
 
 def omitted(done):
-    return {name: one.reason for one in done.omitted for name in one.names}
+    return {re.sub(r" s\d+:", ":", n): one.reason for one in done.omitted for n in one.names}
 
 
 def add(lexicon, word, *translations, part=None):

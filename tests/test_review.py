@@ -454,3 +454,11 @@ def test_review_since_opens_on_the_sense_that_changed(local_demo, run, write):
         s.sense_id for s in local_demo.select(words="plant", since="last")[0].senses
     }
     assert "▶" in marked.values()
+
+
+@pytest.mark.parametrize(("new", "grammar"), [("fábrica", "f"), ("taller", "")])
+def test_only_a_respelling_keeps_its_grammar(local_demo, new, grammar):
+    key = local_demo.add("plant", "works", translations=["fabrica {f}"], to="es").senses[0].sense_id
+    local_demo.edit(key, change_translations={"fabrica": new})
+    [one] = local_demo.entry("plant").senses[-1].translations
+    assert (one.translation, one.grammar) == (new, grammar)

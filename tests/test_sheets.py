@@ -135,7 +135,7 @@ def test_a_row_can_be_edited_and_imported_again(local_demo):
         assert local_demo.import_file("a.csv").changed == 0
 
 
-@pytest.mark.parametrize("between", ["a command", "another sheet", "another reviewer's copy"])
+@pytest.mark.parametrize("between", ["a command", "another sheet", "a namesake", "someone else"])
 def test_a_row_edited_again_is_stale_after_any_other_change(local_demo, between):
     row = sheet(local_demo, "a.csv")["usine"]
     local_demo.import_file(save("a.csv", [row | {"note": "first"}]))
@@ -144,6 +144,9 @@ def test_a_row_edited_again_is_stale_after_any_other_change(local_demo, between)
         local_demo.edit(row["sense_id"], note="theirs")
     elif between == "another sheet":
         local_demo.import_file(save("b.csv", [fresh]))
+    elif between == "a namesake":
+        Path("theirs").mkdir()
+        local_demo.import_file(save("theirs/a.csv", [fresh]))
     else:
         with Lexicon("lexicon.db", reviewer="Amina") as other:
             other.import_file(save("a.csv", [fresh]))

@@ -1,8 +1,10 @@
 """The commands that write a lexicon to a file, read one in, and compare it with the corpus."""
 
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import astuple
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -37,7 +39,7 @@ def export(
     commonest: Annotated[
         bool,
         Option(
-            "--commonest", help="glossary, apertium: give an ambiguous word its main translation."
+            "--commonest", help="glossary, apertium: one translation a word, its main approved one."
         ),
     ] = False,
     vectors: Annotated[Vectors, Option(help="word2vec: whose vectors.")] = Vectors.WORDS,
@@ -75,12 +77,15 @@ def export(
         return print_json(done)
     parts = [counted(done.entries, "entry", "entries"), counted(done.senses, "sense")]
     chosen = f"{', '.join(parts)} and {counted(done.translations, 'translation')}"
-    typer.echo(f"Wrote {cell(done.file)} from {chosen}.", err=file == "-")
+    is_sheet = done.format in (Format.XLSX, Format.CSV)
+    what = "the review sheet " * is_sheet + cell(done.file)
+    typer.echo(f"Wrote {what} from {chosen}.", err=file == "-")
     _print_omitted(done.omitted, err=file == "-")
-    if done.format in (Format.XLSX, Format.CSV):
+    if is_sheet:
         hint(f"When it comes back: `lexbuilder import {cell(done.file)}`.")
     if done.format == Format.APERTIUM:
-        hint(f"Next: follow {'PASTING.md' if missing_only else 'README.md'} in that folder.")
+        script = shlex.quote(str(Path(file, "build.sh")))
+        hint("Next: follow its PASTING.md." if missing_only else f"Next: `sh {cell(script)}`.")
     return None
 
 

@@ -41,6 +41,8 @@ _BY_SUFFIX |= {".vec": Format.WORD2VEC, ".bin": Format.WORD2VEC}
 def format_of(file: str) -> Format:
     if found := _BY_SUFFIX.get(Path(file).suffix.lower()):
         return found
+    if Path(file).suffix.lower() == ".dix":
+        raise InputError(f"{file}: Apertium needs a folder. Name one, with --format apertium.")
     raise InputError(f"{file}: its ending names no format. Give --format: {', '.join(Format)}.")
 
 
@@ -50,6 +52,8 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
         raise InputError(f"{file} is the database itself. Name another file.")
     if settings.format != Format.APERTIUM and (settings.pair or settings.missing_only):
         raise InputError("--pair and --missing-only belong to --format apertium.")
+    if settings.commonest and settings.format not in (Format.GLOSSARY, Format.APERTIUM):
+        raise InputError("--commonest belongs to --format glossary or apertium.")
     if settings.format == Format.JSON:
         return archive_exporting.export(workspace, file, settings.include_proposed, filters)
     wanted = choosing.checked(workspace, filters)

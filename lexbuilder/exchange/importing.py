@@ -1,8 +1,10 @@
 """Tell what a file is, and read it into the lexicon as one change."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
@@ -57,7 +59,8 @@ class Importer:
             file, self.encoding
         ):
             rows = list(sheet_reading.read(file, self.encoding))
-            action = f"sheet {source}"  # A later import knows its own changes by this.
+            # A later import knows its own changes by this. Translators' copies share a name.
+            action = f"sheet {source} #{zlib.crc32(bytes(Path(file).resolve())):08x}"
             apply = partial(sheets.apply, rows=rows, reviewer=self.reviewer, action=action)
             return self._apply("sheet", action, apply, omitted)
         elif kind is None:

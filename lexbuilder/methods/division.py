@@ -17,6 +17,8 @@ from lexbuilder.records.results import Kind
 FEWEST_TO_DIVIDE = 16
 FEWEST_A_SENSE = 2
 _LEAST_SQUARE = 0.01
+# In formulaic text all of a sense's contexts are alike, and rounding must not tell them apart.
+_ROUNDING = 1e-4
 
 
 class FoundSense(NamedTuple):
@@ -117,7 +119,7 @@ class Placer:
         others = np.square(sums).sum(axis=1)[sense_of] - 2 * to_all + squares
         to_the_others = (to_all - squares) / np.sqrt(np.maximum(others, _LEAST_SQUARE))
         own = (np.sort(to_the_others[sense_of == sense]) for sense in range(len(sums)))
-        self._usual = np.array([cosines[len(cosines) // 4] for cosines in own])
+        self._usual = np.array([cosines[len(cosines) // 4] for cosines in own]) - _ROUNDING
 
     def __call__(self, new: Contexts) -> Placement:
         vectors = self.embed(new)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from lexbuilder.memory import read_once
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.records.arrays import Allocate, Flags, Ints
 from lexbuilder.records.text import Text
@@ -64,7 +65,7 @@ class Stream:
         """Until something has needed the index, a scan is quicker than making it."""
         if "index" not in vars(self):
             return np.flatnonzero(self.words == word).astype(np.uint32)
-        return self.index[self.bounds[word] : self.bounds[word + 1]]
+        return read_once(self.index, self.bounds[word], self.bounds[word + 1])
 
     def expect_searches(self, count: int) -> None:
         """Make the index now, if this many calls of `anchors` will repay it."""

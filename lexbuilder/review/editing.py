@@ -162,8 +162,15 @@ def add_translations(sense: Working, target: str, added: Sequence[Written]) -> N
 
 
 def change_translation(sense: Working, key: tuple[str, str], new: Written) -> None:
-    """Put another translation, or other grammar, in its place."""
+    """Put another translation, or other grammar, in its place. A respelling keeps its grammar."""
     now = standing(sense, key[0])
+    if not new.grammar and _bare(new.text) == _bare(key[1]):  # Another word may differ in gender.
+        new = new._replace(grammar=dict(now).get(key[1], ""))
     changed = [new if one.text == key[1] else one for one in now]
     shown = [one.text for one in now]
     set_translations(sense, key[0], changed if new in changed else [*changed, new], shown)
+
+
+def _bare(text: str) -> str:
+    """Without case, accents, hyphens and spaces."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFD", text.casefold())))

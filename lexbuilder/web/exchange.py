@@ -59,7 +59,7 @@ def download() -> Response:
             path,
             format=chosen,
             include_proposed="include_proposed" in request.args,
-            commonest="commonest" in request.args,
+            commonest="commonest" in request.args and chosen in (Format.GLOSSARY, Format.APERTIUM),
             **filters(),
         )
         if path.is_dir():

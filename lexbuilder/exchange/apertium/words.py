@@ -71,7 +71,7 @@ class Option(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"{self.entry}: {self.translation}"
+        return f"{self.entry} {self.sense_id}: {self.translation}"
 
 
 class Matcher:
@@ -93,7 +93,8 @@ class Matcher:
                     try:
                         found.append(self._options(entry, sense, translation))
                     except UnfitError as error:
-                        self._omitted.add(str(error), f"{entry.word}: {translation.translation}")
+                        name = f"{entry.word} {sense.sense_id}: {translation.translation}"
+                        self._omitted.add(str(error), name)
         return found
 
     def _options(self, entry: Entry, sense: Sense, translation: Translation) -> list[Option]:
@@ -104,7 +105,7 @@ class Matcher:
             )
         if text != translation.translation:
             reason = "control characters, which became spaces"
-            self._omitted.add(reason, f"{entry.word}: {text}")
+            self._omitted.add(reason, f"{entry.word} {sense.sense_id}: {text}")
         gender = gender_in(translation.grammar)
         parts = _parts(sense.part_of_speech, translation.grammar)
         words = self._source_words(headword(entry, sense), parts)

@@ -50,7 +50,8 @@ add_rules() {
         { print > file }
         END { print part }' "$1.lrx")
     for part in $(seq "$parts"); do
-        lrx-comp "compiled/$1.$part.lrx" "compiled/$1.$part.bin"
+        lrx-comp "compiled/$1.$part.lrx" "compiled/$1.$part.bin" > "compiled/$1.log" 2>&1 ||
+            { cat "compiled/$1.log" >&2; exit 1; }
         mode="$mode| lrx-proc -m $(quoted "$1.$part.bin") "
     done
 }
@@ -73,7 +74,7 @@ if [ $at != end ]; then
     exit 1
 fi
 printf '%s\n' "${mode#|}" > "modes/$name"
-echo "Built. In this folder, translate with: apertium -d . ${name%.mode}"
+echo "Built. Translate with: apertium -d '$PWD' ${name%.mode}"
 """
 
 _README = """\
