@@ -26,6 +26,10 @@ ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("LEXBUILDER_TEST_DATA") or ROOT.parent / "shared" / "data").resolve()
 BACKENDS = ["sqlite", "postgresql"]
 
+# numba's cache can mix up signatures that two processes compile at once, so each has its own.
+if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+    os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".pytest_cache" / f"numba-{worker}")
+
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("quick")
 

@@ -51,7 +51,7 @@ def test_a_noun_and_its_verb_come_apart(wikipedia, word):
     wikipedia.induce(word)
     senses = [sense for sense in wikipedia.entry(word).senses if sense.kind == Kind.WORD]
     after_subject = {
-        sense.label.startswith("verb: ")
+        sense.label.startswith("verb: ") and sense.part_of_speech == "verb"
         for sense in senses
         for line in wikipedia.concordance(word, sense=sense.sense_id, limit=None)
         if line.left_context.lower().endswith((" he ", " they ", " would "))

@@ -41,6 +41,15 @@ RENDERINGS = f"""{SENSES}
 EXAMPLE = """'s' || p.sense_id AS sense_id, e.language, e.word, x.left_context, x.form,
     x.right_context, x.corpus, x.document, x.line, x.file, x.rank"""
 
+# How many of sense p's translations people have decided on, and how many in transfer t nobody has.
+DECIDED = """
+    SELECT CAST(COUNT(*) AS INTEGER) FROM reviewed_translation o WHERE o.sense_id = p.sense_id"""
+UNDECIDED = """
+    SELECT CAST(COUNT(*) AS INTEGER) FROM rendering u
+    WHERE u.transfer_id = t.id AND u.sense_id = p.sense_id AND NOT EXISTS (
+        SELECT 1 FROM reviewed_translation o WHERE o.sense_id = u.sense_id
+        AND o.target_language = t.target_language AND o.translation = u.translation)"""
+
 VIEWS = {
     "word_counts": """
         SELECT t.language, w.word, CAST(SUM(w.frequency) AS BIGINT) AS frequency
@@ -86,32 +95,32 @@ VIEWS = {
         FROM {SENSES} JOIN example x ON x.analysis_id = p.analysis_id AND x.sense_id = p.sense_id
         WHERE NOT EXISTS (SELECT 1 FROM reviewed_example o WHERE o.sense_id = p.sense_id)""",
     # People's translations come first, then those that only the corpus offers, then the rejected.
-    # A filter reaches the tables only on the columns of the partition, so it names them all.
+    # Ranks are counted, since a window function would keep a join from using the indexes.
     "sense_translations": f"""
-        SELECT sense_id, language, word, target_language, translation, probability, count, status,
-               CAST(ROW_NUMBER() OVER (
-                   PARTITION BY sense_id, language, word, target_language
-                   ORDER BY tier, place, translation
-               ) AS INTEGER) AS rank, NULLIF(grammar, '') AS grammar
-        FROM (
-            SELECT 's' || p.sense_id AS sense_id, e.language, e.word, d.target_language,
-                   d.translation, COALESCE(g.probability, 0) AS probability,
-                   COALESCE(g.count, 0) AS count, d.status, d.grammar,
-                   CASE d.status WHEN 'rejected' THEN 3 ELSE 1 END AS tier, d.rank AS place
-            FROM {SENSES}
-            JOIN reviewed_translation d ON d.sense_id = p.sense_id
-            LEFT JOIN transfer t
-                ON t.entry_id = e.id AND t.is_current AND t.target_language = d.target_language
-            LEFT JOIN rendering g ON g.transfer_id = t.id AND g.sense_id = p.sense_id
-                                 AND g.translation = d.translation
-            UNION ALL
-            SELECT 's' || p.sense_id, e.language, e.word, t.target_language, g.translation,
-                   g.probability, g.count, 'proposed', g.grammar, 2, g.rank
-            FROM {RENDERINGS}
-            WHERE NOT EXISTS (
-                SELECT 1 FROM reviewed_translation d WHERE d.sense_id = p.sense_id
-                AND d.target_language = t.target_language AND d.translation = g.translation)
-        ) offered""",
+        SELECT 's' || p.sense_id AS sense_id, e.language, e.word, d.target_language,
+               d.translation, COALESCE(g.probability, 0) AS probability,
+               COALESCE(g.count, 0) AS count, d.status,
+               ({DECIDED} AND o.target_language = d.target_language
+                AND (o.status = 'rejected', o.rank, o.translation)
+                    <= (d.status = 'rejected', d.rank, d.translation))
+               + ({UNDECIDED} AND d.status = 'rejected') AS rank,
+               NULLIF(d.grammar, '') AS grammar
+        FROM {SENSES}
+        JOIN reviewed_translation d ON d.sense_id = p.sense_id
+        LEFT JOIN transfer t
+            ON t.entry_id = e.id AND t.is_current AND t.target_language = d.target_language
+        LEFT JOIN rendering g
+            ON g.transfer_id = t.id AND g.sense_id = p.sense_id AND g.translation = d.translation
+        UNION ALL
+        SELECT 's' || p.sense_id, e.language, e.word, t.target_language, g.translation,
+               g.probability, g.count, 'proposed',
+               ({DECIDED} AND o.target_language = t.target_language AND o.status <> 'rejected')
+               + ({UNDECIDED} AND u.rank <= g.rank),
+               NULLIF(g.grammar, '')
+        FROM {RENDERINGS}
+        WHERE NOT EXISTS (
+            SELECT 1 FROM reviewed_translation d WHERE d.sense_id = p.sense_id
+            AND d.target_language = t.target_language AND d.translation = g.translation)""",
     "translation_examples": f"""
         SELECT 's' || p.sense_id AS sense_id, e.language, e.word, t.target_language,
                g.translation, x.left_context, x.form, x.right_context, x.target_left_context,
