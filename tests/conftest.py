@@ -4,6 +4,7 @@ LEXBUILDER_TEST_POSTGRES is the URL of a server on which the tests may create da
 LEXBUILDER_TEST_DATA is the folder of real corpora and gold data, by default ../shared/data.
 """
 
+import gc
 import json
 import os
 import shutil
@@ -30,6 +31,7 @@ BACKENDS = ["sqlite", "postgresql"]
 if worker := os.environ.get("PYTEST_XDIST_WORKER"):
     os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".pytest_cache" / f"numba-{worker}")
 
+gc.set_threshold(200_000)  # As the command line does, for speed.
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("quick")
 

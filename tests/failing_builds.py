@@ -1,6 +1,6 @@
-"""Run one command again and again, each time in a process that fails one commit later.
+"""Run one command again and again, each time in a process that fails three commits later.
 
-Usage: failing_builds.py DATABASE FAILURE ARGUMENT...
+Usage: failing_builds.py DATABASE FAILURE FIRST_COMMIT ARGUMENT...
 Prints a line of JSON after each attempt. The processes are forks, so that each starts warm.
 """
 
@@ -15,13 +15,14 @@ from pathlib import Path
 import sqlalchemy as sa
 from conftest import execute
 
+import lexbuilder.stages.ingest
 import lexbuilder.stages.refresh  # noqa: F401
 from lexbuilder import Lexicon
 from lexbuilder.cli import app
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
 
-database, failure, *arguments = sys.argv[1:]
+database, failure, first, *arguments = sys.argv[1:]
 
 
 def fail():
@@ -60,7 +61,7 @@ with Lexicon(Path("warm.db"), workers=1) as warm:
     warm.induce("bank")
 results = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
-for point in count(1, 2):
+for point in count(int(first), 3):
     if not (child := os.fork()):
         attempt(point)
         os._exit(70)

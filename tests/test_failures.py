@@ -36,12 +36,12 @@ def start(lexicon, write):
 
 
 @pytest.mark.parametrize(
-    ("where", "failure"),
-    [("sqlite", name) for name in ("SIGKILL", "SIGINT", "full disk")]
-    + [("postgresql", name) for name in ("SIGKILL", "disconnect")],
+    ("where", "first", "failure"),
+    [("sqlite", *one) for one in enumerate(["SIGKILL", "SIGINT", "full disk"], 1)]
+    + [("postgresql", *one) for one in enumerate(["SIGKILL", "disconnect"], 1)],
 )
 def test_a_failed_build_leaves_the_last_lexicon_and_finishes_next_time(
-    where, failure, new_database, built_demo, local, write, python
+    where, first, failure, new_database, built_demo, local, write, python
 ):
     shutil.copy(built_demo("sqlite"), "warm.db")
     local.build(start(local, write), to="fr")
@@ -49,10 +49,10 @@ def test_a_failed_build_leaves_the_last_lexicon_and_finishes_next_time(
         more = start(lexicon, write)
         lexicon.close()
         script = Path(__file__).with_name("failing_builds.py")
-        done = python(script, location, failure, "build", more, "--to", "fr")
+        done = python(script, location, failure, first, "build", more, "--to", "fr")
         *failed, last = map(json.loads, done.out.splitlines())
         assert "Traceback" not in done.err
-        assert len(failed) >= 8 and {attempt["code"] for attempt in failed} == {CODES[failure]}
+        assert len(failed) >= 6 and {attempt["code"] for attempt in failed} == {CODES[failure]}
         for attempt in failed:
             assert attempt["senses"] in ([1, 1], last["senses"])
             assert attempt["words"] in (2, last["words"])
