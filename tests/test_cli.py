@@ -143,15 +143,30 @@ def test_mistakes_get_one_line_with_the_remedy(run, demo_db):
         assert remedy in error
 
 
-def test_reading_commands_import_nothing_heavy(python, local_demo):
-    script = """
+LIBRARIES = (
+    "alembic babel distributed flask icu numba numpy onnxruntime polars psycopg python_calamine "
+    "rapidfuzz scipy simplemma sklearn waitress xlsxwriter"
+)
+
+
+@pytest.mark.parametrize(
+    ("commands", "needed"),
+    [
+        ("show banks; list; status; --help; sql VALUES(1); history; sense approve s1", ""),
+        ("sense approve s1; export a.tbx", ""),
+        ("ingest a.txt", "numba numpy polars scipy simplemma"),
+    ],
+)
+def test_a_command_imports_only_what_it_needs(python, local_demo, write, commands, needed):
+    write("a.txt", "red apples")
+    script = f"""
 import sys
 from lexbuilder.cli import app
-for arguments in (["show", "banks"], ["list"], ["status"], ["--help"], ["sql", "SELECT 1"]):
-    assert not app(arguments, standalone_mode=False)
-print(sorted({"alembic", "numba", "sklearn", "polars", "simplemma"} & set(sys.modules)))
+for command in {commands!r}.split("; "):
+    app(command.split(), standalone_mode=False)
+print("loaded:", *(name for name in {LIBRARIES!r}.split() if name in sys.modules))
 """
-    assert python("-c", script).out.splitlines()[-1] == "[]"
+    assert python("-c", script).out.splitlines()[-1].split() == ["loaded:", *needed.split()]
 
 
 def test_output_is_utf_8_in_any_locale(python, local, write):

@@ -1,6 +1,8 @@
 """Builds on a real Dask scheduler, with workers in processes of their own on loopback."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -70,7 +72,8 @@ def test_a_cluster_gives_the_local_lexicon_though_a_worker_is_killed(
     from distributed import Client, get_task_stream
 
     def kill_one():
-        cluster.processes[1].kill()
+        busy = client.get_task_stream()[-1]["worker"]
+        os.kill(client.run(os.getpid, workers=[busy])[busy], signal.SIGKILL)
         if workers == 1:  # Its successor has none of what was sent.
             cluster.add_worker()
 
@@ -86,7 +89,7 @@ def test_a_cluster_gives_the_local_lexicon_though_a_worker_is_killed(
         ):
             far.build("a.tsv", lang="en", to="fr")
             assert contents(far) == contents(local)
-    assert cluster.processes[1].wait(10) == -9
+    assert [process.poll() for process in cluster.processes].count(-signal.SIGKILL) == 1
     assert len(tasks.data) > 30 and len({task["worker"] for task in tasks.data}) == 2
 
 

@@ -56,8 +56,8 @@ def page(window, served):
     """It fails the test on a script error, a breach of the policy, or a request to elsewhere."""
     address, complaints = served[0], []
     page = window.new_page()
-    page.on("pageerror", complaints.append)
-    page.on("dialog", complaints.append)
+    for event in ("pageerror", "dialog"):
+        page.on(event, lambda happening: complaints.append(happening))
     page.on("console", lambda said: "status of 4" in said.text or complaints.append(said.text))
     page.on("request", lambda sent: sent.url.startswith(address) or complaints.append(sent.url))
     yield page

@@ -83,7 +83,8 @@ class Tokeniser:
 
 def cut(language: Language, texts: Sequence[str]) -> Cut:
     tokens = _extract(language, texts)
-    return _numbered(tokens.explode().drop_nulls(), tokens.list.len().to_numpy().astype(np.int64))
+    lengths = tokens.list.len().to_numpy().astype(np.int64)
+    return _numbered(tokens.explode(empty_as_null=False), lengths)
 
 
 def as_given(sentences: Sequence[Sequence[Token]]) -> Cut:
