@@ -3,6 +3,7 @@
 import io
 import mmap
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -99,10 +100,18 @@ def read_once(array: Any, start: int, stop: int) -> Any:
     return part
 
 
+def give_back() -> None:
+    """Begin a step without the last one's memory: pages of arrays on disk, and what glibc keeps."""
+    import ctypes
+
+    for mapping in list(_mappings):
+        mapping.madvise(mmap.MADV_DONTNEED)  # The file keeps what was written.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def _mapped(file: IO[bytes]) -> mmap.mmap:
-    """A new array begins a new step, so the others give up their pages until they are read."""
-    for other in list(_mappings):
-        other.madvise(mmap.MADV_DONTNEED)  # The file keeps what was written.
+    give_back()
     mapping = mmap.mmap(file.fileno(), 0)
     if hasattr(mmap, "MADV_DONTNEED"):  # Windows lacks it.
         _mappings.add(mapping)

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecu
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lexbuilder.errors import InputError, LexbuilderError
-from lexbuilder.memory import Memory
+from lexbuilder.memory import Memory, give_back
 
 if TYPE_CHECKING:
     from lexbuilder.cluster import Cluster
@@ -67,6 +67,7 @@ class Workers:
             yield from self.map(work, blocks)
             return
         yield work(blocks[0])  # Compiles the kernels once, for all to inherit.
+        give_back()
         pool = ProcessPoolExecutor(self.count, multiprocessing.get_context("fork"), _adopt, (work,))
         try:
             yield from self._in_order(pool, _do_adopted, blocks[1:])

@@ -10,6 +10,8 @@ from lexbuilder.cli import (
     deciding,
     evaluating,
     exchanging,
+    history,
+    maintaining,
     reading,
     reviewing,
     serving,
@@ -57,7 +59,7 @@ for _command in (
 ):
     app.command()(_command)
 app.command("list")(reading.list_entries)
-for _reading in (
+for _command in (
     reading.show,
     reading.status,
     reading.associates,
@@ -68,14 +70,14 @@ for _reading in (
     reading.sql,
     reviewing.review,
     serving.serve,
-    deciding.history,
-    deciding.undo,
+    history.history,
+    history.undo,
     exchanging.export,
     exchanging.gaps,
 ):
-    app.command()(_reading)
+    app.command()(_command)
 app.command("import")(exchanging.import_file)
 app.add_typer(deciding.app, name="sense")
 app.add_typer(evaluating.app, name="evaluate")
-app.add_typer(building.corpus_app, name="corpus")
-app.add_typer(building.db_app, name="db")
+app.add_typer(maintaining.corpus_app, name="corpus")
+app.add_typer(maintaining.db_app, name="db")

@@ -2,9 +2,15 @@
 
 import typer
 
-from lexbuilder.cli.output import bold, cell, counted, dim
+from lexbuilder.cli.output import bold, cell, counted, dim, print_json
 from lexbuilder.records.review import Change
 from lexbuilder.review.wording import describe
+
+_SENSES_SHOWN = 20
+
+
+def report(change: Change, json: bool) -> None:
+    print_json(change) if json else print_change(change, _SENSES_SHOWN)
 
 
 def print_change(change: Change, most: int | None) -> None:

@@ -1,4 +1,4 @@
-"""The commands that record decisions, for scripts, and those that show and undo them."""
+"""The commands that record decisions, for scripts."""
 
 import sys
 from typing import Annotated
@@ -16,7 +16,7 @@ from lexbuilder.lexicon import Lexicon
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import Entry, ReviewStatus
-from lexbuilder.records.review import Change, Seen
+from lexbuilder.records.review import Seen
 
 _PREVIEWED = 20
 _LINE_HELP = "An example's number as `show` prints it, or a corpus line as FILE:LINE."
@@ -68,7 +68,9 @@ def approve(
         if ids:
             _refuse_filters(filters)
             seen = [Seen(key, if_version) for key in ids]
-            return _report(lexicon.approve(seen, translation=translation, to=filters["to"]), json)
+            return changes.report(
+                lexicon.approve(seen, translation=translation, to=filters["to"]), json
+            )
         filters["status"] = filters["status"] or ReviewStatus.PROPOSED
         return _approve_all(lexicon, lexicon.select(**filters), yes, json)
 
@@ -90,7 +92,7 @@ def reject(
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
         seen = [Seen(key, if_version) for key in ids]
-        _report(lexicon.reject(seen, translation=translation, to=to), json)
+        changes.report(lexicon.reject(seen, translation=translation, to=to), json)
 
 
 @app.command()
@@ -110,7 +112,7 @@ def reopen(
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
         seen = [Seen(key, if_version) for key in ids]
-        _report(lexicon.reopen(seen, translation=translation, to=to), json)
+        changes.report(lexicon.reopen(seen, translation=translation, to=to), json)
 
 
 @app.command()
@@ -158,7 +160,7 @@ def edit(
             change_translations=dict(pair.split("=", 1) for pair in change or []),
             to=to,
         )
-    _report(made, json)
+    changes.report(made, json)
 
 
 @app.command()
@@ -170,7 +172,7 @@ def merge(
     Example: lexbuilder sense merge s7 s8
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
-        _report(lexicon.merge(ids), json)
+        changes.report(lexicon.merge(ids), json)
 
 
 @app.command()
@@ -189,7 +191,7 @@ def split(
     Example: lexbuilder sense split s7 --example 2 --example news.txt:1204
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
-        _report(lexicon.split(sense, example or []), json)
+        changes.report(lexicon.split(sense, example or []), json)
 
 
 @app.command()
@@ -226,7 +228,7 @@ def add(
             to=to,
             sentences=sentence or [],
         )
-    _report(made, json)
+    changes.report(made, json)
 
 
 @app.command()
@@ -244,7 +246,7 @@ def move(
     Example: lexbuilder sense move s7 2 --into s8
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
-        _report(lexicon.move(sense, lines, into), json)
+        changes.report(lexicon.move(sense, lines, into), json)
 
 
 @app.command()
@@ -262,56 +264,7 @@ def pin(
     Example: lexbuilder sense pin s7 news.txt:1204
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
-        _report(lexicon.pin(sense, lines, pinned=not off), json)
-
-
-def history(
-    context: Context,
-    about: Annotated[
-        str | None, Argument(help="A word, a sense id or a change's number. Default: all.")
-    ] = None,
-    by: Annotated[str | None, Option(help="Only this reviewer's changes.")] = None,
-    limit: Annotated[
-        int | None, Option("--limit", "-n", help="0 for all. Default: 20, or all with --json.")
-    ] = None,
-    lang: o.Lang = None,
-    db: o.Db = None,
-    json: o.Json = False,
-) -> None:
-    """Show who changed what, and when, latest first.
-
-    Example: lexbuilder history plant
-    """
-    is_number = about is not None and about.isdecimal()
-    with opened(context, db) as lexicon:
-        found = lexicon.history(
-            int(str(about)) if is_number else about,
-            lang=lang,
-            by=by,
-            limit=_PREVIEWED if limit is None and not json else limit or None,
-        )
-    if json:
-        return print_json_array(found)
-    for change in found:
-        changes.print_change(change, None if is_number else 5)
-    return None if found else hint("No changes match.")
-
-
-def undo(
-    context: Context,
-    change: Annotated[
-        int | None, Argument(help="A change's number, from `history`. Default: your last.")
-    ] = None,
-    reviewer: Reviewer = None,
-    db: o.Db = None,
-    json: o.Json = False,
-) -> None:
-    """Reverse a change, or name the later one in its way.
-
-    Example: lexbuilder undo 12
-    """
-    with opened(context, db, reviewer=reviewer) as lexicon:
-        _report(lexicon.undo(change), json)
+        changes.report(lexicon.pin(sense, lines, pinned=not off), json)
 
 
 def _refuse_filters(filters: Filters) -> None:
@@ -345,7 +298,3 @@ def _approve_all(lexicon: Lexicon, entries: list[Entry], yes: bool, json: bool) 
     if json:
         return print_json_array(entries)
     return hint("Nothing was changed. Add --yes to approve." if senses else "No sense matches.")
-
-
-def _report(made: Change, json: bool) -> None:
-    print_json(made) if json else changes.print_change(made, _PREVIEWED)

@@ -12,7 +12,7 @@ from lexbuilder.cli.output import cell, dim, screen_width
 from lexbuilder.cli.review_screen import Screen
 from lexbuilder.errors import InputError, LexbuilderError, NotFoundError
 from lexbuilder.lexicon import Lexicon
-from lexbuilder.lookup.choosing import into
+from lexbuilder.lookup.filtering import into
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.grammar import join_translations, split_translations
 from lexbuilder.records.results import Entry, ReviewStatus, Sense

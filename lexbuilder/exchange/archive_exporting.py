@@ -20,7 +20,7 @@ from lexbuilder.exchange import archive_records
 from lexbuilder.exchange.selection import nothing_approved
 from lexbuilder.formats.lexicons import archive
 from lexbuilder.formats.output import whole_file
-from lexbuilder.lookup import choosing
+from lexbuilder.lookup import filtering
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import (
     Exported,
@@ -37,7 +37,7 @@ def export(workspace: Workspace, file: str, include_proposed: bool, filters: Fil
     """Every language, unless one is named. The history is that of the chosen entries."""
     lang = filters.get("lang")
     codes: Sequence[str | None] = (not lang and workspace.languages()) or [lang]
-    wanted = [choosing.checked(workspace, {**filters, "lang": code}) for code in codes]
+    wanted = [filtering.checked(workspace, {**filters, "lang": code}) for code in codes]
     counts: Counter[str] = Counter()
     with workspace.database.reading() as connection:
         ids = [listing.entry_ids(connection, one, Order.WORD) for one in wanted]

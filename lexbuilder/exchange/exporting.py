@@ -11,7 +11,7 @@ from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import SHEETS, Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writing, sheet_writing, tbx_writing, tsv
 from lexbuilder.formats.output import whole_file
-from lexbuilder.lookup import choosing
+from lexbuilder.lookup import filtering
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import (
     Exported,
@@ -56,7 +56,7 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
         raise InputError("--commonest belongs to --format glossary or apertium.")
     if settings.format == Format.JSON:
         return archive_exporting.export(workspace, file, settings.include_proposed, filters)
-    wanted = choosing.checked(workspace, filters)
+    wanted = filtering.checked(workspace, filters)
     chosen, omitted = Selection(wanted, settings), Omissions()
     with workspace.database.reading() as connection:
         if settings.format == Format.WORD2VEC:

@@ -10,7 +10,7 @@ from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import sense_number
 from lexbuilder.db.listing import EntryFilter
 from lexbuilder.errors import InputError, NotFoundError
-from lexbuilder.lookup import choosing
+from lexbuilder.lookup import filtering
 from lexbuilder.records.exchange import (
     ExportSettings,
     Format,
@@ -51,7 +51,7 @@ class Selection:
         ids = listing.entry_ids(connection, wanted, Order.USEFUL if is_sheet else Order.WORD)
         examples = settings.format not in (Format.GLOSSARY, Format.WORD2VEC, Format.APERTIUM)
         aligned = settings.format in (Format.TBX, Format.DMLEX)
-        found = choosing.read(connection, wanted, ids, examples, aligned)
+        found = filtering.read(connection, wanted, ids, examples, aligned)
         rest = self._counted(found if is_sheet else map(self._cut_down, found))
         if not (first := list(islice(rest, 1))):
             raise self._why_empty(connection)

@@ -3,8 +3,8 @@
 from lexbuilder.db import entries, listing
 from lexbuilder.db.entries import Current
 from lexbuilder.lexicon.base import Base
-from lexbuilder.lookup import choosing, headwords
-from lexbuilder.lookup.choosing import MAX_NUMBER
+from lexbuilder.lookup import filtering, headwords
+from lexbuilder.lookup.filtering import MAX_NUMBER
 from lexbuilder.records.browsing import Dot, LinePage
 from lexbuilder.records.results import DescriptorPair, Order
 from lexbuilder.records.settings import check_range
@@ -58,7 +58,7 @@ class Browsing(Base):
 
     def warm_up(self, *, lang: str | None = None) -> None:
         """Load now what the first lines, map and split would wait for."""
-        wanted = choosing.checked(self._workspace(), {"lang": lang})
+        wanted = filtering.checked(self._workspace(), {"lang": lang})
         with self._database.reading() as connection:
             commonest = entries.by_ids(
                 connection, listing.entry_ids(connection, wanted, Order.FREQUENCY, 1)

@@ -21,7 +21,7 @@ from lexbuilder.records.settings import (
     Weighting,
     space_settings,
 )
-from lexbuilder.stages.building import building, check_name
+from lexbuilder.stages.locking import building, check_name
 
 DEMO_CORPUS = "demo"
 

@@ -22,7 +22,7 @@ from lexbuilder.records.settings import (
     check_range,
     choice,
 )
-from lexbuilder.stages.building import building
+from lexbuilder.stages.locking import building
 from lexbuilder.text.language import Language
 
 _MAX_PSEUDOWORDS = 1000

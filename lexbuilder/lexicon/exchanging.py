@@ -4,7 +4,7 @@ import os
 from typing import Unpack
 
 from lexbuilder.lexicon.base import Base, FilePath
-from lexbuilder.lookup.choosing import MAX_NUMBER
+from lexbuilder.lookup.filtering import MAX_NUMBER
 from lexbuilder.records.exchange import Exported, ExportSettings, Format, Gaps, Imported, Vectors
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.settings import DEFAULT_SPACE, check_range, choice

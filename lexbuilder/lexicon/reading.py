@@ -6,8 +6,8 @@ from typing import Unpack
 from lexbuilder.db import corpora, listing, query, senses
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon.base import Base
-from lexbuilder.lookup import choosing, headwords, status
-from lexbuilder.lookup.choosing import MAX_NUMBER
+from lexbuilder.lookup import filtering, headwords, status
+from lexbuilder.lookup.filtering import MAX_NUMBER
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.headword import Headword
@@ -46,7 +46,7 @@ class Reading(Base):
             [entry] = senses.read(connection, [found])
         if to:
             target = self.target(to, lang=lang)
-            entry.senses[:] = [choosing.into(sense, target) for sense in entry.senses]
+            entry.senses[:] = [filtering.into(sense, target) for sense in entry.senses]
         return entry
 
     def entries(
@@ -65,17 +65,17 @@ class Reading(Base):
         """
         check_range("--limit", limit, 1, MAX_NUMBER)
         check_range("The offset", offset, 0, MAX_NUMBER)
-        wanted = choosing.checked(self._workspace(), filters, experiment)
+        wanted = filtering.checked(self._workspace(), filters, experiment)
         usual = Order.AT_STAKE if wanted.translations_differ else Order.FREQUENCY
         with self._database.reading() as connection:
             ids = listing.entry_ids(
                 connection, wanted, choice(Order, order or usual), limit, offset, passed_by
             )
-            return choosing.summaries(connection, wanted, ids)
+            return filtering.summaries(connection, wanted, ids)
 
     def count(self, **filters: Unpack[Filters]) -> int:
         """How many entries pass the filter."""
-        wanted = choosing.checked(self._workspace(), filters)
+        wanted = filtering.checked(self._workspace(), filters)
         with self._database.reading() as connection:
             return listing.count(connection, wanted)
 

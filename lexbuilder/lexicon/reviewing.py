@@ -7,8 +7,8 @@ from lexbuilder.db import entries, history, listing, passed
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lexicon.base import Base
-from lexbuilder.lookup import choosing, headwords
-from lexbuilder.lookup.choosing import MAX_NUMBER
+from lexbuilder.lookup import filtering, headwords
+from lexbuilder.lookup.filtering import MAX_NUMBER
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import Entry, Order, ReviewStatus, Sense
@@ -221,12 +221,12 @@ class Reviewing(Base):
     def select(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> list[Entry]:
         """The senses that pass the filter, without examples: a preview of `approve`, say."""
         check_range("--limit", limit, 1, MAX_NUMBER)
-        wanted = choosing.checked(self._workspace(), filters)
+        wanted = filtering.checked(self._workspace(), filters)
         with self._database.reading() as connection:
             ids = listing.entry_ids(connection, wanted, Order.USEFUL, limit)
-            found = list(choosing.read(connection, wanted, ids, examples=False, aligned=False))
+            found = list(filtering.read(connection, wanted, ids, examples=False, aligned=False))
         for entry in found if wanted.translated else []:
-            entry.senses[:] = [choosing.into(sense, wanted.target) for sense in entry.senses]
+            entry.senses[:] = [filtering.into(sense, wanted.target) for sense in entry.senses]
         return found
 
     def queue(
@@ -237,7 +237,7 @@ class Reviewing(Base):
         **filters: Unpack[Filters],
     ) -> list[str]:
         """The words to review, most useful first. Those that you have passed come last."""
-        wanted = choosing.checked(self._workspace(), filters)
+        wanted = filtering.checked(self._workspace(), filters)
         with self._database.reading() as connection:
             ids = listing.entry_ids(
                 connection, wanted, choice(Order, order), limit, 0, self.reviewer

@@ -8,7 +8,7 @@ from lexbuilder.db import corpora, senses
 from lexbuilder.db.entries import Current
 from lexbuilder.db.ids import sense_number
 from lexbuilder.lookup import concordance, headwords
-from lexbuilder.lookup.anchors import addresses_in
+from lexbuilder.lookup.defining import addresses_in
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.methods.renderings import Renderer
@@ -77,10 +77,10 @@ def context_map(workspace: Workspace, language: Language, current: Current) -> l
     with workspace.in_turn, single_threaded():
         methods = workspace.methods(language)
         methods.prepare([entry])
-        if not (anchored := methods.anchored(entry)):
+        if not (defined := methods.defined(entry)):
             return []
-        known, text = anchored.earlier.known, methods.stream.text
-        rows = np.flatnonzero(anchored.earlier.in_text)
+        known, text = defined.earlier.known, methods.stream.text
+        rows = np.flatnonzero(defined.earlier.in_text)
         rows = rows[_mixed(known.contexts.address[rows])[:_DOTS]]
         if len(rows) < projection.FEWEST_POINTS:
             return []
@@ -88,7 +88,7 @@ def context_map(workspace: Workspace, language: Language, current: Current) -> l
         points = projection.to_plane(methods.inducer(current).placer(known).embed(contexts))
     found = text.lines_at(text.position_of(contexts.address), len(current.headword.terms))
     return [
-        Dot(anchored.senses[sense].sense_id, x, y, line)
+        Dot(defined.senses[sense].sense_id, x, y, line)
         for sense, (x, y), line in zip(known.sense_of[rows], points.tolist(), found, strict=True)
     ]
 

@@ -3,7 +3,7 @@
 from lexbuilder.db.entries import Current
 from lexbuilder.db.senses import StoredEntry
 from lexbuilder.lookup import inducers
-from lexbuilder.lookup.anchors import Anchored, Anchors
+from lexbuilder.lookup.defining import Defined, DefiningContexts
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts import Contexts, Encode, Occurrences, gather
 from lexbuilder.methods.division import Inducer
@@ -19,19 +19,19 @@ class Methods:
 
     def __init__(self, workspace: Workspace, language: Language) -> None:
         self._workspace, self._language = workspace, language
-        self.anchors = Anchors(workspace, language)
-        self.stream = self.anchors.stream
+        self.defining = DefiningContexts(workspace, language)
+        self.stream = self.defining.stream
         self._made: dict[InduceSettings, tuple[Inducer, Encode | None]] = {}
 
     def prepare(self, entries: list[StoredEntry]) -> None:
         """Load what these entries need. After this, nothing else reads the database."""
-        self.anchors.prepare(entries)
+        self.defining.prepare(entries)
         for settings in dict.fromkeys(entry.current.settings for entry in entries):
             # Local features are counted for the words at hand, so that method cannot be kept.
             if settings not in self._made or settings.features != Features.GLOBAL:
                 own = (entry for entry in entries if entry.current.settings == settings)
-                found = (self.anchors.find(entry, None) for entry in own)
-                targets = (anchored.earlier.known.contexts for anchored in found if anchored)
+                found = (self.defining.find(entry, None) for entry in own)
+                targets = (defined.earlier.known.contexts for defined in found if defined)
                 self._made[settings] = (
                     inducers.make_inducer(self._workspace, self._language, settings, targets),
                     inducers.make_encoder(self._workspace, self._language, settings),
@@ -43,5 +43,5 @@ class Methods:
     def gather(self, current: Current, stream: Stream, occurrences: Occurrences) -> Contexts:
         return gather(stream, occurrences, self._made[current.settings][1])
 
-    def anchored(self, entry: StoredEntry) -> Anchored | None:
-        return self.anchors.find(entry, self._made[entry.current.settings][1])
+    def defined(self, entry: StoredEntry) -> Defined | None:
+        return self.defining.find(entry, self._made[entry.current.settings][1])

@@ -12,7 +12,7 @@ from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup import headwords, new_text
-from lexbuilder.lookup.deciding import Decider, Decision, needs_context
+from lexbuilder.lookup.disambiguating import Decider, Decision, needs_context
 from lexbuilder.lookup.placing import Methods
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded

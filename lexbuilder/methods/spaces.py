@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from lexbuilder.memory import GrowingArray, Memory
+from lexbuilder.memory import GrowingArray, Memory, give_back
 from lexbuilder.methods import counting, svd, thresholds
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.weighting import weigh
@@ -35,6 +35,7 @@ def make_space(
     frequent = max(vocabulary.words_seen(thresholds.vector_frequency(size)), 1)
     rows = min(frequent, settings.rows or _MOST_ROWS)
     columns = min(rows, settings.columns or rows)
+    give_back()
     with progress.step(f"Counting for {title}", int(stream.bounds[rows])) as advance:
         totals = counting.pair_totals(stream, settings.window)
         counted = counting.count_blocks(stream, settings.window, rows, columns, workers, advance)

@@ -10,7 +10,7 @@ from lexbuilder.db import analyses, entries, proposals, senses
 from lexbuilder.db.ids import public_id
 from lexbuilder.db.senses import StoredEntry
 from lexbuilder.errors import ConflictError, InputError
-from lexbuilder.lookup.anchors import addresses_in
+from lexbuilder.lookup.defining import addresses_in
 from lexbuilder.lookup.placing import Methods
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods import clustering, splitting
@@ -116,16 +116,16 @@ def _describe(
     clusters = [(at, cluster) for at, one in enumerate(own) for cluster in one.clusters]
     addresses = addresses_in([cluster.occurrences for _, cluster in clusters])
     sizes = [len(cluster.occurrences) // ADDRESS_BYTES for _, cluster in clusters]
-    occurrences, present = methods.anchors.locate(current.headword, addresses)
+    occurrences, present = methods.defining.locate(current.headword, addresses)
     cluster = np.repeat(np.arange(len(clusters)), sizes)[present]
     sense_of = np.array([at for at, _ in clusters])[cluster]
     place = own.index(before)
     inside = sense_of == place
-    if inside.sum() < 2 or not (anchored := methods.anchored(entry)):
+    if inside.sum() < 2 or not (defined := methods.defined(entry)):
         raise _too_few(before.number)
     contexts = methods.gather(current, methods.stream, occurrences)
     inducer = methods.inducer(current)
-    vectors = inducer.placer(anchored.earlier.known).embed(contexts)
+    vectors = inducer.placer(defined.earlier.known).embed(contexts)
     if chosen:
         named = np.isin(contexts.address[inside], [line.address for line in chosen])
         if named.all() or not named.any():

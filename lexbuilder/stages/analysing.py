@@ -7,7 +7,7 @@ import numpy as np
 
 from lexbuilder.db.senses import StoredEntry
 from lexbuilder.lookup import inducers, occurrences
-from lexbuilder.lookup.anchors import Anchors
+from lexbuilder.lookup.defining import DefiningContexts
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods import continuity
 from lexbuilder.methods.contexts import NONE, SAMPLE_SIZE, Encode, Sampler, gather
@@ -46,14 +46,14 @@ class Analyst:
         targets = (gather(stream, self._sampler.sample(found, SAMPLE_SIZE)) for found in every)
         self._inducer = inducers.make_inducer(workspace, language, settings, targets)
         self._describer = make_describer(stream, language)
-        self._anchors = Anchors(workspace, language)
+        self._defining = DefiningContexts(workspace, language)
         self._earlier: dict[str, StoredEntry] = {}
         self._renderers = [workspace.renderer(language, to) for to in workspace.targets(language)]
         self._pairs = inducers.make_pair_finder(workspace, language, settings)
 
     def recall(self, earlier: Sequence[StoredEntry]) -> None:
         """These entries' senses are to be carried over."""
-        self._anchors.prepare(earlier)
+        self._defining.prepare(earlier)
         self._earlier |= {entry.current.word: entry for entry in earlier}
 
     def analyse(self, headwords: Sequence[Headword]) -> list[Analysis]:
@@ -83,14 +83,14 @@ class Analyst:
 
         identities = {}
         entry = self._earlier.get(headword.word)
-        if anchored := entry and self._anchors.find(entry, self._encode):
+        if defined := entry and self._defining.find(entry, self._encode):
             contexts, division, earlier, shifted = continuity.carry_on(
-                self._inducer, contexts, division, anchored.earlier
+                self._inducer, contexts, division, defined.earlier
             )
             if len(contexts) > len(sample.anchors):
-                sample = self._anchors.locate(headword, contexts.address)[0]
+                sample = self._defining.locate(headword, contexts.address)[0]
             identities = {
-                number: (anchored.senses[old], shifted[number])
+                number: (defined.senses[old], shifted[number])
                 for number, old in enumerate(earlier)
                 if old != NONE
             }

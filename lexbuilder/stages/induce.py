@@ -12,8 +12,8 @@ from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
 from lexbuilder.stages import vectors
 from lexbuilder.stages.analysing import Analyst
-from lexbuilder.stages.induction import Induction
 from lexbuilder.stages.selecting import frequent_headwords
+from lexbuilder.stages.storing_senses import Induction
 from lexbuilder.text.language import Language
 from lexbuilder.text.matching import Pattern
 

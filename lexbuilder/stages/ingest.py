@@ -22,8 +22,8 @@ from lexbuilder.records.results import Corpus, Ingested, PairCounts
 from lexbuilder.records.settings import IngestSettings
 from lexbuilder.records.text import OFFSET_BITS
 from lexbuilder.stages import aligning, reading_pairs
-from lexbuilder.stages.building import building, check_name
 from lexbuilder.stages.counting import LanguageCounts, store_counts
+from lexbuilder.stages.locking import building, check_name
 from lexbuilder.stages.reading import read_files
 from lexbuilder.stages.text_building import TextBuilder
 from lexbuilder.text.language import Language

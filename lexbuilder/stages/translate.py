@@ -182,18 +182,18 @@ def _place(
     count = len(sample.anchors)
     if len(entry.senses) == 1:
         return entry.senses, np.zeros(count, np.int64), np.ones(count, bool)
-    if not (anchored := methods.anchored(entry)):
+    if not (defined := methods.defined(entry)):
         return None
-    known = anchored.earlier.known
-    if len(anchored.senses) == 1:
-        return anchored.senses, np.zeros(count, np.int64), np.ones(count, bool)
+    known = defined.earlier.known
+    if len(defined.senses) == 1:
+        return defined.senses, np.zeros(count, np.int64), np.ones(count, bool)
     contexts = methods.gather(entry.current, methods.stream, sample)
     placement = methods.inducer(entry.current).placer(known)(contexts)
     sense_of = placement.chances.argmax(axis=1)
     # An occurrence that defines a sense stays in it.
     _, ours, theirs = np.intersect1d(contexts.address, known.contexts.address, return_indices=True)
     sense_of[ours] = known.sense_of[theirs]
-    return anchored.senses, sense_of, placement.typical[np.arange(count), sense_of]
+    return defined.senses, sense_of, placement.typical[np.arange(count), sense_of]
 
 
 def _examples(

@@ -14,7 +14,7 @@ from lexbuilder.db.senses import StoredEntry
 from lexbuilder.formats.apertium.additions import GAP, Place
 from lexbuilder.formats.apertium.forms import Form, is_safe
 from lexbuilder.formats.apertium.pair import Pair, Passage
-from lexbuilder.lookup.anchors import addresses_in
+from lexbuilder.lookup.defining import addresses_in
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.results import Sense

@@ -26,14 +26,14 @@ from lexbuilder.text.matching import Pattern
 _LEAST_SHARE = 0.05
 
 
-class Anchored(NamedTuple):
+class Defined(NamedTuple):
     """`senses` are those that have any contexts, in the order of `earlier`'s."""
 
     senses: list[StoredSense]
     earlier: Earlier
 
 
-class Anchors:
+class DefiningContexts:
     def __init__(self, workspace: Workspace, language: Language) -> None:
         self._workspace, self._language = workspace, language
         self.stream = workspace.stream(language)
@@ -84,7 +84,7 @@ class Anchors:
         anchors = stream.anchor_at(positions[present] + pattern.lead)
         return Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span), present
 
-    def find(self, entry: StoredEntry, encode: Encode | None) -> Anchored | None:
+    def find(self, entry: StoredEntry, encode: Encode | None) -> Defined | None:
         """None if no sense has any context left."""
         blobs = [blob for sense in entry.senses for blob in sense.clusters]
         owners = [number for number, sense in enumerate(entry.senses) for _ in sense.clusters]
@@ -118,7 +118,7 @@ class Anchors:
             np.arange(len(contexts)) < len(occurrences.anchors),
             np.isin(contexts.address, own) if own else np.zeros(len(contexts), bool),
         )
-        return Anchored(senses, earlier)
+        return Defined(senses, earlier)
 
 
 def addresses_in(blobs: Sequence[bytes]) -> Ints:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.db.senses import StoredEntry, StoredSense
-from lexbuilder.lookup.anchors import addresses_in
+from lexbuilder.lookup.defining import addresses_in
 from lexbuilder.lookup.placing import Methods
 from lexbuilder.methods.choosing import Chooser
 from lexbuilder.methods.contexts import Occurrences
@@ -43,9 +43,9 @@ class Decider:
     ) -> None:
         self._methods, self._current, self._approved_only = methods, entry.current, approved_only
         self._placer = self._chooser = None
-        if needs_context(entry, offers) and (anchored := methods.anchored(entry)):
-            senses = anchored.senses
-            self._placer = methods.inducer(entry.current).placer(anchored.earlier.known)
+        if needs_context(entry, offers) and (defined := methods.defined(entry)):
+            senses = defined.senses
+            self._placer = methods.inducer(entry.current).placer(defined.earlier.known)
         else:  # With no contexts to go by, only a sense that has no rival can be chosen.
             senses = [sense for sense in entry.senses if _WEIGHT[sense.status]]
             senses = senses if len(senses) == 1 else []
@@ -59,7 +59,7 @@ class Decider:
                 self._allowed[number, self._texts.index(text)] = 1
         if self._placer and (self._allowed.sum(axis=1) > 1).any():
             blobs = [blob for _, blob in every]
-            found, present = methods.anchors.locate(entry.current.headword, addresses_in(blobs))
+            found, present = methods.defining.locate(entry.current.headword, addresses_in(blobs))
             numbers = [self._texts.index(one.translation) for one, _ in every]
             labels = np.repeat(numbers, [len(blob) // ADDRESS_BYTES for blob in blobs])[present]
             if len(labels):
