@@ -145,7 +145,7 @@ def main():
         large = lexbuilder(
             "build", options.tenfold, "--lang", "en", "--memory", 8, "--db", database
         )
-        facts = f"{large.own_memory:.1f} GB, or {large.memory:.1f} with mapped files"
+        facts = f"{large.memory:.2f} GB, of which {large.own_memory:.1f} outside temporary files"
         row("`build` of ten times the text", large.seconds, "the build", build_seconds, facts)
     if options.eflomal:
         script = Path(__file__).with_name("alignment.py")

@@ -1,5 +1,6 @@
 """The command line. A command parses its options, calls one method of `Lexicon`, and prints."""
 
+from collections.abc import Callable
 from importlib import metadata
 from typing import Annotated
 
@@ -49,17 +50,14 @@ def _start(
     context.obj = db
 
 
-for _command in (
+_COMMANDS: list[Callable[..., None]] = [
     building.demo,
     building.build,
     building.ingest,
     building.vectors,
     building.induce,
     building.translate,
-):
-    app.command()(_command)
-app.command("list")(reading.list_entries)
-for _command in (
+    reading.list_entries,
     reading.show,
     reading.status,
     reading.associates,
@@ -74,9 +72,11 @@ for _command in (
     history.undo,
     exchanging.export,
     exchanging.gaps,
-):
-    app.command()(_command)
-app.command("import")(exchanging.import_file)
+    exchanging.import_file,
+]
+_NAMES = {"list_entries": "list", "import_file": "import"}  # Python has taken these.
+for _command in _COMMANDS:
+    app.command(_NAMES.get(_command.__name__))(_command)
 app.add_typer(deciding.app, name="sense")
 app.add_typer(evaluating.app, name="evaluate")
 app.add_typer(maintaining.corpus_app, name="corpus")
