@@ -93,8 +93,8 @@ class GrowingArray:
 def read_once(array: Any, start: int, stop: int) -> Any:
     """A copy of this part. If the array is on disk, its pages there are given up."""
     part = array[start:stop].copy()
-    mapping: Any = getattr(array.base, "obj", None)
-    if mapping in _mappings and len(part):
+    mapping = getattr(array.base, "obj", None)
+    if isinstance(mapping, mmap.mmap) and mapping in _mappings and len(part):
         first = int(start) * array.itemsize // _READ_AROUND * _READ_AROUND
         mapping.madvise(mmap.MADV_DONTNEED, first, int(stop) * array.itemsize - first)
     return part

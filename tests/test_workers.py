@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
 from lexbuilder import DatabaseError, LexbuilderError, Lexicon, memory
@@ -79,6 +80,11 @@ def test_a_repeated_file_is_taken_back_from_the_disk(local, write, monkeypatch):
         assert list(small.ingest(files, lang="en").skipped) == ["1.txt"]
     assert local.sql("SELECT SUM(frequency) FROM word_counts").rows == [(3,)]
     assert [line.file for line in local.concordance("plum")] == ["2.txt"]
+
+
+def test_an_array_that_came_from_another_machine_is_only_copied():
+    received = np.frombuffer(memoryview(np.arange(9, dtype=np.uint32)), np.uint32)
+    assert memory.read_once(received, 2, 4).tolist() == [2, 3]
 
 
 def test_the_defaults_follow_the_machine():
