@@ -1,6 +1,5 @@
 """Work that is large enough to be shared among forked processes."""
 
-import mmap
 import os
 import random
 import subprocess
@@ -66,7 +65,7 @@ def test_a_text_kept_on_disk_gives_the_same_lexicon(built_demo, local, contents,
     mapped = []
     monkeypatch.setattr(memory, "_PARTS", 1 << 20)
     monkeypatch.setattr(
-        mmap, "mmap", lambda *given, real=mmap.mmap: mapped.append(given) or real(*given)
+        memory, "_mapped", lambda file, real=memory._mapped: mapped.append(file) or real(file)
     )
     with Lexicon(memory=1) as small, Lexicon(built_demo("sqlite")) as expected:
         small.build_demo()
