@@ -15,7 +15,7 @@ from lexbuilder.cli import options as o
 from lexbuilder.cli.filters import filtered
 from lexbuilder.cli.options import Reviewer, Yes, opened
 from lexbuilder.cli.output import bold, cell, counted, hint, print_json, print_table
-from lexbuilder.records.exchange import Format, Imported, Omission, Vectors
+from lexbuilder.records.exchange import SHEETS, Format, Imported, Omission, Vectors
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.settings import DEFAULT_SPACE
 
@@ -77,7 +77,7 @@ def export(
         return print_json(done)
     parts = [counted(done.entries, "entry", "entries"), counted(done.senses, "sense")]
     chosen = f"{', '.join(parts)} and {counted(done.translations, 'translation')}"
-    is_sheet = done.format in (Format.XLSX, Format.CSV)
+    is_sheet = done.format in SHEETS
     what = "the review sheet " * is_sheet + cell(done.file)
     typer.echo(f"Wrote {what} from {chosen}.", err=file == "-")
     _print_omitted(done.omitted, err=file == "-")

@@ -8,12 +8,14 @@ from typing import BinaryIO
 from lexbuilder.errors import InputError
 from lexbuilder.exchange import archive_exporting
 from lexbuilder.exchange.garbage import collection_paused
-from lexbuilder.exchange.selection import SHEETS, Selection
+from lexbuilder.exchange.selection import Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writing, sheet_writing, tbx_writing, tsv
 from lexbuilder.formats.output import whole_file
 from lexbuilder.lookup import filtering
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import (
+    SHEETS,
+    TAKE_COMMONEST,
     Exported,
     ExportSettings,
     Format,
@@ -52,7 +54,7 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
         raise InputError(f"{file} is the database itself. Name another file.")
     if settings.format != Format.APERTIUM and (settings.pair or settings.missing_only):
         raise InputError("--pair and --missing-only belong to --format apertium.")
-    if settings.commonest and settings.format not in (Format.GLOSSARY, Format.APERTIUM):
+    if settings.commonest and settings.format not in TAKE_COMMONEST:
         raise InputError("--commonest belongs to --format glossary or apertium.")
     if settings.format == Format.JSON:
         return archive_exporting.export(workspace, file, settings.include_proposed, filters)

@@ -11,14 +11,8 @@ from lexbuilder.db.ids import sense_number
 from lexbuilder.db.listing import EntryFilter
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup import filtering
-from lexbuilder.records.exchange import (
-    ExportSettings,
-    Format,
-    Languages,
-)
+from lexbuilder.records.exchange import SHEETS, ExportSettings, Format, Languages
 from lexbuilder.records.results import Entry, Order, ReviewStatus, Sense
-
-SHEETS = (Format.XLSX, Format.CSV)
 
 
 @dataclass

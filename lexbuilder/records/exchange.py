@@ -83,6 +83,10 @@ class Format(StrEnum):
     CSV = "csv"
 
 
+SHEETS = (Format.XLSX, Format.CSV)
+TAKE_COMMONEST = (Format.GLOSSARY, Format.APERTIUM)
+
+
 class Vectors(StrEnum):
     WORDS = "words"
     SENSES = "senses"

@@ -14,7 +14,7 @@ from flask import Blueprint, Response, render_template, request, send_file
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from lexbuilder.errors import InputError
-from lexbuilder.records.exchange import Format
+from lexbuilder.records.exchange import TAKE_COMMONEST, Format
 from lexbuilder.web.visit import filters, lang, lexicon, parsed
 
 blueprint = Blueprint("exchange", __name__)
@@ -59,7 +59,7 @@ def download() -> Response:
             path,
             format=chosen,
             include_proposed="include_proposed" in request.args,
-            commonest="commonest" in request.args and chosen in (Format.GLOSSARY, Format.APERTIUM),
+            commonest="commonest" in request.args and chosen in TAKE_COMMONEST,
             **filters(),
         )
         if path.is_dir():
