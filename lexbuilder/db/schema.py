@@ -24,8 +24,8 @@ from sqlalchemy import (
     text,
 )
 
-REVISION = "lexbuilder_0001"
-OLDER_REVISIONS: frozenset[str] = frozenset()
+REVISION = "lexbuilder_0002"
+OLDER_REVISIONS = frozenset({"lexbuilder_0001"})
 
 metadata = MetaData()
 
