@@ -1,4 +1,4 @@
-"""What a release wrote opens whole in this version. tests/released/README.md describes the files."""
+"""What a release wrote opens whole in this version. released/README.md describes the files."""
 
 import hashlib
 import lzma
