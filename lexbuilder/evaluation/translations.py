@@ -15,7 +15,8 @@ from lexbuilder.lookup.tagging import Tagger
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.scores import TranslationEvaluation, TranslationScore
-from lexbuilder.stages.reading_pairs import PairReader, find_direction
+from lexbuilder.stages.direction import find_direction
+from lexbuilder.stages.reading_pairs import PairReader
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
 from lexbuilder.text.tokens import Tokeniser

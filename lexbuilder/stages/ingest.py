@@ -23,6 +23,7 @@ from lexbuilder.records.settings import IngestSettings
 from lexbuilder.records.text import OFFSET_BITS
 from lexbuilder.stages import aligning, reading_pairs
 from lexbuilder.stages.counting import LanguageCounts, store_counts
+from lexbuilder.stages.direction import check_variants, find_direction
 from lexbuilder.stages.locking import building, check_name
 from lexbuilder.stages.reading import read_files
 from lexbuilder.stages.text_building import TextBuilder
@@ -109,13 +110,13 @@ def _read_pairs(
     if lang is None and before and not any(is_tmx(path, settings.layout) for path in paths):
         lang = workspace.language(None).code
     inputs = parallel.group_files(paths, lang, settings.to, settings.encoding, settings.layout)
-    direction = reading_pairs.find_direction(inputs, lang, settings.to)
+    direction = find_direction(inputs, lang, settings.to)
     known: Ints = np.empty(0, np.int64)
     if before:
         codes = direction.source.code, direction.target.code
         with workspace.database.reading() as connection:
             known = bitexts.pair_hashes(connection, *codes)
-            reading_pairs.check_variants(direction, corpora.variants(connection, *codes))
+            check_variants(direction, corpora.variants(connection, *codes))
     reader = reading_pairs.PairReader(direction, settings.encoding, known)
     languages = [LanguageCounts(workspace, side) for side in (direction.source, direction.target)]
     languages[0].take_lists(settings)
