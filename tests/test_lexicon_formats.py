@@ -26,10 +26,10 @@ from lexbuilder.formats.lexicons import (
     detect,
     dix,
     dmlex,
-    glossary_reading,
+    glossary_reader,
     glossary_writing,
-    tbx_reading,
-    tbx_writing,
+    tbx_reader,
+    tbx_writer,
     tsv,
     word2vec,
 )
@@ -135,8 +135,8 @@ def test_readers_and_writers_load_no_numeric_library(root):
     code = (
         "import sys, types; sys.modules['lexbuilder'] = top = types.ModuleType('lexbuilder');"
         f"top.__path__ = [{str(root / 'lexbuilder')!r}];"
-        "from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary_reading,"
-        "glossary_writing, tbx_reading, tbx_writing;"
+        "from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary_reader,"
+        "glossary_writing, tbx_reader, tbx_writer;"
         "print({'numpy', 'polars', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -147,7 +147,7 @@ def test_readers_and_writers_load_no_numeric_library(root):
 
 def test_translate_toolkit_reads_our_tbx():
     content, omitted = written(
-        tbx_writing, LEXICON + [entry(w, sense(w, w)) for w in AWKWARD], ["fr"]
+        tbx_writer, LEXICON + [entry(w, sense(w, w)) for w in AWKWARD], ["fr"]
     )
     units = tbxfile.parsestring(content).units
     assert [(unit.source, unit.target or None) for unit in units] == [
@@ -161,14 +161,12 @@ def test_translate_toolkit_reads_our_tbx():
 
 
 def test_tbx_names_the_senses_whose_control_characters_it_cannot_hold():
-    content, omitted = written(tbx_writing, [entry("a\0b", sense("s1", "c\x0cd"))])
-    assert pairs(read(tbx_reading, content)[0]) == [("a b", "c d")]
+    content, omitted = written(tbx_writer, [entry("a\0b", sense("s1", "c\x0cd"))])
+    assert pairs(read(tbx_reader, content)[0]) == [("a b", "c d")]
     assert list(omitted.values()) == [["a\0b"]]
 
 
-@pytest.mark.parametrize(
-    ("writer", "reader"), [(tbx_writing, tbx_reading), (tsv, glossary_reading)]
-)
+@pytest.mark.parametrize(("writer", "reader"), [(tbx_writer, tbx_reader), (tsv, glossary_reader)])
 def test_a_lexicon_comes_back_with_its_languages_and_shared_concepts(writer, reader):
     senses, _ = read(reader, written(writer, LEXICON)[0], None, None)
     originals = [one for found in LEXICON for one in found.senses]
@@ -180,13 +178,13 @@ def test_a_lexicon_comes_back_with_its_languages_and_shared_concepts(writer, rea
 
 
 def test_only_fields_that_we_did_not_write_are_reported_in_our_tbx():
-    content = written(tbx_writing, LEXICON)[0]
-    assert read(tbx_reading, content, None, None)[1] == {}
+    content = written(tbx_writer, LEXICON)[0]
+    assert read(tbx_reader, content, None, None)[1] == {}
     added = content.replace(b"<term>rive</term>", b'<term>rive</term><admin type="owner">A</admin>')
-    assert read(tbx_reading, added, None, None)[1] == {
+    assert read(tbx_reader, added, None, None)[1] == {
         "'owner' fields that have no place here": ["bank"]
     }
-    assert read(tbx_reading, content.replace(b"<p>lexbuilder", b"<p>other"), None, None)[1] == {
+    assert read(tbx_reader, content.replace(b"<p>lexbuilder", b"<p>other"), None, None)[1] == {
         "'context' fields that have no place here": ["bank"],
         "'source' fields that have no place here": ["bank"],
     }
@@ -200,8 +198,8 @@ def texts(characters):
 @pytest.mark.parametrize(
     ("writer", "reader", "characters"),
     [
-        (tbx_writing, tbx_reading, st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"])),
-        (tsv, glossary_reading, st.characters(codec="utf-8")),
+        (tbx_writer, tbx_reader, st.characters(codec="utf-8", exclude_categories=["Cc", "Cn"])),
+        (tsv, glossary_reader, st.characters(codec="utf-8")),
     ],
 )
 @given(data=st.data())
@@ -218,7 +216,7 @@ def test_any_text_comes_back(writer, reader, characters, data):
 
 def test_our_tsv_is_known_under_a_retyped_header():
     header, rows = written(tsv, LEXICON)[0].decode().split("\n", 1)
-    senses, _ = read(glossary_reading, header.replace("_", " ").title() + "\n" + rows)
+    senses, _ = read(glossary_reader, header.replace("_", " ").title() + "\n" + rows)
     assert senses[0].note == MONEY["note"]
 
 
@@ -281,7 +279,7 @@ def test_glossaries_keep_awkward_terms():
     assert list(omitted.values()) == [["a b"]]
     content, _ = written(glossary_writing, entries, ["fr"], separator=",")
     assert dict(csv.reader(content.decode().splitlines())) == expected
-    assert dict(pairs(read(glossary_reading, content)[0])) == expected
+    assert dict(pairs(read(glossary_reader, content)[0])) == expected
 
 
 @pytest.mark.parametrize("targets", [[], ["es", "fr"]])
@@ -321,19 +319,19 @@ def test_gensim_loads_the_vectors(binary):
     ],
 )
 def test_glossaries_are_read_as_people_save_them(content):
-    senses, _ = read(glossary_reading, content)
+    senses, _ = read(glossary_reader, content)
     assert pairs(senses) == [("source", "source"), ("bank", "rive, berge")]
     assert {(one.language, one.translations[0].target_language) for one in senses} == {("en", "fr")}
 
 
 def test_words_that_look_like_codes_quotes_or_escapes_stay_words():
     rows = [("cat", "car"), ("it", "es"), ("'90s", "C:\\new"), ('"a', "b"), ('c"', "d")]
-    assert pairs(read(glossary_reading, "\n".join(map("\t".join, rows)), to="de")[0]) == rows
+    assert pairs(read(glossary_reader, "\n".join(map("\t".join, rows)), to="de")[0]) == rows
 
 
 def test_optional_columns_are_kept_and_others_named():
     (bank, cell), omitted = read(
-        glossary_reading,
+        glossary_reader,
         "ID;English;POS;German;Gender;Status;Domain;Definition;Comment;Owner\n"
         "7;bank;N.;Ufer;n;Preferred;rivers;Its edge;Not money;Ann\n"
         "7;bank;N.;Bank;f;do not use;rivers;Its edge;Not money;\n"
@@ -352,7 +350,7 @@ def test_optional_columns_are_kept_and_others_named():
 
 @pytest.mark.parametrize(("lang", "to"), [("fr", None), (None, "en")])
 def test_one_option_settles_a_glossary_of_two_languages(lang, to):
-    [one], _ = read(glossary_reading, "en,fr\nbank,rive\n", lang, to)
+    [one], _ = read(glossary_reader, "en,fr\nbank,rive\n", lang, to)
     assert (one.language, one.word, one.translations[0].target_language) == ("fr", "rive", "en")
 
 
@@ -373,7 +371,7 @@ def test_one_option_settles_a_glossary_of_two_languages(lang, to):
 )
 def test_an_unclear_glossary_is_refused_with_the_cause(content, lang, to, message):
     with pytest.raises(InputError, match=f"^terms.*{message}"):
-        read(glossary_reading, content, lang, to)
+        read(glossary_reader, content, lang, to)
 
 
 # Reading TBX
@@ -415,7 +413,7 @@ TBX_DCT = re.sub(r'(?s)<(\w+) type="(\w+)">(.*?)</\1>', r"<basic:\2>\3</basic:\2
     ids=["tig", "ntig", "dca", "dct", "utf-16"],
 )
 def test_every_style_of_tbx_gives_the_same_senses(content):
-    (bank, brink), omitted = read(tbx_reading, content)
+    (bank, brink), omitted = read(tbx_reader, content)
     assert shared_fields(bank) == (
         ("approved", "noun", "", "The edge of a river", "Checked", "rivers"),
         [("fr", "rive", "approved", "f", "Usual"), ("fr", "banque", "rejected", "", "")],
@@ -431,21 +429,21 @@ def test_every_style_of_tbx_gives_the_same_senses(content):
 
 
 def test_tbx_settles_its_languages_or_lists_them():
-    [bank, _], _ = read(tbx_reading, TBX_2008, None, None)
+    [bank, _], _ = read(tbx_reader, TBX_2008, None, None)
     assert bank.language == "en-US"
     assert [one.target_language for one in bank.translations] == ["fr", "fr", "de"]
     with pytest.raises(InputError, match="--lang one of: de, fr"):
-        read(tbx_reading, TBX_2008, None, "en")
+        read(tbx_reader, TBX_2008, None, "en")
 
 
 def test_xml_is_read_in_the_encoding_that_the_user_names():
     content = TBX_2008.replace("rive<", "côte<").encode("cp1252")
     with pytest.raises(InputError, match=r"line 10.*--encoding"):
-        read(tbx_reading, content)
-    assert pairs(read(tbx_reading, content, encoding="cp1252")[0])[0] == ("bank", "côte")
+        read(tbx_reader, content)
+    assert pairs(read(tbx_reader, content, encoding="cp1252")[0])[0] == ("bank", "côte")
 
 
-@pytest.mark.parametrize(("reader", "root"), [(tbx_reading, "martif"), (dix, "dictionary")])
+@pytest.mark.parametrize(("reader", "root"), [(tbx_reader, "martif"), (dix, "dictionary")])
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -9,7 +9,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.exchange import archive_exporting
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import Selection
-from lexbuilder.formats.lexicons import dmlex, glossary_writing, sheet_writing, tbx_writing, tsv
+from lexbuilder.formats.lexicons import dmlex, glossary_writing, sheet_writing, tbx_writer, tsv
 from lexbuilder.formats.output import whole_file
 from lexbuilder.lookup import filtering
 from lexbuilder.lookup.workspace import Workspace
@@ -30,7 +30,7 @@ from lexbuilder.text.language import Language
 Writer = Callable[[BinaryIO, Iterable[Entry], Languages, Omissions], None]
 
 _WRITERS: dict[Format, Writer] = {
-    Format.TBX: tbx_writing.write,
+    Format.TBX: tbx_writer.write,
     Format.DMLEX: dmlex.write,
     Format.TSV: tsv.write,
     Format.XLSX: sheet_writing.write_xlsx,

@@ -15,9 +15,9 @@ from lexbuilder.formats.lexicons import (
     archive,
     detect,
     dix,
-    glossary_reading,
+    glossary_reader,
     sheet_reading,
-    tbx_reading,
+    tbx_reader,
 )
 from lexbuilder.formats.lexicons.glossary_columns import UnstatedSourceError
 from lexbuilder.lookup.workspace import Workspace
@@ -29,7 +29,7 @@ from lexbuilder.text.language import Language
 # Returns how many senses it dealt with, and what it left out.
 Apply = Callable[[Draft], tuple[int, list[Problem]]]
 
-_READERS = {"tbx": tbx_reading.read, "dix": dix.read, "glossary": glossary_reading.read}
+_READERS = {"tbx": tbx_reader.read, "dix": dix.read, "glossary": glossary_reader.read}
 
 
 @dataclass

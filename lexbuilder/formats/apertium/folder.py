@@ -3,7 +3,7 @@
 import shlex
 from pathlib import Path
 
-from lexbuilder.formats.apertium import dix_writing, lrx_writing
+from lexbuilder.formats.apertium import dix_writer, lrx_writer
 from lexbuilder.formats.apertium.additions import Additions
 from lexbuilder.formats.apertium.pair import Pair
 
@@ -132,8 +132,8 @@ Paste each piece into the pair's sources, then run `make` and the pair's tests.
 
 def overlay(additions: Additions, mode: Path | None) -> dict[str, str]:
     stock = shlex.quote(str(mode)) if mode else "''"
-    pairings = dix_writing.bilingual_entries(additions.pairings)
-    generated = dix_writing.generator_entries(additions.inflected)
+    pairings = dix_writer.bilingual_entries(additions.pairings)
+    generated = dix_writer.generator_entries(additions.inflected)
     return {
         "README.md": _README.format(
             mark=MARK,
@@ -142,22 +142,22 @@ def overlay(additions: Additions, mode: Path | None) -> dict[str, str]:
             name=mode.stem if mode else "PAIR",
         ),
         "build.sh": f"#!/bin/sh\n# {MARK}\nstock={stock}\n[ $# = 0 ] || stock=$1{_SCRIPT}",
-        "bil.dix": _XML + dix_writing.dictionary("", pairings),
-        "gen.dix": _XML + dix_writing.dictionary(*generated),
-        "sel.lrx": _XML + lrx_writing.document(additions.rules),
-        "defaults.lrx": _XML + lrx_writing.document(additions.defaults),
+        "bil.dix": _XML + dix_writer.dictionary("", pairings),
+        "gen.dix": _XML + dix_writer.dictionary(*generated),
+        "sel.lrx": _XML + lrx_writer.document(additions.rules),
+        "defaults.lrx": _XML + lrx_writer.document(additions.defaults),
     }
 
 
 def pieces(additions: Additions, pair: Pair) -> dict[str, str]:
-    paradigms, entries = dix_writing.generator_entries(additions.inflected)
+    paradigms, entries = dix_writer.generator_entries(additions.inflected)
     rules = sorted(additions.rules + additions.defaults, key=lambda rule: rule.lemma)
     found = {
-        "bilingual-entries": dix_writing.bilingual_entries(additions.pairings, pair.source_is_left),
+        "bilingual-entries": dix_writer.bilingual_entries(additions.pairings, pair.source_is_left),
         "generator-paradigms": paradigms,
         "generator-entries": entries,
-        "selection-sequences": lrx_writing.GAP_SEQUENCE,
-        "selection-rules": lrx_writing.elements(rules),
+        "selection-sequences": lrx_writer.GAP_SEQUENCE,
+        "selection-rules": lrx_writer.elements(rules),
     }
     side = "left" if pair.source_is_left else "right"
     return {
