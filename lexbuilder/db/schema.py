@@ -387,3 +387,17 @@ change_item = Table(
 passed = Table(
     "passed", metadata, _key("reviewer", Text), _key("entry_id"), _value("number", Integer)
 )
+
+# The glossaries that exports wrote, and the users' own files that imports read, so that an export
+# can tell which it would replace. `lines` has the hashes of some of an export's lines.
+lexicon_file = Table(
+    "lexicon_file",
+    metadata,
+    _key("path", Text),
+    _key("digest", Text),
+    _value("is_export", Boolean),
+    _value("lines", Text),
+)
+
+# A digest of each edited row that was taken from a sheet, and the change that it made, or 0.
+imported_row = Table("imported_row", metadata, _key("digest", BigInteger), _key("change_id"))

@@ -1,8 +1,22 @@
 """What the second release adds to the layout."""
 
+import sqlalchemy as sa
+from alembic import op
+
 revision = "lexbuilder_0002"
 down_revision = "lexbuilder_0001"
 
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "lexicon_file",
+        sa.Column("path", sa.Text, primary_key=True),
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("is_export", sa.Boolean, nullable=False),
+        sa.Column("lines", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "imported_row",
+        sa.Column("digest", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("change_id", sa.Integer, primary_key=True, autoincrement=False),
+    )
