@@ -27,7 +27,7 @@ from lexbuilder.formats.lexicons import (
     dix,
     dmlex,
     glossary_reader,
-    glossary_writing,
+    glossary_writer,
     tbx_reader,
     tbx_writer,
     tsv,
@@ -136,7 +136,7 @@ def test_readers_and_writers_load_no_numeric_library(root):
         "import sys, types; sys.modules['lexbuilder'] = top = types.ModuleType('lexbuilder');"
         f"top.__path__ = [{str(root / 'lexbuilder')!r}];"
         "from lexbuilder.formats.lexicons import detect, dix, dmlex, glossary_reader,"
-        "glossary_writing, tbx_reader, tbx_writer;"
+        "glossary_writer, tbx_reader, tbx_writer;"
         "print({'numpy', 'polars', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -256,7 +256,7 @@ def test_dmlex_keeps_entries_indicators_and_examples_distinct():
 
 
 def test_a_glossary_leaves_out_ambiguous_words_and_says_what_it_lacks():
-    content, omitted = written(glossary_writing, LEXICON, ["fr"])
+    content, omitted = written(glossary_writer, LEXICON, ["fr"])
     assert deepl.convert_tsv_to_dict(content.decode()) == {"lender": "banque"}
     assert omitted["words whose senses translate differently"] == ["bank"]
     assert omitted["senses with no translation"] == ["Bank"]
@@ -266,7 +266,7 @@ def test_a_glossary_leaves_out_ambiguous_words_and_says_what_it_lacks():
 
 def test_a_glossary_can_take_the_commonest_sense_of_entries_that_share_a_headword():
     rare = entry("banks", sense("s9", "bancs", headword="bank", share=1.0), frequency=2)
-    content, omitted = written(glossary_writing, [*LEXICON, rare], ["fr"], commonest=True)
+    content, omitted = written(glossary_writer, [*LEXICON, rare], ["fr"], commonest=True)
     assert content == b"bank\trive\nlender\tbanque\n"
     assert omitted["translations of rarer senses"] == ["bank: banque", "bank: bancs"]
 
@@ -274,10 +274,10 @@ def test_a_glossary_can_take_the_commonest_sense_of_entries_that_share_a_headwor
 def test_glossaries_keep_awkward_terms():
     entries = [entry(word, sense("s", word + ",")) for word in [*AWKWARD, "a\tb\n"]]
     expected = {word: word + "," for word in AWKWARD} | {"a b": "a b ,"}
-    content, omitted = written(glossary_writing, entries, ["fr"])
+    content, omitted = written(glossary_writer, entries, ["fr"])
     assert deepl.convert_tsv_to_dict(content.decode()) == expected
     assert list(omitted.values()) == [["a b"]]
-    content, _ = written(glossary_writing, entries, ["fr"], separator=",")
+    content, _ = written(glossary_writer, entries, ["fr"], separator=",")
     assert dict(csv.reader(content.decode().splitlines())) == expected
     assert dict(pairs(read(glossary_reader, content)[0])) == expected
 
@@ -285,7 +285,7 @@ def test_glossaries_keep_awkward_terms():
 @pytest.mark.parametrize("targets", [[], ["es", "fr"]])
 def test_a_glossary_has_one_target_language(targets):
     with pytest.raises(InputError, match="--to"):
-        written(glossary_writing, LEXICON, targets)
+        written(glossary_writer, LEXICON, targets)
 
 
 @pytest.mark.parametrize("binary", [False, True])

@@ -10,7 +10,7 @@ from lexbuilder.cli import (
     building,
     deciding,
     evaluating,
-    exchanging,
+    exchange,
     history,
     maintaining,
     reading,
@@ -70,9 +70,9 @@ _COMMANDS: list[Callable[..., None]] = [
     serving.serve,
     history.history,
     history.undo,
-    exchanging.export,
-    exchanging.gaps,
-    exchanging.import_file,
+    exchange.export,
+    exchange.gaps,
+    exchange.import_file,
 ]
 _NAMES = {"list_entries": "list", "import_file": "import"}  # Python has taken these.
 for _command in _COMMANDS:

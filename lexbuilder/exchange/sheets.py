@@ -11,7 +11,7 @@ from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError
 from lexbuilder.formats.lexicons import sheet
 from lexbuilder.formats.lexicons.sheet import Stamp, digest
-from lexbuilder.formats.lexicons.sheet_reading import SheetRow
+from lexbuilder.formats.lexicons.sheet_reader import SheetRow
 from lexbuilder.records.exchange import Problem
 from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import ReviewStatus

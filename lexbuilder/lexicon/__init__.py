@@ -6,7 +6,7 @@ Each method imports what it needs when it is called, so that reading stays quick
 from lexbuilder.lexicon.browsing import Browsing
 from lexbuilder.lexicon.building import Building
 from lexbuilder.lexicon.evaluating import Evaluating
-from lexbuilder.lexicon.exchanging import Exchanging
+from lexbuilder.lexicon.exchange import Exchanging
 from lexbuilder.lexicon.reading import Reading
 from lexbuilder.lexicon.reviewing import Reviewing
 from lexbuilder.lexicon.tagging import Tagging

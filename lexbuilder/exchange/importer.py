@@ -16,7 +16,7 @@ from lexbuilder.formats.lexicons import (
     detect,
     dix,
     glossary_reader,
-    sheet_reading,
+    sheet_reader,
     tbx_reader,
 )
 from lexbuilder.formats.lexicons.glossary_columns import UnstatedSourceError
@@ -55,10 +55,10 @@ class Importer:
             if restored := archive_restoring.restore(self.workspace, name, held, self.dry_run):
                 return restored
             kind, found = "json", archive_restoring.as_terms(held, omitted)
-        elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reading.is_sheet(
+        elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reader.is_sheet(
             file, self.encoding
         ):
-            rows = list(sheet_reading.read(file, self.encoding))
+            rows = list(sheet_reader.read(file, self.encoding))
             # A later import knows its own changes by this. Translators' copies share a name.
             action = f"sheet {source} #{zlib.crc32(bytes(Path(file).resolve())):08x}"
             apply = partial(sheets.apply, rows=rows, reviewer=self.reviewer, action=action)

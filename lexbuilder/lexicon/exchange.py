@@ -25,10 +25,10 @@ class Exchanging(Base):
         **filters: Unpack[Filters],
     ) -> Exported:
         """Write the approved lexicon, or a review sheet, whole or not at all."""
-        from lexbuilder.exchange import exporting
+        from lexbuilder.exchange import exporter
 
         path = os.fspath(file)
-        chosen = choice(Format, format) if format else exporting.format_of(path)
+        chosen = choice(Format, format) if format else exporter.format_of(path)
         named = None if pair is None else os.fspath(pair)
         settings = ExportSettings(
             chosen,
@@ -39,7 +39,7 @@ class Exchanging(Base):
             named,
             missing_only,
         )
-        return exporting.export(self._workspace(), path, settings, filters)
+        return exporter.export(self._workspace(), path, settings, filters)
 
     def import_file(
         self,
@@ -51,7 +51,7 @@ class Exchanging(Base):
         dry_run: bool = False,
     ) -> Imported:
         """Read a review sheet or a lexicon, as one change. A `dry_run` only tells what it would."""
-        from lexbuilder.exchange.importing import Importer
+        from lexbuilder.exchange.importer import Importer
 
         importer = Importer(self._workspace(), os.fspath(file), encoding, self.reviewer, dry_run)
         return importer.run(lang, to)

@@ -9,7 +9,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.exchange import archive_exporting
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import Selection
-from lexbuilder.formats.lexicons import dmlex, glossary_writing, sheet_writing, tbx_writer, tsv
+from lexbuilder.formats.lexicons import dmlex, glossary_writer, sheet_writer, tbx_writer, tsv
 from lexbuilder.formats.output import whole_file
 from lexbuilder.lookup import filtering
 from lexbuilder.lookup.workspace import Workspace
@@ -33,8 +33,8 @@ _WRITERS: dict[Format, Writer] = {
     Format.TBX: tbx_writer.write,
     Format.DMLEX: dmlex.write,
     Format.TSV: tsv.write,
-    Format.XLSX: sheet_writing.write_xlsx,
-    Format.CSV: sheet_writing.write_csv,
+    Format.XLSX: sheet_writer.write_xlsx,
+    Format.CSV: sheet_writer.write_csv,
 }
 _BY_SUFFIX = {f".{one}": one for one in (Format.TBX, Format.TSV, Format.JSON, *SHEETS)}
 _BY_SUFFIX |= {".vec": Format.WORD2VEC, ".bin": Format.WORD2VEC}
@@ -69,7 +69,7 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
                 workspace, connection, file, wanted.language, senses, settings, omitted
             )
         elif settings.format == Format.APERTIUM:
-            from lexbuilder.exchange.apertium import exporting as apertium
+            from lexbuilder.exchange.apertium import exporter as apertium
 
             source = Language(wanted.language)
             both = source, workspace.require_target(source, wanted.target)
@@ -86,5 +86,5 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
 def _writer(settings: ExportSettings, file: str) -> Writer:
     if settings.format == Format.GLOSSARY:
         separator = "," if file.lower().endswith(".csv") else "\t"
-        return partial(glossary_writing.write, separator=separator, commonest=settings.commonest)
+        return partial(glossary_writer.write, separator=separator, commonest=settings.commonest)
     return _WRITERS[settings.format]
