@@ -144,7 +144,7 @@ def test_mistakes_get_one_line_with_the_remedy(run, demo_db):
 
 
 LIBRARIES = (
-    "alembic babel distributed flask icu numba numpy onnxruntime polars psycopg python_calamine "
+    "alembic distributed flask icu numba numpy onnxruntime polars psycopg python_calamine "
     "rapidfuzz scipy simplemma sklearn waitress xlsxwriter"
 )
 

@@ -58,6 +58,9 @@ FILES = {
     },
     "a tab in a cell": {"a.csv": table([('"The red\thouse"', PAIRS[0][1]), *PAIRS[1:]], ",")},
     "languages by name": {"a.csv": table([("French", "English"), *(p[::-1] for p in PAIRS)], ",")},
+    "languages by their own names and long codes": {
+        "a.csv": table([("Français", "eng"), *(pair[::-1] for pair in PAIRS)], ",")
+    },
     "all sources, then all targets": {
         f"{stem}.{code}": table([pair[side]] for pair in part)
         for side, code in enumerate(["en", "fr"])

@@ -1,6 +1,5 @@
 """Read pairs of segments from TMX, tables, JSON Lines, and two files that match one for one."""
 
-import locale
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, starmap, zip_longest
@@ -10,6 +9,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.formats import corpus, jsonl, parallel_columns, tmx
 from lexbuilder.formats.detection import format_of, is_tmx
 from lexbuilder.formats.files import Source, can_reread, display_name, uncompressed_path
+from lexbuilder.formats.language_names import known_tag
 from lexbuilder.progress import Advance
 from lexbuilder.records.paragraph import Token
 from lexbuilder.records.settings import Format, Layout
@@ -84,7 +84,7 @@ def refuse_translations(files: Sequence[str], lang: str) -> None:
     for path in sorted(paths):
         for code in set(re.findall(r"(?<=[._-])[a-z]{2}(?=\.|$)", path.name)) - {own}:
             twin = path.with_name(re.sub(rf"(?<=[._-]){code}(?=\.|$)", own, path.name))
-            if twin in paths and code in locale.locale_alias:
+            if twin in paths and known_tag(code):
                 raise InputError(
                     f"{path} looks like a translation of {twin}, and would be counted as {lang!r}. "
                     f"Add --to {code}, or leave it out."

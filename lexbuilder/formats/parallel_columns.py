@@ -1,18 +1,18 @@
 """Find the two languages among the columns of a table, or the keys of JSON Lines."""
 
-import locale
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain, islice
 from statistics import mode
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import jsonl, tables
 from lexbuilder.formats.files import Source
+from lexbuilder.formats.language_names import language_named, language_tag
 
 _SOURCE_HEADINGS = {"source", "src", "sourcetext", "original"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "targettext", "translation"}
-_LANGUAGE_HEADING = re.compile(r"[a-z]{2,}(_[a-z]{2})?")
 
 # The source, the target and their line.
 Row = tuple[str, str, int]
@@ -76,7 +76,9 @@ def _order(headings: list[str], lang: str, to: str) -> tuple[int, int] | None:
 
 def _refuse_other_languages(cells: list[str], lang: str, to: str, place: str) -> None:
     sides = [_side(cell, lang, to) for cell in cells[:2]]
-    if sides in ([0, None], [None, 1]) and all(map(_language_named, cells[:2])):
+    if sides in ([0, None], [None, 1]) and all(
+        language_named(cell, lang, to) for cell in cells[:2]
+    ):
         raise InputError(
             f"{place}: its columns are {cells[0].strip()} and {cells[1].strip()}, not {lang} and "
             f"{to}. Check --lang and --to, or head the columns source and target."
@@ -88,27 +90,13 @@ def _role(heading: str) -> int | None:
     return 0 if key in _SOURCE_HEADINGS else 1 if key in _TARGET_HEADINGS else None
 
 
+@lru_cache
 def _side(heading: str, lang: str, to: str) -> int | None:
-    codes = [lang.lower(), to.lower()]
-    tag = _language_named(heading) or heading.strip().lower().replace("_", "-")
+    codes = [(language_tag(code) or code).lower() for code in (lang, to)]
+    tag = (language_named(heading, lang, to) or language_tag(heading) or "").lower()
     if tag in codes:
         return codes.index(tag)
     for side, code in enumerate(codes):
         if code.startswith(f"{tag}-") or re.fullmatch(rf"{code}-[a-z]{{2}}", tag):
             return side
     return None
-
-
-def _language_named(heading: str) -> str | None:
-    """The tag, in lower case, of a language that the locale tables know by this code or name.
-
-    >>> [_language_named(heading) for heading in ("French", "pt_BR", "house")]
-    ['fr', 'pt-br', None]
-    """
-    key = heading.strip().lower().replace("-", "_")
-    if not _LANGUAGE_HEADING.fullmatch(key) or key not in locale.locale_alias:
-        return None
-    if len(key.partition("_")[0]) <= 3:
-        return key.replace("_", "-")
-    code, mark, _ = locale.locale_alias[key].partition("_")
-    return code if mark else None

@@ -1,13 +1,12 @@
 """How templates write numbers, languages, places and changes."""
 
-from functools import lru_cache
 from pathlib import PureWindowsPath
 
 import msgspec
-from babel import Locale, UnknownLocaleError
 from flask import Blueprint
 from flask.blueprints import BlueprintSetupState
 
+from lexbuilder.formats.language_names import english_name, text_direction
 from lexbuilder.records.grammar import PARTS_OF_SPEECH, join_translations
 from lexbuilder.records.results import Sense
 from lexbuilder.records.review import Seen, line_key
@@ -53,19 +52,9 @@ def seen(sense: Sense) -> str:
 
 @blueprint.app_template_filter()
 def language_name(code: str) -> str:
-    locale = _locale(code)
-    return (locale and locale.english_name) or code
+    return english_name(code)
 
 
 @blueprint.app_template_filter()
 def direction(code: str) -> str:
-    locale = _locale(code)
-    return locale.text_direction if locale else "auto"
-
-
-@lru_cache
-def _locale(code: str) -> Locale | None:
-    try:
-        return Locale.parse(code, sep="-")
-    except (UnknownLocaleError, ValueError):
-        return None
+    return text_direction(code)

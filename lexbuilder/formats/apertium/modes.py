@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.lexicons.languages import language_tag
+from lexbuilder.formats.language_names import language_tag
 
 _MODE = re.compile(r"([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)", re.ASCII)
 

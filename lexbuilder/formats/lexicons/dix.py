@@ -7,13 +7,8 @@ from typing import NamedTuple, NoReturn
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name, uncompressed_path
-from lexbuilder.formats.lexicons.languages import (
-    both_given,
-    choose_source,
-    choose_target,
-    known_tag,
-    matching,
-)
+from lexbuilder.formats.language_names import known_tag
+from lexbuilder.formats.lexicons.languages import both_given, choose_source, choose_target, matching
 from lexbuilder.formats.lexicons.xml_elements import Element, read_elements
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
 from lexbuilder.records.grammar import GENDERS, part_of_speech

@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
+from lexbuilder.formats.language_names import language_named
 from lexbuilder.formats.lexicons.languages import (
     both_given,
     choose_source,
     choose_target,
     find_language,
-    language_named,
     matching,
 )
 

@@ -4,15 +4,11 @@ from collections.abc import Callable, Iterator
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name
+from lexbuilder.formats.language_names import language_named, language_tag
 from lexbuilder.formats.lexicons import tsv
 from lexbuilder.formats.lexicons.glossary_columns import SOURCE, TARGET, Layout, heading, lay_out
 from lexbuilder.formats.lexicons.glossary_rows import Row, end_in_languages, read_rows
-from lexbuilder.formats.lexicons.languages import (
-    choose_source,
-    find_language,
-    language_named,
-    language_tag,
-)
+from lexbuilder.formats.lexicons.languages import choose_source, find_language
 from lexbuilder.formats.lexicons.values import grammar_of, review_status
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
 from lexbuilder.records.grammar import grammar, part_of_speech

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name, read_lines
+from lexbuilder.formats.language_names import known_tag
 from lexbuilder.formats.lexicons.glossary_columns import heading, is_header, only_unexpected
-from lexbuilder.formats.lexicons.languages import known_tag
 from lexbuilder.formats.tables import SEPARATORS, split_rows
 from lexbuilder.records.exchange import Omissions
 

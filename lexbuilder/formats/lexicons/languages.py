@@ -1,53 +1,9 @@
-"""Recognise the languages that a file names, and match them to --lang and --to."""
+"""Match the languages that a lexicon file names to --lang and --to."""
 
-import re
 from collections.abc import Collection
-from functools import cache
-
-from babel import Locale, localedata
-from babel.core import get_global
 
 from lexbuilder.errors import InputError
-
-_TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]{2,8})*)")
-
-
-@cache
-def language_tag(written: str) -> str | None:
-    """The usual spelling of a tag, with ISO 639-3 codes shortened. None if it is no tag.
-
-    >>> [language_tag(tag) for tag in ("PT_br", "spa", "zh-hans", "French")]
-    ['pt-BR', 'es', 'zh-Hans', None]
-    """
-    match = _TAG.fullmatch(written.strip().lower().replace("_", "-"))
-    if not match:
-        return None
-    code = match[1]
-    if len(code) == 3:
-        code = get_global("language_aliases").get(code, code).partition("_")[0]
-    return code + "-".join(s.upper() if len(s) == 2 else s.title() for s in match[2].split("-"))
-
-
-def known_tag(written: str) -> str | None:
-    """As `language_tag`, but only for a language that exists."""
-    tag = language_tag(written)
-    return tag if tag and _base(tag) in Locale("en").languages else None
-
-
-def language_named(written: str, *speakers: str | None) -> str | None:
-    """The language with this tag, or with this name in English or in one of `speakers`.
-
-    >>> [language_named(name, "es") for name in ("Chinese", "Inglés", "English (US)", "house")]
-    ['zh', 'en', 'en-US', None]
-    """
-    if tag := known_tag(written):
-        return tag
-    name, _, region = written.lower().replace(")", "").partition("(")
-    for speaker in ("en", *filter(None, speakers)):
-        if code := _codes_by_name(_base(speaker)).get(name.strip()):
-            region = _regions_by_name().get(region.strip(), region.strip())
-            return language_tag(f"{code}-{region}") or language_tag(code)
-    return None
+from lexbuilder.formats.language_names import language_tag
 
 
 def choose_source(found: Collection[str], lang: str | None, to: str | None, name: str) -> str:
@@ -94,18 +50,3 @@ def _advice(choices: Collection[str], option: str) -> str:
     if not choices:
         return "Check the file, --lang and --to."
     return f"Give {option} one of: {', '.join(sorted(choices))}."
-
-
-def _base(tag: str) -> str:
-    return tag.partition("-")[0]
-
-
-@cache
-def _codes_by_name(speaker: str) -> dict[str, str]:
-    names = Locale(speaker).languages if localedata.exists(speaker) else {}
-    return {name.lower(): code for code, name in names.items()}
-
-
-@cache
-def _regions_by_name() -> dict[str, str]:
-    return {name.lower(): code for code, name in Locale("en").territories.items()}

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name
+from lexbuilder.formats.language_names import language_named, language_tag
 from lexbuilder.formats.lexicons.languages import (
     choose_source,
     choose_target,
     find_language,
-    language_named,
-    language_tag,
     matching,
 )
 from lexbuilder.formats.lexicons.tbx_conventions import OWN_NOTE, PRODUCER, concept_id
