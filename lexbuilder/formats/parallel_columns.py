@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
-from statistics import mode
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import jsonl, tables
@@ -41,7 +40,7 @@ def from_table(source: Source, lang: str, to: str) -> Iterator[Row]:
             f"{name}: its lines have no tabs. With --to, give TMX, a table of source and "
             "target (named .csv if it has commas or semicolons), or two line-aligned files."
         )
-    width = mode([line.count("\t") + 1 for line in source.head if "\t" in line] or [2])
+    width = tables.usual_width(source.head)
     rows = tables.split_rows(source.lines, separator or "\t", 0, name, width)
     filled = (row for row in rows if any(cell.strip() for cell in row[1]))
     top = list(islice(filled, tables.TITLE_ROWS))

@@ -6,6 +6,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import mode
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
@@ -15,7 +16,8 @@ from lexbuilder.formats.files import MAX_LINE_CHARACTERS, Source, uncompressed_p
 _LINES_SEARCHED = 50
 TITLE_ROWS = 5
 _SUFFIXES = {".tsv", ".tab", ".csv"}
-SEPARATORS = "\t,;|"
+_SEPARATOR_NAMES = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
+SEPARATORS = "".join(_SEPARATOR_NAMES)
 _JUDGED_CHARACTERS = 5000
 _LINES_A_CELL = 200
 _QUOTED_CELL = re.compile(r'"((?:[^"]++|"")*+)"')
@@ -87,26 +89,40 @@ def distinct_keys(header: Sequence[str]) -> list[str]:
     return [key if header.count(key) == 1 else f"{key}#{at}" for at, key in enumerate(header)]
 
 
-def find_separator(source: Source) -> str | None:
-    """Of a table with no known header: the mark that parts the most rows, and most into two."""
+def find_separator(source: Source, is_table: bool = False) -> str | None:
+    """Of a table with no known header: the mark that parts the most rows, and most into two.
+
+    A file that is not known to be a table, by `is_table` or by its name, may well be prose.
+    """
     head = [line[:_JUDGED_CHARACTERS] for line in source.head[:_LINES_SEARCHED] if line.strip()]
-    is_csv = uncompressed_path(source.name).suffix.lower() == ".csv"
-    if not is_csv and any("\t" in line for line in head):
+    is_table = is_table or uncompressed_path(source.name).suffix.lower() == ".csv"
+    if not is_table and any("\t" in line for line in head):
         return "\t"
     fits = {}
     for mark in SEPARATORS:
         rows = csv.reader((line.replace("\r", " ") for line in head), delimiter=mark)
         widths = [width for row in rows if (width := sum(map(bool, row)))]
-        # Prose has commas too, so under another name they must part nearly every row alike.
-        if is_csv or max(map(widths.count, set(widths) - {1}), default=0) > 0.7 * len(widths):
+        # Prose has commas too, so there they must part nearly every row alike.
+        if is_table or max(map(widths.count, set(widths) - {1}), default=0) > 0.7 * len(widths):
             fits[mark] = sum(width > 1 for width in widths), widths.count(2)
-    best = max(fits, key=fits.__getitem__, default=None)
-    if best == "," and fits[","] == fits.get(";") and fits[best][1]:
+    if not fits:
+        return None
+    best = max(fits, key=fits.__getitem__)
+    # Cells hold commas, but hardly ever tabs.
+    if best == "\t" or 2 * fits.get("\t", (0, 0))[0] > len(head):
+        return "\t"
+    tied = [_SEPARATOR_NAMES[mark] for mark, fit in fits.items() if fit[1] and fit == fits[best]]
+    if len(tied) > 1:
         raise InputError(
-            f"{source.name}: either commas or semicolons could part its columns. "
+            f"{source.name}: either {' or '.join(tied)} could part its columns. "
             "Add a header, such as source;target."
         )
     return best
+
+
+def usual_width(head: Iterable[str]) -> int:
+    """How many cells most lines with a tab have."""
+    return mode([line.count("\t") + 1 for line in head if "\t" in line] or [2])
 
 
 def _find_header(head: list[str], columns: Sequence[str]) -> tuple[int, str, list[str]] | None:
