@@ -14,6 +14,7 @@ from lexbuilder.formats import (
     wikiextractor,
 )
 from lexbuilder.formats.detection import format_of
+from lexbuilder.formats.entities import unescape
 from lexbuilder.formats.files import Source
 from lexbuilder.progress import Advance
 from lexbuilder.records.paragraph import Paragraph
@@ -31,14 +32,27 @@ def read_paragraphs(
     source, layout = Source.open(file, encoding, advance), layout or Layout()
     match format := format_of(source, layout):
         case Format.TEXT:
-            return plain.paragraphs(source.lines, source.title, plain.wrap_width(source.head))
+            found = plain.paragraphs(source.lines, source.title, plain.wrap_width(source.head))
         case Format.JSONL:
-            return jsonl.paragraphs(source, layout.text_key)
-    return (segment for segment in segments(source, format, layout) if segment.text)
+            found = jsonl.paragraphs(source, layout.text_key)
+        case _:
+            found = (segment for segment in _segments(source, format, layout) if segment.text)
+    return map(_unescaped, found)
 
 
 def segments(source: Source, format: Format, layout: Layout) -> Iterator[Paragraph]:
     """The units that a translation would match one for one, the empty ones too."""
+    return map(_unescaped, _segments(source, format, layout))
+
+
+def _unescaped(paragraph: Paragraph) -> Paragraph:
+    """A file's own tokens must still join up to its text."""
+    if paragraph.tokens or "&" not in paragraph.text:
+        return paragraph
+    return paragraph._replace(text=unescape(paragraph.text))
+
+
+def _segments(source: Source, format: Format, layout: Layout) -> Iterator[Paragraph]:
     texts: Iterator[tuple[int, str]]
     match format:
         case Format.CONLLU:

@@ -36,6 +36,14 @@ _OTHER_OPENINGS = {
     "LaTeX": r"\\documentclass",
     "a gettext catalogue": r'(#.*\n|\n)*+msgid "',
 }
+# Two languages of these match by time or by key, and not line for line.
+_SUBTITLE_SUFFIXES = {".srt", ".vtt", ".sbv", ".ass", ".ssa"}
+_SUBTITLE_OPENING = re.compile(
+    r"WEBVTT\b|\[Script Info\]|(\d+\s+)?[\d:]+:\d\d[,.]\d+( *--> *|,)\d+:\d\d"
+)
+_KEYED_SUFFIXES = {".properties", ".strings", ".ini", ".ftl", ".arb", ".toml", ".yaml", ".yml"}
+_KEYED_LINE = re.compile(r'[\w.\[\]-]+ *=[^\t]*$|"[^"]*" *= *".*";$')
+_KEYED_COMMENTS = ("#", "!", ";", "//", "/*", "[")
 
 
 def format_of(source: Source, layout: Layout) -> Format:
@@ -55,9 +63,25 @@ def format_of(source: Source, layout: Layout) -> Format:
             "--format text to read it as it is."
         )
     filled = [line.strip() for line in source.head if line.strip()]
+    if suffix in _SUBTITLE_SUFFIXES or _SUBTITLE_OPENING.match(opening):
+        raise _unpaired(source, "subtitles", "times")
+    if suffix in _KEYED_SUFFIXES or _is_keyed(filled):
+        raise _unpaired(source, "messages under keys", "keys")
     if is_named_as_table(source.name) or sum("\t" in line for line in filled) > 0.7 * len(filled):
         return Format.VERTICAL if layout.columns else Format.TABLE
     return Format.TEXT
+
+
+def _is_keyed(lines: list[str]) -> bool:
+    lines = [line for line in lines if not line.startswith(_KEYED_COMMENTS)]
+    return sum(bool(_KEYED_LINE.match(line)) for line in lines) > max(1, 0.7 * len(lines))
+
+
+def _unpaired(source: Source, kind: str, marks: str) -> InputError:
+    return InputError(
+        f"{source.name}: it holds {kind}, which lexbuilder does not read. Save the text without "
+        f"its {marks}, and with any translation as TMX or a table of source and target."
+    )
 
 
 def is_tmx(file: str, layout: Layout) -> bool:

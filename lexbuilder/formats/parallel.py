@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, starmap, zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import corpus, jsonl, parallel_columns, tmx
 from lexbuilder.formats.detection import format_of, is_tmx
+from lexbuilder.formats.entities import unescape
 from lexbuilder.formats.files import Source, can_reread, display_name, uncompressed_path
 from lexbuilder.formats.language_names import known_tag
 from lexbuilder.progress import Advance
@@ -91,11 +92,15 @@ def refuse_translations(files: Sequence[str], lang: str) -> None:
                 )
 
 
-def tmx_pairs(file: str, source: str, target: str, advance: Advance) -> Iterator[Pair]:
-    """`source` and `target` are tags in lower case. A unit without one has an empty side."""
+def tmx_pairs(
+    file: str, sources: Sequence[str], targets: Sequence[str], advance: Advance
+) -> Iterator[Pair]:
+    """Each side is the segment of its first tag that has one, and may be empty."""
     for unit in tmx.read_units(file, advance):
-        segments = {tag.lower().replace("_", "-"): text for tag, text in unit.segments.items()}
-        yield Pair(segments.get(source, ""), segments.get(target, ""), unit.line, unit.id)
+        source, target = (
+            next(filter(None, map(unit.segments.get, tags)), "") for tags in (sources, targets)
+        )
+        yield Pair(unescape(source), unescape(target), unit.line, unit.id)
 
 
 def text_pairs(given: Input, lang: str, to: str, encoding: str, advance: Advance) -> Iterator[Pair]:
@@ -103,14 +108,13 @@ def text_pairs(given: Input, lang: str, to: str, encoding: str, advance: Advance
         return _aligned_pairs(given, encoding, advance)
     source = Source.open(given.source_file, encoding, advance)
     format = format_of(source, given.layout)
-    if format == Format.JSONL:
-        return starmap(Pair, parallel_columns.from_records(source, lang, to))
-    if format not in (Format.TABLE, Format.TEXT):
+    if format not in (Format.JSONL, Format.TABLE, Format.TEXT):
         raise InputError(
             f"{source.name}: a file in the format {format} holds one language. "
             "Name its translation after it, or leave out --to."
         )
-    return starmap(Pair, parallel_columns.from_table(source, lang, to))
+    read = parallel_columns.from_records if format == Format.JSONL else parallel_columns.from_table
+    return (Pair(unescape(a), unescape(b), line) for a, b, line in read(source, lang, to))
 
 
 def with_links(pairs: Iterator[Pair], lines: Iterator[str], file: str) -> Iterator[Pair]:

@@ -1,6 +1,7 @@
 """Find the two languages among the columns of a table, or the keys of JSON Lines."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -10,8 +11,16 @@ from lexbuilder.formats import jsonl, tables
 from lexbuilder.formats.files import Source
 from lexbuilder.formats.language_names import language_named, language_tag
 
-_SOURCE_HEADINGS = {"source", "src", "sourcetext", "original"}
-_TARGET_HEADINGS = {"target", "tgt", "trg", "targettext", "translation"}
+# The surest come first. Beside text and translation, "source" says where the text is from.
+_ROLE_PAIRS = [
+    *[("sourcetext", "targettext"), ("sourcesentence", "targetsentence"), ("srctext", "tgttext")],
+    *[("src", "tgt"), ("src", "trg"), ("original", "translation"), ("text", "translation")],
+    *[("sentence", "translation"), ("source", "target")],
+]
+_ROWS_JUDGED = 1000
+# A column of labels has this many different rows to each of its values, or has only one value.
+_ROWS_A_LABEL = 20
+_FEWEST_ROWS_JUDGED = 4
 
 # The source, the target and their line.
 Row = tuple[str, str, int]
@@ -19,6 +28,10 @@ Row = tuple[str, str, int]
 
 def from_records(source: Source, lang: str, to: str) -> Iterator[Row]:
     """The keys are named as a table's columns are, and may lie under "translation"."""
+    return _without_labels(_records(source, lang, to), source.name, lang, to)
+
+
+def _records(source: Source, lang: str, to: str) -> Iterator[Row]:
     for number, record in jsonl.records(source):
         nested = record.get("translation")
         record = nested if isinstance(nested, dict) else record
@@ -34,6 +47,10 @@ def from_records(source: Source, lang: str, to: str) -> Iterator[Row]:
 
 def from_table(source: Source, lang: str, to: str) -> Iterator[Row]:
     """A header that names the languages or sides picks the columns, and ends any title."""
+    return _without_labels(_table(source, lang, to), source.name, lang, to)
+
+
+def _table(source: Source, lang: str, to: str) -> Iterator[Row]:
     name, separator = source.name, tables.find_separator(source)
     if separator is None and any(line.strip() for line in source.head):
         raise InputError(
@@ -62,12 +79,30 @@ def from_table(source: Source, lang: str, to: str) -> Iterator[Row]:
             yield ours, theirs, number
 
 
+def _without_labels(rows: Iterator[Row], name: str, lang: str, to: str) -> Iterator[Row]:
+    """Refuse a side that holds a few names, of corpora or languages, beside the other's text."""
+    top = list(islice(rows, _ROWS_JUDGED))
+    sides = [Counter(row[0] for row in top), Counter(row[1] for row in top)]
+    for role, own, other in zip(("source", "target"), sides, sides[::-1], strict=True):
+        are_names = any(own) and all(len(value.split()) <= 1 for value in own)
+        are_few = len(own) <= max(1, len(other) // _ROWS_A_LABEL)
+        if are_names and are_few and len(other) >= _FEWEST_ROWS_JUDGED:
+            raise InputError(
+                f"{name}: its {role} column repeats labels such as {max(own)[:60]!r}, and holds "
+                f"no text. Name the two columns or keys that do {lang} and {to}."
+            )
+    yield from chain(top, rows)
+
+
 def _order(headings: list[str], lang: str, to: str) -> tuple[int, int] | None:
     """The places of the source and the target. A language's name outranks the word source."""
     languages = [_side(heading, lang, to) for heading in headings]
-    roles = [_role(heading) for heading in headings]
+    keys = [tables.heading_key(heading).replace("-", "") for heading in headings]
+    pairs = sorted(_ROLE_PAIRS, key=lambda pair: not set(pair) <= set(keys))
     places = [
-        next((found.index(side) for found in (languages, roles) if side in found), None)
+        languages.index(side)
+        if side in languages
+        else next((keys.index(pair[side]) for pair in pairs if pair[side] in keys), None)
         for side in (0, 1)
     ]
     return None if places[0] is None or places[1] is None else (places[0], places[1])
@@ -82,11 +117,6 @@ def _refuse_other_languages(cells: list[str], lang: str, to: str, place: str) ->
             f"{place}: its columns are {cells[0].strip()} and {cells[1].strip()}, not {lang} and "
             f"{to}. Check --lang and --to, or head the columns source and target."
         )
-
-
-def _role(heading: str) -> int | None:
-    key = tables.heading_key(heading).replace("-", "")
-    return 0 if key in _SOURCE_HEADINGS else 1 if key in _TARGET_HEADINGS else None
 
 
 @lru_cache

@@ -111,6 +111,8 @@ def _read_pairs(
         lang = workspace.language(None).code
     inputs = parallel.group_files(paths, lang, settings.to, settings.encoding, settings.layout)
     direction = find_direction(inputs, lang, settings.to)
+    for note in direction.notes:
+        workspace.progress.note(note)
     known: Ints = np.empty(0, np.int64)
     if before:
         codes = direction.source.code, direction.target.code

@@ -5,7 +5,10 @@ import re
 # An accelerator in brackets after a word, as East Asian translations write it: 文件(_F).
 _BRACKETED = re.compile(r"\([_&~]\w\)")
 _KEY_LETTER = re.compile(r"(?<!\w)\(([^\W\d_])\)(?=[^\W\d_])")  # As in (Q)uit.
-_MARKED_WORD = re.compile(r"[^\W_]*(?:_(?=[^\W\d_])|[&~](?=[^\W\d_A-Z]))[^\W_]+(?![\w;])")
+# Within a word, & before a capital is the sign for "and", as in R&D.
+_MARKED_WORD = re.compile(
+    r"(?:(?<!\w)[&~](?=[A-Z])|[^\W_]*(?:_(?=[^\W\d_])|[&~](?=[^\W\d_A-Z])))[^\W_]+(?![\w;])"
+)
 _MARK = re.compile(r"[_&~]")
 _LONGEST_LABEL = 100
 
@@ -17,6 +20,8 @@ def tidy(segment: str, other: str) -> str:
 
     >>> tidy("Co_nnect", "Se _connecter"), tidy("Set max_size", "Régler max_size")
     ('Connect', 'Set max_size')
+    >>> tidy("Save &As", "Enregistrer &sous"), tidy("R&D", "Recherche")
+    ('Save As', 'R&D')
     """
     segment = " ".join(segment.replace("\0", " ").splitlines()).strip()
     segment = _KEY_LETTER.sub(r"\1", segment) if ")" in segment else segment
