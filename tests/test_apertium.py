@@ -140,6 +140,16 @@ def test_a_rejected_sense_keeps_the_pairs_translation_when_the_text_is_gone(mode
     assert others == translate(UNTOUCHED)
 
 
+def test_senses_that_a_json_export_left_behind_keep_the_pairs_translation(mode, bats):
+    bats[0].export("a.json")
+    with Lexicon("restored.db") as restored:
+        restored.import_file("a.json")
+        restored.export("out", format="apertium")
+    sport, *others = follow_readme("out", [SPORT, CAVE, "A bat came."])
+    assert "bate" in sport
+    assert others == translate([CAVE, "A bat came."])
+
+
 def test_each_approved_sense_takes_its_own_translation(mode, bats):
     lexicon, animal = bats
     lexicon.edit(animal, translations=["vampiro", "quiróptero {m}"])

@@ -132,6 +132,11 @@ def stored_shares(connection: Connection, analysis_ids: Sequence[int]) -> dict[i
     return dict(map(tuple, in_batches(connection, query, proposal.c.analysis_id, analysis_ids)))
 
 
+def weights(connection: Connection, analysis_ids: Sequence[int]) -> dict[int, float]:
+    query = sa.select(proposal.c.sense_id, proposal.c.weight)
+    return dict(map(tuple, in_batches(connection, query, proposal.c.analysis_id, analysis_ids)))
+
+
 def set_shares(connection: Connection, by_sense: Mapping[int, float]) -> None:
     statement = proposal.update().where(proposal.c.sense_id == sa.bindparam("key"))
     connection.execute(statement, [{"key": key, "share": share} for key, share in by_sense.items()])

@@ -1,12 +1,12 @@
 """Hand the chosen part of the lexicon to the format's writer."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_exporting
+from lexbuilder.exchange import archive_exporting, unsettled_words
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writer, sheet_writer, tbx_writer, tsv
@@ -75,16 +75,30 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
             both = source, workspace.require_target(source, wanted.target)
             entries = chosen.entries(connection)
             apertium.export(workspace, connection, file, entries, both, settings, omitted)
+        elif settings.format == Format.GLOSSARY:
+            _write_glossary(connection, file, chosen, omitted)
         else:
             entries, languages = chosen.entries(connection), chosen.languages(connection)
             with whole_file(file) as out:
-                _writer(settings, file)(out, entries, languages, omitted)
+                _WRITERS[settings.format](out, entries, languages, omitted)
     counts = chosen.counts["entries"], chosen.counts["senses"], chosen.counts["translations"]
     return Exported(file, settings.format, *counts, omitted.listed())
 
 
-def _writer(settings: ExportSettings, file: str) -> Writer:
-    if settings.format == Format.GLOSSARY:
-        separator = "," if file.lower().endswith(".csv") else "\t"
-        return partial(glossary_writer.write, separator=separator, commonest=settings.commonest)
-    return _WRITERS[settings.format]
+def _write_glossary(
+    connection: Connection, file: str, chosen: Selection, omitted: Omissions
+) -> None:
+    entries, languages = list(chosen.entries(connection)), chosen.languages(connection)
+    commonest, unsettled = chosen.settings.commonest, set()
+    if len(languages.targets) == 1 and not commonest:
+        unsettled = unsettled_words.find(connection, entries, languages.targets[0], chosen.statuses)
+    with whole_file(file) as out:
+        glossary_writer.write(
+            out,
+            entries,
+            languages,
+            omitted,
+            separator="," if file.lower().endswith(".csv") else "\t",
+            commonest=commonest,
+            unsettled=unsettled,
+        )

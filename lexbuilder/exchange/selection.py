@@ -35,7 +35,7 @@ class Selection:
         is_sheet = settings.format in SHEETS
         if is_sheet:
             wanted = replace(wanted, translated=False)  # Translators may fill the gaps.
-        elif wanted.status not in (None, *self._statuses):
+        elif wanted.status not in (None, *self.statuses):
             raise InputError(
                 f"A lexicon holds no {wanted.status} senses. --include-proposed adds the proposed, "
                 "and json and the sheets hold all."
@@ -52,11 +52,11 @@ class Selection:
         return chain(first, rest)
 
     @property
-    def _statuses(self) -> list[ReviewStatus]:
+    def statuses(self) -> list[ReviewStatus]:
         return [ReviewStatus.APPROVED] + [ReviewStatus.PROPOSED] * self.settings.include_proposed
 
     def _cut_down(self, entry: Entry) -> Entry:
-        statuses, target = self._statuses, self.wanted.target
+        statuses, target = self.statuses, self.wanted.target
 
         def cut(sense: Sense) -> Sense:
             own = [

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -116,6 +116,16 @@ class Evidence:
 
 def in_order(proposals: Sequence[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=lambda one: (_KIND_ORDER[one.kind], -one.weight))
+
+
+def unaccounted(weights: Iterable[float]) -> float:
+    """The share of a word's uses whose senses are missing, as after a move by JSON.
+
+    >>> unaccounted([0.25, 0.5]), unaccounted([0.4, 0.6]), unaccounted([0.0])
+    (0.25, 0.0, 0.0)
+    """
+    total = sum(weights)
+    return total and max(round(1 - total, 3), 0.0)
 
 
 def shares(kinds: Sequence[Kind], weights: Sequence[float]) -> list[float]:

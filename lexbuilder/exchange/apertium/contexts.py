@@ -16,6 +16,7 @@ from lexbuilder.formats.apertium.forms import Form, is_safe
 from lexbuilder.formats.apertium.pair import Pair, Passage
 from lexbuilder.lookup.defining import addresses_in
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.analysis import unaccounted
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.results import Sense
 from lexbuilder.records.text import Text
@@ -69,10 +70,13 @@ class Gatherer:
             for current, own in stored
         }
         by_id = {one.sense_id: one for own in found.values() for one in own}
+        for own in found.values():
+            if rest := unaccounted(one.weight for one in own):
+                own.append(Evidence("", rest, hints=[]))  # Nobody has approved those uses.
         thin = set(by_id)
         if self._pair and stored and corpora.text_ids(self._connection, self._language.code):
             thin -= self._add_uses(self._pair, stored, target, by_id)
-        divided = (entry for entry in stored if len(entry.senses) > 1)
+        divided = (entry for entry in stored if len(found[entry.current.word]) > 1)
         wanted = [e.current for e in divided if any(s.sense_id in thin for s in e.senses)]
         described = [
             sense

@@ -2,7 +2,7 @@
 
 import codecs
 import csv
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import BinaryIO, NamedTuple
 
 from lexbuilder.errors import InputError, NotFoundError
@@ -10,6 +10,8 @@ from lexbuilder.formats.lexicons.senses import headword, translations_into
 from lexbuilder.records.exchange import Languages, Omissions
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Entry, ReviewStatus, Sense, Translation
+
+_UNSETTLED = "words whose other common senses are unreviewed or translate differently"
 
 
 class _Candidate(NamedTuple):
@@ -29,8 +31,12 @@ def write(
     *,
     separator: str = "\t",
     commonest: bool = False,
+    unsettled: Container[str] = (),
 ) -> None:
-    """A word whose senses translate differently is left out, or takes its `commonest` sense's."""
+    """A word whose senses translate differently is left out, or takes its `commonest` sense's.
+
+    The `unsettled` words, which have common senses beside those given, are left out.
+    """
     if len(languages.targets) != 1:
         choices = f" ({', '.join(languages.targets)})" if languages.targets else ""
         raise InputError(f"A glossary has exactly one target language. Name it with --to{choices}.")
@@ -40,6 +46,9 @@ def write(
         targets = dict.fromkeys(candidate.target for candidate in candidates)
         if len(targets) > 1 and not commonest:
             omitted.add("words whose senses translate differently", source)
+            continue
+        if source in unsettled:
+            omitted.add(_UNSETTLED, source)
             continue
         target = max(candidates, key=lambda candidate: candidate.uses).target
         _report(source, target, candidates, omitted)
@@ -51,7 +60,11 @@ def write(
     if is_empty:
         cause = "no chosen sense has a translation. Approve or add some with `lexbuilder review`"
         if words:
-            cause = "the senses of each word translate differently. --commonest picks one for each"
+            cause = (
+                "each word has senses that are unreviewed or translate differently "
+                f"({', '.join(list(words)[:3])}{', …' * (len(words) > 3)}). Review them, or add "
+                "--commonest to write the main approved translation"
+            )
         raise NotFoundError(f"The glossary would be empty: {cause}.")
 
 
