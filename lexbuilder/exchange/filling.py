@@ -59,6 +59,9 @@ def fill(
             grammar, note = (new or own if replaces else own or new for new, own in details)
             values.translations[key] = now._replace(grammar=grammar, note=note)
 
+    if overwrite and term.is_sense:
+        _follow_order(sense, term, peoples)
+
     states_status = term.is_sense or (gave_translation and term.status == ReviewStatus.APPROVED)
     if states_status and term.status != ReviewStatus.PROPOSED:
         is_unset = values.status == ReviewStatus.PROPOSED
@@ -76,3 +79,14 @@ def fill(
         if line_key(line) not in keys and f"example {line_key(line)}" not in peoples
     ]
     return differing
+
+
+def _follow_order(sense: Working, term: ImportedSense, peoples: Container[str]) -> None:
+    """The term's translations swap places among themselves, unless people have chosen one."""
+    choices = sense.now.translations
+    keys = dict.fromkeys((one.target_language, one.translation) for one in term.translations)
+    for target in {key[0] for key in keys}:
+        own = [key for key in keys if key[0] == target and key in choices]
+        if not any(translation_name(*key) in peoples for key in own):
+            for key, rank in zip(own, sorted(choices[key].rank for key in own), strict=True):
+                choices[key] = choices[key]._replace(rank=rank)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_restoring, sheets, terms
+from lexbuilder.exchange import archive_restoring, sheets, term_languages, terms
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.formats import files
 from lexbuilder.formats.lexicons import (
@@ -70,6 +70,8 @@ class Importer:
             )
         else:
             found = self._read(kind, lang, to, omitted)
+            term_languages.check_sides(found, kind, name)
+            term_languages.join_known(self.workspace, found, lang, to)
             self._create()
         return self._apply(
             kind, "import", lambda change: terms.apply(change, found, source), omitted

@@ -96,7 +96,9 @@ def _fit(sense: Working, term: ImportedSense) -> int:
         may_match(shown, term.word) and _may_agree(sense.now.part_of_speech, term.part_of_speech)
     ):
         return 0
-    own = (one for one in term.translations if one.status == ReviewStatus.APPROVED)
+    # A draft translation finds its sense too, but never in order to approve it.
+    usable = {ReviewStatus.APPROVED, term.status}
+    own = (one for one in term.translations if one.status in usable)
     keys = {(one.target_language, one.translation.lower()) for one in own}
     if term.is_sense or shown.status == ReviewStatus.REJECTED:
         return support(shown, keys)

@@ -84,10 +84,11 @@ def _pairs(term: ImportedSense) -> Iterator[ImportedSense]:
         by_target[one.target_language].append(one)
     for together in list(zip_longest(*by_target.values())) or [()]:
         own = [one for one in together if one]
-        all_rejected = own and all(one.status == ReviewStatus.REJECTED for one in own)
-        yield replace(
-            term, translations=own, status=ReviewStatus.REJECTED if all_rejected else term.status
-        )
+        statuses = {one.status for one in own}
+        # A pair has no standing beyond its translation's.
+        is_doubted = statuses in ({ReviewStatus.REJECTED}, {ReviewStatus.PROPOSED})
+        follows = is_doubted and term.status != ReviewStatus.REJECTED
+        yield replace(term, translations=own, status=own[0].status if follows else term.status)
 
 
 def _cleaned(term: ImportedSense) -> ImportedSense:

@@ -69,6 +69,7 @@ class ImportedSense:
     kind: Kind = Kind.WORD
     sense_id: str = ""  # In the lexicon that wrote our own JSON.
     lines: list[Example] = field(default_factory=list)  # Examples that have a source.
+    names_languages: bool = True  # False where the file names none, and the options stood in.
 
 
 class Format(StrEnum):

@@ -8,7 +8,12 @@ from typing import NamedTuple, NoReturn
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name, uncompressed_path
 from lexbuilder.formats.language_names import known_tag
-from lexbuilder.formats.lexicons.languages import both_given, choose_source, choose_target, matching
+from lexbuilder.formats.lexicons.languages import (
+    choose_source,
+    choose_target,
+    matching,
+    unnamed_languages,
+)
 from lexbuilder.formats.lexicons.xml_elements import Element, read_elements
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
 from lexbuilder.records.grammar import GENDERS, part_of_speech
@@ -31,6 +36,7 @@ class _Direction(NamedTuple):
     source: str
     target: str
     from_left: bool
+    is_named: bool = True
 
 
 def read(
@@ -67,7 +73,8 @@ def read(
             "dictionary. Import the pair's bilingual one, such as apertium-eng-spa.eng-spa.dix."
         )
     for key, sense in senses.items():
-        yield replace(sense, translations=list(translations[key].values()))
+        own = list(translations[key].values())
+        yield replace(sense, translations=own, names_languages=direction.is_named)
 
 
 def _direction(file: str, lang: str | None, to: str | None) -> _Direction:
@@ -81,7 +88,9 @@ def _direction(file: str, lang: str | None, to: str | None) -> _Direction:
             source = choose_source([left, right], lang, to, name)
             target = choose_target([left, right], source, to, name)
             return _Direction(lang or source, to or target, source == left)
-    return _Direction(*both_given(lang, to, name), from_left=True)
+    if not (lang and to):
+        raise unnamed_languages(name)
+    return _Direction(lang, to, from_left=True, is_named=False)
 
 
 class _Expander:
@@ -103,7 +112,7 @@ class _Expander:
 
     def exclusion(self, entry: Element) -> str | None:
         """Why the entry does not apply. Any variant of the source is taken, as lt-comp does."""
-        _, target, from_left = self._direction
+        target, from_left = self._direction.target, self._direction.from_left
         marks = entry.attributes
         if marks.get("i") == "yes":
             return "entries marked as ignored"

@@ -1,12 +1,12 @@
 """Work out what a glossary's columns hold from their headings."""
 
 import re
+from bisect import bisect
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.language_names import language_named
 from lexbuilder.formats.lexicons.languages import (
-    both_given,
     choose_source,
     choose_target,
     find_language,
@@ -14,23 +14,30 @@ from lexbuilder.formats.lexicons.languages import (
 )
 
 SOURCE, TARGET = "source", "target"
+# Columns of yes and no, each of which gives the status that it is named for.
+TICKS = ("forbidden", "fuzzy", "preferred")
 _LONGEST_HEADING = 60
+# As in sourceLang, stringID and targettext.
+_WORDS_MEET = re.compile(r"[\W_]|(?<=[a-z])(?=[A-Z])|(?i:(?<=^source)|(?<=^target))")
 # Each pattern is a whole word of a heading. The first that matches counts.
 _FIELDS = {
     "sense": r"sense ?id",
     "provenance": r"example sources",
-    "concept": r"(concept|entry|term) ?id|concept|id",
+    "concept": r"(concept|entry|term|string) ?id|concept|id",
     "part": r"parts? ?of ?speech|pos|word class",
     "gender": r"(grammatical )?gender",
     "grammar": r"grammar",
     "status": r"(term |usage )?status",
-    "definition": r"definitions?|description|meaning",
-    "subject": r"subject( ?field)?|domain|topic",
-    "note": r"(usage )?notes?|comments?|remarks?",
+    "flags": r"term info|flags",
+    **{tick: tick for tick in TICKS},
+    "type": r"term type",
+    "definition": r"definitions?|def|description|meaning",
+    "subject": r"(entry )?(subject( ?field)?|domain|topic)",
+    "note": r"(usage |entry |translators? |developers? )?(notes?|comments?|remarks?)",
     "label": r"label|sense",
-    "examples": r"examples?|context",
+    "examples": r"(term )?examples?|context",
     "language": r"language|lang|locale",
-    "term": r"term|word|headword|lemma|text|phrase",
+    "term": r"term|word|headword|lemma|text|phrase|string",
 }
 _SIDES = {SOURCE: r"source|src|original", TARGET: r"target|tgt|trg|translations?|equivalent"}
 
@@ -55,9 +62,13 @@ class Heading(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The places of each field and side. A language is empty where each row gives its own."""
+    """The places of each field and side. A language is empty unless a term's heading gives it.
+
+    `owners` has the place of the one term that a column describes, where there is such a term.
+    """
 
     places: dict[tuple[str, str], list[int]]
+    owners: dict[int, int]
     source: str
     target: str
 
@@ -72,7 +83,7 @@ def heading(cell: str, lang: str | None, to: str | None) -> Heading | None:
         return None
     if language := _language(text, lang, to):
         return Heading("term", "", language)
-    field, rest = _cut(_FIELDS, " ".join(re.sub(r"[\W_]", " ", text).split()))
+    field, rest = _cut(_FIELDS, " ".join(_WORDS_MEET.sub(" ", cell.strip()).lower().split()))
     side, rest = _cut(_SIDES, rest)
     if not (field or side):
         return None
@@ -115,8 +126,11 @@ def only_unexpected(headings: list[Heading | None], lang: str | None, to: str | 
     )
 
 
-def lay_out(headings: list[Heading | None], lang: str | None, to: str | None, name: str) -> Layout:
+def lay_out(titles: list[str], lang: str | None, to: str | None, name: str) -> Layout:
     """`name` says where the header is, for errors."""
+    headings = [heading(title, lang, to) for title in titles]
+    if Heading("fuzzy") in headings:  # In gettext's tables a context is a remark, not a sentence.
+        headings = [Heading("note") if one == Heading("examples") else one for one in headings]
     terms = [found for found in headings if found and found.field == "term"]
     if any(found.side == TARGET for found in terms) and Heading("term") in terms:
         terms = [found for found in terms if found != Heading("term", SOURCE)]  # A citation.
@@ -124,17 +138,34 @@ def lay_out(headings: list[Heading | None], lang: str | None, to: str | None, na
         terms = [found for found in terms if found.language]
     source, target = _term_headings(list(dict.fromkeys(terms)), lang, to, name)
     sides = {source.language: SOURCE, target.language: TARGET, "": ""}
+    term_sides = {source: SOURCE, target: TARGET}
+    owners = _owners(titles, headings)
     places: dict[tuple[str, str], list[int]] = {}
     for place, found in enumerate(headings):
-        if found in (source, target):
-            places.setdefault(("term", SOURCE if found == source else TARGET), []).append(place)
-        elif found and found.field != "term":
+        term = headings[owners.get(place, place)]
+        if found and term in term_sides:
+            places.setdefault((found.field, term_sides[term]), []).append(place)
+        elif found and found.field != "term" and place not in owners:
             language = found.language
             for tag in matching([source.language, target.language], language) if language else [""]:
                 places.setdefault((found.field, found.side or sides[tag]), []).append(place)
-    if ("language", SOURCE) in places and ("language", TARGET) in places:
-        return Layout(places, "", "")
-    return Layout(places, *both_given(lang or source.language, to or target.language, name))
+    return Layout(places, owners, source.language, target.language)
+
+
+def _owners(titles: list[str], headings: list[Heading | None]) -> dict[int, int]:
+    """A heading that comes again with each term, as memoQ's Term_Info does, describes that term."""
+    terms = [place for place, found in enumerate(headings) if found and found.field == "term"]
+    repeated: dict[str, list[int]] = {}
+    for place, found in enumerate(headings):
+        if found and found.field != "term" and found == Heading(found.field):
+            repeated.setdefault(titles[place].strip().lower(), []).append(place)
+    owners: dict[int, int] = {}
+    for places in repeated.values():
+        follow = places[0] > terms[0]
+        nearest = [bisect(terms, place) - follow for place in places]
+        if len(set(nearest)) > 1 and nearest[-1] < len(terms):
+            owners |= {place: terms[at] for place, at in zip(places, nearest, strict=True)}
+    return owners
 
 
 def _term_headings(

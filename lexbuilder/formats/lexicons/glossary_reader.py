@@ -1,39 +1,84 @@
 """Read a TSV or CSV glossary, or our own `tsv` export, into senses."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name
 from lexbuilder.formats.language_names import language_named, language_tag
 from lexbuilder.formats.lexicons import tsv
-from lexbuilder.formats.lexicons.glossary_columns import SOURCE, TARGET, Layout, heading, lay_out
+from lexbuilder.formats.lexicons.glossary_columns import SOURCE, TARGET, TICKS, Layout, lay_out
 from lexbuilder.formats.lexicons.glossary_rows import Row, end_in_languages, read_rows
-from lexbuilder.formats.lexicons.languages import choose_source, find_language
-from lexbuilder.formats.lexicons.values import grammar_of, review_status
+from lexbuilder.formats.lexicons.languages import (
+    choose_source,
+    find_language,
+    matching,
+    unnamed_languages,
+)
+from lexbuilder.formats.lexicons.values import (
+    Preference,
+    flagged,
+    grammar_of,
+    preference,
+    review_status,
+    ticked,
+)
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
 from lexbuilder.records.grammar import grammar, part_of_speech
+from lexbuilder.records.results import ReviewStatus
 
 _PAIR = ["source", "target"]
 _PAIR_WITH_LANGUAGES = [*_PAIR, "source language", "target language"]
 # What is read of each side. Where a heading names no side, the field decides.
-_OF_SOURCE = {"sense", "concept", "part", "definition", "subject", "label", "examples"}
-_OF_TARGET = {"part", "gender", "grammar"}
-_OF_BOTH = {"term", "language", "status", "note"}
+_MAKE_A_SENSE = {"sense", "concept", "definition", "label"}
+_OF_SOURCE = {*_MAKE_A_SENSE, "part", "subject", "examples"}
+_OF_TARGET = {"part", "gender", "grammar", "type"}
+_OF_BOTH = {"term", "language", "status", "flags", *TICKS, "note"}
 
 
 class _Cells:
-    """A row's text by field and side."""
+    """A row's text by field and side. `of` is a term's place, and hides other terms' columns."""
 
     def __init__(self, row: Row, layout: Layout, clean: Callable[[str], str]) -> None:
-        self.line, self._places = row.line, layout.places
+        self.line, self._layout = row.line, layout
         self._cells = [cell and clean(cell) for cell in row.cells]
 
-    def all(self, field: str, *sides: str) -> list[str]:
-        places = (at for side in sides for at in self._places.get((field, side), ()))
-        return [self._cells[at] for at in places if at < len(self._cells) and self._cells[at]]
+    def by_place(self, field: str, *sides: str, of: int | None = None) -> dict[int, str]:
+        return {
+            at: self._cells[at]
+            for side in sides
+            for at in self._layout.places.get((field, side), ())
+            if at < len(self._cells) and self._cells[at]
+            if of is None or self._layout.owners.get(at, of) == of
+        }
 
-    def text(self, field: str, *sides: str) -> str:
-        return "\n".join(self.all(field, *sides))
+    def all(self, field: str, *sides: str, of: int | None = None) -> list[str]:
+        return list(self.by_place(field, *sides, of=of).values())
+
+    def text(self, field: str, *sides: str, of: int | None = None) -> str:
+        return "\n".join(self.all(field, *sides, of=of))
+
+    def statuses(self, *sides: str, of: int) -> list[str]:
+        found = self.all("status", *sides, of=of)
+        found += [one for flags in self.all("flags", *sides, of=of) for one in flagged(flags)]
+        return found + [ticked(t, cell) for t in TICKS for cell in self.all(t, *sides, of=of)]
+
+
+@dataclass
+class _Gathered:
+    """A sense, and its translations so far with the preference that the file gives each."""
+
+    sense: ImportedSense
+    has_status: bool
+    translations: dict[ImportedTranslation, Preference]
+
+    def finished(self, is_in_order: bool) -> ImportedSense:
+        sense, found = self.sense, self.translations
+        sense.translations = list(found) if is_in_order else sorted(found, key=found.__getitem__)
+        is_draft = {one.status for one in found} == {ReviewStatus.PROPOSED}
+        if sense.is_sense and is_draft and not self.has_status:
+            sense.status = ReviewStatus.PROPOSED
+        return sense
 
 
 def read(
@@ -48,19 +93,33 @@ def read(
     else:
         rows = _only_pairs(rows, omitted)
         titles, where = _PAIR_WITH_LANGUAGES if end_in_languages(rows) else _PAIR, name
-    layout = lay_out([heading(title, lang, to) for title in titles], lang, to, where)
+    layout = lay_out(titles, lang, to, where)
+    _give_language_column_a_side(layout, rows, lang or layout.source)
     _check_cells(rows, titles, layout, name, omitted)
     # Only our own export escapes its cells. Elsewhere, '90s and C:\temp are as they look.
     ours = {("sense", ""), ("language", SOURCE), ("label", "")} <= layout.places.keys()
     clean = tsv.cell_text if ours else str.strip
     table = [_Cells(row, layout, clean) for row in rows]
-    senses: dict[tuple[str, ...], ImportedSense] = {}
+    senses: dict[tuple[str, ...], _Gathered] = {}
     for cells, source, target in _with_languages(table, layout, lang, to, name, omitted):
         try:
             _add(senses, cells, source, target, omitted)
         except InputError as error:
             raise InputError(f"{name}, line {cells.line}: {error}") from None
-    yield from senses.values()
+    by_row = any(key[0] == "language" for key in layout.places)
+    for gathered in senses.values():
+        gathered.sense.names_languages = bool(layout.source or layout.target or by_row)
+        yield gathered.finished(is_in_order=ours)
+
+
+def _give_language_column_a_side(layout: Layout, rows: list[Row], lang: str) -> None:
+    """A column headed just "language" is the source's if it names that, or else the target's."""
+    for place in layout.places.pop(("language", ""), []):
+        written = {cell for row in rows for cell in row.cells[place : place + 1]}
+        tags = [tag for cell in written if (tag := language_named(cell))]
+        if tags:
+            side = SOURCE if not lang or matching(tags, lang) else TARGET
+            layout.places.setdefault(("language", side), [place])
 
 
 def _only_pairs(rows: list[Row], omitted: Omissions) -> list[Row]:
@@ -104,19 +163,30 @@ def _with_languages(
     name: str,
     omitted: Omissions,
 ) -> Iterator[tuple[_Cells, str, str]]:
-    """Each wanted row with its two languages. The target is empty if it is not wanted."""
-    if layout.source or not table:
-        yield from ((cells, layout.source, layout.target) for cells in table)
+    """Each wanted row with its two languages. The target is empty where the row names none."""
+    if not table:
         return
-    pairs = [(_language(cells, SOURCE, name), _language(cells, TARGET, name)) for cells in table]
-    wanted = choose_source({source for source, _ in pairs if source}, lang, None, name)
-    targets = {target for _, target in pairs if target}
-    stored = {find_language(targets, to, "--to", name): to} if to else {t: t for t in targets}
+    own_source, own_target = (("language", side) in layout.places for side in (SOURCE, TARGET))
+    given_source, given_target = lang or layout.source, to or layout.target
+    if not (own_source or given_source) or not (own_target or given_target):
+        raise unnamed_languages(name)
+    pairs = [
+        (
+            _language(cells, SOURCE, name) if own_source else given_source,
+            _language(cells, TARGET, name) if own_target else given_target,
+        )
+        for cells in table
+    ]
+    sources = {source for source, _ in pairs if source}
+    wanted = choose_source(sources, lang, None, name) if own_source else given_source
+    stored = {target: target for _, target in pairs if target}
+    if to and own_target:
+        stored = {find_language(stored, to, "--to", name): to}
     for cells, (source, target) in zip(table, pairs, strict=True):
-        if source != wanted or (target and target not in stored):
-            omitted.add("rows in other languages", f"line {cells.line}")
-        if source == wanted:
+        if source == wanted and (not target or target in stored):
             yield cells, lang or source, stored.get(target, "")
+        else:
+            omitted.add("rows in other languages", f"line {cells.line}")
 
 
 def _language(cells: _Cells, side: str, name: str) -> str:
@@ -131,59 +201,55 @@ def _language(cells: _Cells, side: str, name: str) -> str:
 
 
 def _add(
-    senses: dict[tuple[str, ...], ImportedSense],
+    senses: dict[tuple[str, ...], _Gathered],
     cells: _Cells,
     source: str,
     target: str,
     omitted: Omissions,
 ) -> None:
-    words, terms = cells.all("term", SOURCE), cells.all("term", TARGET)
+    words, terms = cells.by_place("term", SOURCE), cells.by_place("term", TARGET)
     if not words:
         omitted.add("rows with no source term", f"line {cells.line}")
-    said = {field: cells.text(field, SOURCE, "") for field in sorted(_OF_SOURCE)}
-    examples, said["part"] = said.pop("examples"), part_of_speech(said["part"])
-    is_sense = bool(said["sense"] or said["concept"] or said["definition"] or said["label"])
+    is_sense = any(cells.all(field, SOURCE, "") for field in _MAKE_A_SENSE)
     # A plain status or note is about the pair, unless the row is no more than a sense.
     status_sides = (SOURCE,) if terms else (SOURCE, "")
-    plain_note_side = SOURCE if is_sense or not terms else TARGET
-    notes = {side: cells.all("note", side) for side in (SOURCE, TARGET)}
-    notes[plain_note_side] += cells.all("note", "")
-    translations = [
-        ImportedTranslation(
-            target,
-            term,
-            review_status(cells.all("status", TARGET, ""), term, omitted),
-            _grammar(cells),
-            "\n".join(notes[TARGET]),
+    is_senses_note = is_sense or not terms
+    translations = {}
+    for at, term in terms.items() if target else ():
+        statuses = cells.statuses(TARGET, "", of=at)
+        status = review_status(statuses, term, omitted)
+        note = cells.text("note", *((TARGET,) if is_senses_note else (TARGET, "")), of=at)
+        one = ImportedTranslation(target, term, status, _grammar(cells, at), note)
+        translations[one] = preference(statuses, cells.text("type", TARGET, "", of=at))
+    for at, word in words.items():
+        said = {field: cells.text(field, SOURCE, "", of=at) for field in sorted(_OF_SOURCE)}
+        examples, said["part"] = said.pop("examples"), part_of_speech(said["part"])
+        statuses = cells.statuses(*status_sides, of=at)
+        status = review_status(statuses, word, omitted)
+        new = ImportedSense(
+            cells.line,
+            source,
+            word,
+            [],
+            is_sense,
+            status,
+            part_of_speech=said["part"],
+            label=said["label"],
+            definition=said["definition"],
+            subject=said["subject"],
+            concept_id=said["concept"],
         )
-        for term in terms
-        if target
-    ]
-    for word in words:
-        status = review_status(cells.all("status", *status_sides), word, omitted)
-        sense = senses.setdefault(
-            (word, status, *said.values()),
-            ImportedSense(
-                cells.line,
-                source,
-                word,
-                [],
-                is_sense,
-                status,
-                part_of_speech=said["part"],
-                label=said["label"],
-                definition=said["definition"],
-                subject=said["subject"],
-                concept_id=said["concept"],
-            ),
+        gathered = senses.setdefault(
+            (word, status, *said.values()), _Gathered(new, any(statuses), {})
         )
-        sense.translations += [one for one in translations if one not in sense.translations]
+        gathered.translations |= translations
+        sense = gathered.sense
         sense.examples += [one for one in examples.split("\n") if one not in ["", *sense.examples]]
-        for note in notes[SOURCE]:
+        for note in cells.all("note", *((SOURCE, "") if is_senses_note else (SOURCE,)), of=at):
             if f"\n{note}\n" not in f"\n{sense.note}\n":
                 sense.note = f"{sense.note}\n{note}" if sense.note else note
 
 
-def _grammar(cells: _Cells) -> str:
-    separate = grammar_of(cells.text("part", TARGET), cells.text("gender", TARGET, ""), "")
-    return grammar(f"{separate} {cells.text('grammar', TARGET, '')}")
+def _grammar(cells: _Cells, term: int) -> str:
+    gender, tags = (cells.text(field, TARGET, "", of=term) for field in ("gender", "grammar"))
+    return grammar(f"{grammar_of(cells.text('part', TARGET, of=term), gender, '')} {tags}")

@@ -2,20 +2,24 @@
 
 import csv
 import re
-from itertools import dropwhile
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import Source, display_name, read_lines
 from lexbuilder.formats.language_names import known_tag
-from lexbuilder.formats.lexicons.glossary_columns import heading, is_header, only_unexpected
+from lexbuilder.formats.lexicons.glossary_columns import (
+    Heading,
+    heading,
+    is_header,
+    only_unexpected,
+)
 from lexbuilder.formats.tables import SEPARATORS, find_separator, split_rows, usual_width
 from lexbuilder.records.exchange import Omissions
 
 _LINES_JUDGED = 50
 _LINES_ABOVE_HEADER = 5
-# Excel's hint of the separator, and the "# -*- coding" line of OmegaT.
-_PREAMBLE = re.compile(r'"?sep=.|#\s')
+_SEPARATOR_HINT = re.compile(r'"?sep=.')  # Excel's.
+_COMMENT = "#"  # As in OmegaT's glossaries.
 
 
 class Row(NamedTuple):
@@ -26,7 +30,7 @@ class Row(NamedTuple):
 def read_rows(
     file: str, lang: str | None, to: str | None, encoding: str, omitted: Omissions
 ) -> tuple[Row | None, list[Row]]:
-    """The header, and the rows under it that are not empty."""
+    """The header, and the rows under it that are neither empty nor comments."""
     name, lines = display_name(file), list(read_lines(file, encoding))
     filled = [at for at, line in enumerate(lines) if line.strip(SEPARATORS + ' "')]
     if not filled:
@@ -42,20 +46,45 @@ def read_rows(
             rows = _rows(lines, start + 1, separator, name, len(cells))
             for above in filled[:place]:
                 omitted.add("lines above the header", lines[above].strip(SEPARATORS))
-            return (None, [header, *rows]) if end_in_languages([header, *rows]) else (header, rows)
-    filled = list(dropwhile(lambda at: _PREAMBLE.match(lines[at]), filled)) or filled
-    head = [lines[at] for at in filled[:_LINES_JUDGED]]
+            if _is_a_row(header, headings, rows):
+                return None, _uncommented([header, *rows], lines, omitted)
+            # In another column than a term's, # may well open a number.
+            opens_with_term = headings[0] and headings[0].field == "term"
+            return header, _uncommented(rows, lines, omitted) if opens_with_term else rows
+    filled = filled[bool(_SEPARATOR_HINT.match(lines[filled[0]])) :] or filled
+    head = [lines[at] for at in filled if not lines[at].startswith(_COMMENT)][:_LINES_JUDGED]
     separator = find_separator(Source(name, head, iter(head)), is_table=True) or "\t"
     if 2 * sum(_is_pair(line, separator) for line in head) < len(head):
         raise InputError(
             f"{name}: most lines have one column. Part source and target with a tab or a comma."
         )
-    return None, _rows(lines, filled[0], separator, name, usual_width(head))
+    rows = _rows(lines, filled[0], separator, name, usual_width(head))
+    return None, _uncommented(rows, lines, omitted)
 
 
 def end_in_languages(rows: list[Row]) -> bool:
     """DeepL's CSV glossaries have no header, and add two language codes to each pair."""
     return all(len(row.cells) == 4 and all(map(known_tag, row.cells[2:])) for row in rows)
+
+
+def _is_a_row(header: Row, headings: list[Heading | None], rows: list[Row]) -> bool:
+    """Whether the languages that make a line look like a header are what their columns hold."""
+    places = [at for at, found in enumerate(headings) if found and found.language]
+    below = next((row.cells for row in rows if row.cells != header.cells), [])
+    hold_languages = all(at < len(below) and known_tag(below[at]) for at in places)
+    beside_terms = 1 < len(places) <= len(headings) - 2
+    return (beside_terms and hold_languages) or end_in_languages([header, *rows])
+
+
+def _uncommented(rows: list[Row], lines: list[str], omitted: Omissions) -> list[Row]:
+    """A quoted cell is no comment. Those that look like pairs are named, in case they are."""
+    kept = []
+    for row in rows:
+        if not (row.cells[0].startswith(_COMMENT) and lines[row.line - 1].startswith(_COMMENT)):
+            kept.append(row)
+        elif any(row.cells[1:]):
+            omitted.add("lines that # makes comments", row.cells[0])
+    return kept
 
 
 def _cells(line: str, separator: str) -> list[str]:

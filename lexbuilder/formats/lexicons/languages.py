@@ -33,10 +33,8 @@ def find_language(found: Collection[str], wanted: str, option: str, name: str) -
     raise InputError(f"{name}: it has no {wanted} terms for {option}. {_advice(found, option)}")
 
 
-def both_given(lang: str | None, to: str | None, name: str) -> tuple[str, str]:
-    if not (lang and to):
-        raise InputError(f"{name}: it does not name both its languages. Give --lang and --to.")
-    return lang, to
+def unnamed_languages(name: str) -> InputError:
+    return InputError(f"{name}: it does not name both its languages. Give --lang and --to.")
 
 
 def _only(choices: list[str], option: str, name: str) -> str:

@@ -14,7 +14,14 @@ from lexbuilder.formats.lexicons.languages import (
     matching,
 )
 from lexbuilder.formats.lexicons.tbx_conventions import OWN_NOTE, PRODUCER, concept_id
-from lexbuilder.formats.lexicons.values import grammar_of, review_status
+from lexbuilder.formats.lexicons.values import (
+    Preference,
+    flagged,
+    grammar_of,
+    preference,
+    review_status,
+    ticked,
+)
 from lexbuilder.formats.lexicons.xml_elements import Element, read_elements
 from lexbuilder.formats.xml_stream import INLINE_CODES
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Omissions
@@ -31,7 +38,7 @@ _WRAPPED = re.compile(r"(?<![ \t])[ \t]*\n[ \t]\s*")
 _CATEGORIES = {
     "status": "administrativestatus normativeauthorization usagestatus termstatus processstatus",
     "subject": "subjectfield domain",
-    "definition": "explanation",
+    "definition": "explanation descrip",
     "note": "usagenote comment",
     "context": "example",
 }
@@ -70,12 +77,18 @@ def read(
         if not terms.get(source):
             omitted.add(f"concepts with no {source} term", _name(concept))
             continue
+        flags = flagged(element.attributes.get("weblate-flags", ""))
         translations = [
-            _translation(levels, target, omitted)
+            _translation(levels, target, flags, omitted)
             for tag, target in targets.items()
-            for levels in terms.get(tag, [])
+            for levels in sorted(terms.get(tag, []), key=_preference)
         ]
-        senses = [_sense(levels, lang or source, translations, omitted) for levels in terms[source]]
+        # Weblate forbids a pair of words, and says nothing of senses.
+        is_sense = not (translations and "forbidden" in flags)
+        senses = [
+            _sense(levels, lang or source, translations, is_sense, omitted)
+            for levels in terms[source]
+        ]
         used = [at for tag in (source, *targets) for levels in terms.pop(tag, []) for at in levels]
         unread = {key for section in used for key in section.fields.keys() - section.taken}
         for category in sorted(unread - _OWN_CITATIONS if ours else unread):
@@ -135,8 +148,9 @@ def _categorised(element: Element, text: str) -> tuple[str, str]:
     if element.tag in ("term", "note"):
         return element.tag, text
     category = element.attributes.get("type", element.tag).lower().removeprefix("x-")
-    if category == "forbidden":
-        return "status", "forbidden" if text.lower() in ("true", "yes", "1") else ""
+    category = category.replace(" ", "")
+    if category in ("forbidden", "preferred"):
+        return "status", ticked(category, text)
     return _FIELD_OF.get(category, category), text
 
 
@@ -154,25 +168,33 @@ def _nearest(category: str, levels: tuple[_Section, ...]) -> str:
     return "".join(_take(category, levels)[-1:])
 
 
-def _term(levels: tuple[_Section, ...], omitted: Omissions) -> tuple[str, ReviewStatus]:
+def _preference(levels: tuple[_Section, ...]) -> Preference:
+    details = _nearest("termtype", levels), _nearest("reliabilitycode", levels)
+    return preference(_take("status", levels), *details)
+
+
+def _term(
+    levels: tuple[_Section, ...], flags: list[str], omitted: Omissions
+) -> tuple[str, ReviewStatus]:
     term = _nearest("term", levels)
-    return term, review_status(_take("status", levels), term, omitted)
+    return term, review_status(_take("status", levels) + flags, term, omitted)
 
 
 def _sense(
     levels: tuple[_Section, ...],
     language: str,
     translations: list[ImportedTranslation],
+    is_sense: bool,
     omitted: Omissions,
 ) -> ImportedSense:
-    word, status = _term(levels, omitted)
+    word, status = _term(levels, [], omitted)
     part = part_of_speech(_nearest("partofspeech", levels))
     return ImportedSense(
         line=levels[0].element.line,
         language=language,
         word=word,
         translations=list(translations),
-        is_sense=True,
+        is_sense=is_sense,
         status=status,
         part_of_speech=_nearest("grammar", levels) or part,
         label=_nearest("label", levels),
@@ -185,9 +207,9 @@ def _sense(
 
 
 def _translation(
-    levels: tuple[_Section, ...], language: str, omitted: Omissions
+    levels: tuple[_Section, ...], language: str, flags: list[str], omitted: Omissions
 ) -> ImportedTranslation:
-    term, status = _term(levels, omitted)
+    term, status = _term(levels, flags, omitted)
     tags = grammar_of(
         _nearest("partofspeech", levels),
         _nearest("grammaticalgender", levels),

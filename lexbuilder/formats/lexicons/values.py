@@ -1,4 +1,4 @@
-"""Statuses and genders as other lexicons write them."""
+"""Statuses, preferences and genders as other lexicons write them."""
 
 import re
 from functools import lru_cache
@@ -11,11 +11,16 @@ _STATUS_NAMES = {
     ReviewStatus.APPROVED: "approved accepted preferred admitted allowed standardized legal "
     "regulated recommended validated valid verified confirmed finalized final active ok yes",
     ReviewStatus.PROPOSED: "proposed draft new pending candidate provisional unprocessed "
-    "provisionallyprocessed",
+    "provisionallyprocessed fuzzy",
     ReviewStatus.REJECTED: "rejected forbidden deprecated superseded obsolete prohibited banned "
-    "notrecommended donotuse no",
+    "notrecommended donotuse no non",
 }
 _STATUS_NAMED = {name: status for status, names in _STATUS_NAMES.items() for name in names.split()}
+_YES, _NO = {"true", "yes", "y", "1", "x"}, {"false", "no", "n", "0"}
+_SHORT_TYPES = re.compile(r"(?i)abbrev|acronym|initialism|short|clipped|symbol|formula|variant")
+
+# Lower is better.
+Preference = tuple[bool, bool, bool, bool, int]
 
 
 def review_status(written: list[str], term: str, omitted: Omissions) -> ReviewStatus:
@@ -26,12 +31,49 @@ def review_status(written: list[str], term: str, omitted: Omissions) -> ReviewSt
     """
     found = set()
     for status in filter(str.strip, written):
-        key = re.sub(r"term|admn-sts|[\W_]", "", status.lower())
-        if key not in _STATUS_NAMED:
+        if (key := _key(status)) not in _STATUS_NAMED:
             omitted.add("unknown statuses, read as proposed", f"{term}: {status}")
         found.add(_STATUS_NAMED.get(key, ReviewStatus.PROPOSED))
     doubts = (ReviewStatus.REJECTED, ReviewStatus.PROPOSED)
     return next((status for status in doubts if status in found), ReviewStatus.APPROVED)
+
+
+def ticked(status: str, written: str) -> str:
+    """The status that a yes-or-no field of that name gives, if any. Other text is passed on.
+
+    >>> [ticked("fuzzy", written) for written in ("True", "0", "maybe")]
+    ['fuzzy', '', 'maybe']
+    """
+    answer = written.strip().lower()
+    return status if answer in _YES else "" if answer in _NO else written
+
+
+def flagged(flags: str) -> list[str]:
+    """The statuses among a tool's flags, most of which say how to match the term.
+
+    >>> flagged("CasePermissive;HalfPrefix;NonTerm"), flagged("read-only, forbidden")
+    (['NonTerm'], ['forbidden'])
+    """
+    listed = (flag.strip() for flag in re.split("[,;]", flags))
+    return [flag for flag in listed if _key(flag) in _STATUS_NAMED]
+
+
+def preference(statuses: list[str], term_type: str = "", reliability: str = "") -> Preference:
+    """Orders a concept's terms: the preferred one, then full forms, and the rejected last."""
+    keys = set(map(_key, filter(str.strip, statuses)))
+    status = review_status(statuses, "", Omissions())
+    return (
+        status == ReviewStatus.REJECTED,
+        keys.isdisjoint({"preferred", "recommended"}),
+        bool(_SHORT_TYPES.search(term_type)),
+        status == ReviewStatus.PROPOSED or not keys.isdisjoint({"admitted", "allowed"}),
+        -int(reliability) if re.fullmatch("[0-9]{1,2}", reliability) else 0,
+    )
+
+
+def _key(status: str) -> str:
+    """Without the word term, so that memoQ's NonTerm is "non"."""
+    return re.sub(r"term|admn-sts|[\W_]", "", status.lower())
 
 
 @lru_cache
