@@ -185,8 +185,8 @@ class Walk:
         print("l label  d definition  p part of speech  n note  h headword ", flush=True)
         if not (name := _FIELDS.get(self._keyboard.key())):
             return None
-        text = self._keyboard.line(name.replace("_", " ").capitalize(), cell(getattr(sense, name)))
-        if text == cell(getattr(sense, name)):
+        prompt = name.replace("_", " ").capitalize()
+        if (text := self._keyboard.edited(prompt, cell(getattr(sense, name)))) is None:
             return None
         edited: dict[str, Any] = {name: text}
         return self._lexicon.edit(sense, **edited)
@@ -196,7 +196,9 @@ class Walk:
         targets = targets or sense.no_evidence
         to = self._to or (targets[0] if len(targets) == 1 else self._keyboard.line("Language"))
         written = join_translations(into(sense, to).translations)
-        typed = self._keyboard.line(f"Translations ({to}), as in usine {{f}}; centrale", written)
+        typed = self._keyboard.edited(f"Translations ({to}), as in usine {{f}}; centrale", written)
+        if typed is None:
+            return None
         return self._lexicon.edit(sense, translations=split_translations(typed), to=to or None)
 
     def _pin(self, sense: Sense) -> Change:
