@@ -1,7 +1,11 @@
 """The errors that users can act on. Each message is one line: the cause, then the remedy."""
 
+import errno
 from collections.abc import Sequence
 from typing import Any
+
+# What the system says of a full disk, a spent quota and a limit on the size of files.
+NO_ROOM = frozenset({errno.ENOSPC, errno.EDQUOT, errno.EFBIG})
 
 
 class LexbuilderError(Exception):

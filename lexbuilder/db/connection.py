@@ -5,14 +5,14 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import Connection as Connection
 
-from lexbuilder.db import schema
+from lexbuilder.db import read_only, schema
 from lexbuilder.errors import DatabaseError
 
 _BUSY_SECONDS = 60
@@ -21,6 +21,15 @@ _POLL_SECONDS = 0.002
 _BUILD_LOCK, _WRITE_LOCK = 0x6C6578, 0x6C6579
 # Taken for a file's name, a mistyped URL would be printed with its password.
 _MEANT_AS_URL = re.compile(r"://|^postgres(ql)?(\+\w+)?:|\bpassword\s*=")
+_OLDEST_SQLITE = (3, 35)  # For RETURNING.
+_NEW_UTF8 = "Create one with `createdb -E UTF8 -T template0 NAME`"
+# By SQLSTATE.
+_POSTGRESQL_REMEDIES = {
+    "22P05": f"The database is not UTF-8. {_NEW_UTF8}, and move there with `lexbuilder db copy`.",
+    "25006": "Give --db a server and a user that may write.",
+    "42501": "Ask the database's owner for that right, or give --db another user.",
+    "53100": "Make room on the server's disk.",
+}
 
 
 class Database:
@@ -29,6 +38,12 @@ class Database:
     def __init__(self, location: str) -> None:
         self.url = _parse(location)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        if self.is_sqlite and sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise DatabaseError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and lexbuilder needs "
+                f"{'.'.join(map(str, _OLDEST_SQLITE))}. Use a Python with a newer one, or give "
+                "--db a PostgreSQL URL."
+            )
         self._checked = False
         self._lock_holder: Connection | None = None
 
@@ -41,10 +56,24 @@ class Database:
     @cached_property
     def engine(self) -> sa.Engine:
         if not self.is_sqlite:
-            return sa.create_engine(self.url, pool_pre_ping=True)
-        engine = sa.create_engine(self.url, connect_args={"timeout": _BUSY_SECONDS})
+            return sa.create_engine(self.url, pool_pre_ping=True, client_encoding="utf8")
+        return self._sqlite_engine(connect_args={"timeout": _BUSY_SECONDS})
+
+    @cached_property
+    def _read_only_engine(self) -> sa.Engine:
+        """With no pool, since such a connection would not notice the owner's later changes."""
+        creator = partial(read_only.connect, str(self), _BUSY_SECONDS)
+        return self._sqlite_engine(creator=creator, poolclass=sa.NullPool)
+
+    def _sqlite_engine(self, **options: Any) -> sa.Engine:
+        engine = sa.create_engine(self.url, **options)
         sa.event.listen(engine, "connect", _set_up_sqlite)
         return engine
+
+    @property
+    def is_read_only(self) -> bool:
+        """Whether it is a file that this user may not write."""
+        return self.is_sqlite and read_only.unwritable_part(str(self)) is not None
 
     def close(self) -> None:
         if "engine" in vars(self):
@@ -66,6 +95,8 @@ class Database:
         with self.connect() as connection:
             tables = sa.inspect(connection).get_table_names()
             if not tables:
+                if not self.is_sqlite:
+                    self._check_fit_for_tables(connection)
                 return None
             found = ""
             if "alembic_version" in tables:
@@ -79,20 +110,54 @@ class Database:
             raise DatabaseError(f"{self} was written by a newer lexbuilder. Upgrade lexbuilder.")
         return found
 
+    def _check_fit_for_tables(self, connection: Connection) -> None:
+        """Now, and not when a long build comes to store its work."""
+        may_create = sa.func.has_schema_privilege(sa.func.current_schema(), "CREATE")
+        facts = sa.func.current_setting("server_encoding"), sa.func.current_user(), may_create
+        encoding, user, is_allowed = connection.execute(sa.select(*facts)).one()
+        if encoding != "UTF8":
+            raise DatabaseError(f"{self} is a {encoding} database, not UTF-8. {_NEW_UTF8}.")
+        if not is_allowed:
+            raise DatabaseError(
+                f"{self} has no lexicon, and {user} may not create tables there. Ask its owner "
+                f'to run: GRANT USAGE, CREATE ON SCHEMA public TO "{user}"'
+            )
+
     @contextmanager
     def connect(self) -> Iterator[Connection]:
         """A connection whose failures become one-line errors."""
+        failures = sa.exc.DBAPIError, self.engine.dialect.loaded_dbapi.Error
         try:
-            with self.engine.connect() as connection:
+            with self._read_only() if self.is_read_only else self.engine.connect() as connection:
                 yield connection
-        except (sa.exc.DBAPIError, self.engine.dialect.loaded_dbapi.Error) as error:
-            cause = " ".join(str(getattr(error, "orig", error)).split())
-            remedy = (
-                "Check --db, and that the disk has room."
-                if self.is_sqlite
-                else "Check --db, and that the server is running."
+        except failures as error:
+            raise self._failure(getattr(error, "orig", error)) from error
+
+    @contextmanager
+    def _read_only(self) -> Iterator[Connection]:
+        """Without the side files nothing holds a writer back, so a change is told afterwards."""
+        path, is_shared = Path(str(self)), read_only.is_shared(str(self))
+        written = path.stat().st_mtime_ns
+        with self._read_only_engine.connect() as connection:
+            yield connection
+        if not is_shared and path.stat().st_mtime_ns != written:
+            raise DatabaseError(f"{self} was changed while it was read. Run this again.")
+
+    def _failure(self, error: Any) -> DatabaseError:
+        if self.is_sqlite:
+            cause, remedy = str(error), "Check --db, and that the disk has room."
+        else:
+            cause = error.diag.message_primary or str(error)
+            unknown = "Check --db, and that the server is running."
+            remedy = _POSTGRESQL_REMEDIES.get(error.sqlstate, unknown)
+        return DatabaseError(f"{self}: {' '.join(cause.split())}. {remedy}")
+
+    def _check_writable(self) -> None:
+        if self.is_sqlite and (part := read_only.unwritable_part(str(self))):
+            raise DatabaseError(
+                f"{self} cannot be written, since {part} is read-only for you. "
+                "Change its permissions, or work in another place."
             )
-            raise DatabaseError(f"{self}: {cause}. {remedy}") from error
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -110,6 +175,7 @@ class Database:
     def writing(self, durable: bool = False) -> Iterator[Connection]:
         """One writer at a time, on both databases. What is `durable` outlasts a power cut."""
         self.check()
+        self._check_writable()
         with self.connect() as connection, connection.begin():
             if self.is_sqlite:
                 _begin_writing(connection.connection.driver_connection, durable)
@@ -133,6 +199,7 @@ class Database:
 
             if not Path(str(self)).parent.is_dir():
                 raise DatabaseError(f"{self}: its folder does not exist. Create it, or check --db.")
+            self._check_writable()
             lock = FileLock(f"{Path(str(self)).resolve()}.lock", timeout=0)
             try:
                 lock.acquire()

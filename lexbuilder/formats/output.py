@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from lexbuilder.errors import InputError
+from lexbuilder.errors import NO_ROOM, InputError
 
 STDOUT = "-"
 _OPENING_BYTES = 200
@@ -87,6 +87,10 @@ def _opens_with(path: Path, mark: str) -> bool:
 
 
 def _unwritten(name: str, error: OSError) -> InputError:
+    if error.errno in NO_ROOM:
+        return InputError(
+            f"{name}: {error.strerror}. Make room on its disk, or in {tempfile.gettempdir()}."
+        )
     return InputError(f"{name}: {error.strerror}. Nothing was written; check the path.")
 
 
