@@ -1,6 +1,7 @@
 """Full disks, old or unfit databases, and lexicons that may only be read."""
 
 import os
+import resource
 import shutil
 import sqlite3
 import subprocess
@@ -148,3 +149,17 @@ def test_a_change_under_a_reader_who_holds_no_lock_is_reported(local_demo, monke
         closing(sqlite3.connect("lexicon.db")) as owner,
     ):
         owner.execute("PRAGMA user_version = 1")
+
+
+@pytest.mark.parametrize("room", [33_000, 250_000])
+def test_a_sheet_that_does_not_fit_ends_in_one_line_and_leaves_nothing(local_demo, write, room):
+    older = Path(write("out/older.txt", "")).parent
+    done = subprocess.run(
+        [*COMMAND, "export", "out/sheet.xlsx"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        env=os.environ | {"TMPDIR": str(older.resolve())},
+        capture_output=True,
+        text=True,
+    )
+    assert "Make room" in one_line(done)
+    assert [path.name for path in older.iterdir()] == ["older.txt"]

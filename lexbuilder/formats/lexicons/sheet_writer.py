@@ -3,7 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.lexicons import sheet
@@ -36,10 +38,8 @@ def write_csv(out: BinaryIO, entries: Iterable[Entry], languages: Languages, _: 
 def write_xlsx(
     out: BinaryIO, entries: Iterable[Entry], languages: Languages, omitted: Omissions
 ) -> None:
-    from xlsxwriter import Workbook
-
     columns = sheet.columns(languages.targets)
-    with Workbook(out, {"constant_memory": True}) as book:
+    with _workbook(out) as book:
         page = book.add_worksheet("Review")
         text = {
             "num_format": "@",
@@ -76,6 +76,23 @@ def write_xlsx(
         notes = book.add_worksheet("How to review")
         notes.set_column(0, 0, 100)
         notes.write_column(0, 0, _HELP)
+
+
+@contextmanager
+def _workbook(out: BinaryIO) -> Iterator[Any]:
+    """On a full disk the library hides the error, and leaves an open archive and its own files."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    packed = io.BytesIO()
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0].with_traceback(None) from None
+    out.write(packed.getbuffer())
 
 
 def _rows(entries: Iterable[Entry], languages: Languages) -> Iterator[list[str]]:
