@@ -138,11 +138,16 @@ def records(ours, theirs, **others):
     ("name", "content"),
     [
         ("a.jsonl", records("text", "translation", source="europarl")),
+        (
+            "a.jsonl",
+            '{"translation": "Seul", "source": "web"}\n'
+            + records("text", "translation", source="web"),
+        ),
         ("a.jsonl", records("text", "fr", source="europarl")),
         ("a.jsonl", records("source_text", "target_text", source="en", target="fr")),
         ("a.tsv", table([("source", "text", "translation"), *(("news", *p) for p in PAIRS)])),
     ],
-    ids=["text", "text and fr", "source_text", "table"],
+    ids=["text", "a missing key", "text and fr", "source_text", "table"],
 )
 def test_where_text_comes_from_is_not_taken_for_the_text(local, write, name, content):
     local.ingest(write(name, content), lang="en", to="fr")

@@ -131,6 +131,8 @@ def test_a_draft_row_joins_its_sense_and_approves_nothing(local_demo, write):
         "term,translation,language\nvalve,vanne,en\nPumpe,pompe,de\nhose,tuyau,en\n",
         "SOURCELANG,source,target\nen,valve,vanne\nde,Pumpe,pompe\nen,hose,tuyau\n",
         "valve,vanne,EN,FR\npump,Pumpe,EN,DE\nhose,tuyau,EN,FR\n",
+        "valve,vanne,EN,FR,\npump,Pumpe,EN,DE,\nhose,tuyau,EN,FR,\n",
+        "valve\tvanne\n #pump\tpompe\nhose\ttuyau\n",
         "# Glossary -*- coding: utf-8 -*-\nvalve\tvanne\n#pump\tpompe\n# a, b\nhose\ttuyau\n",
         "en\tfr\n#pump\tpompe\nvalve\tvanne\nhose\ttuyau\n",
     ],

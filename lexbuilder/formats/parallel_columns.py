@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from lexbuilder.errors import InputError
@@ -32,17 +31,29 @@ def from_records(source: Source, lang: str, to: str) -> Iterator[Row]:
 
 
 def _records(source: Source, lang: str, to: str) -> Iterator[Row]:
-    for number, record in jsonl.records(source):
-        nested = record.get("translation")
-        record = nested if isinstance(nested, dict) else record
-        keys = list(record)
-        if not (order := _order(keys, lang, to)):
+    """A record that lacks one of the usual keys has an empty side, and not another key's text."""
+    records = (
+        (number, nested if isinstance(nested := record.get("translation"), dict) else record)
+        for number, record in jsonl.records(source)
+    )
+    top = list(islice(records, _ROWS_JUDGED))
+    usual = _keys([key for _, record in top for key in record], lang, to)
+    for number, record in chain(top, records):
+        keys = usual if any(key in record for key in usual) else _keys(record, lang, to)
+        if not keys:
             raise InputError(
                 f"{source.name}, line {number}: no keys {lang} and {to}, or source and target. "
                 "Rename them, or give a file for each language."
             )
-        ours, theirs = (jsonl.text_of(record, keys[at], source.name, number) for at in order)
+        ours, theirs = (
+            jsonl.text_of(record, key, source.name, number) if key in record else "" for key in keys
+        )
         yield ours, theirs, number
+
+
+def _keys(present: Iterable[str], lang: str, to: str) -> list[str]:
+    keys = list(dict.fromkeys(present))
+    return [keys[at] for at in _order(keys, lang, to) or ()]
 
 
 def from_table(source: Source, lang: str, to: str) -> Iterator[Row]:
@@ -119,7 +130,6 @@ def _refuse_other_languages(cells: list[str], lang: str, to: str, place: str) ->
         )
 
 
-@lru_cache
 def _side(heading: str, lang: str, to: str) -> int | None:
     codes = [(language_tag(code) or code).lower() for code in (lang, to)]
     tag = (language_named(heading, lang, to) or language_tag(heading) or "").lower()

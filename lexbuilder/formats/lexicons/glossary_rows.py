@@ -19,7 +19,6 @@ from lexbuilder.records.exchange import Omissions
 _LINES_JUDGED = 50
 _LINES_ABOVE_HEADER = 5
 _SEPARATOR_HINT = re.compile(r'"?sep=.')  # Excel's.
-_COMMENT = "#"  # As in OmegaT's glossaries.
 
 
 class Row(NamedTuple):
@@ -52,7 +51,7 @@ def read_rows(
             opens_with_term = headings[0] and headings[0].field == "term"
             return header, _uncommented(rows, lines, omitted) if opens_with_term else rows
     filled = filled[bool(_SEPARATOR_HINT.match(lines[filled[0]])) :] or filled
-    head = [lines[at] for at in filled if not lines[at].startswith(_COMMENT)][:_LINES_JUDGED]
+    head = [lines[at] for at in filled if not _is_comment(lines[at])][:_LINES_JUDGED]
     separator = find_separator(Source(name, head, iter(head)), is_table=True) or "\t"
     if 2 * sum(_is_pair(line, separator) for line in head) < len(head):
         raise InputError(
@@ -64,7 +63,8 @@ def read_rows(
 
 def end_in_languages(rows: list[Row]) -> bool:
     """DeepL's CSV glossaries have no header, and add two language codes to each pair."""
-    return all(len(row.cells) == 4 and all(map(known_tag, row.cells[2:])) for row in rows)
+    ends = ([cell for cell in row.cells[2:] if cell.strip()] for row in rows)
+    return all(len(end) == 2 and all(map(known_tag, end)) for end in ends)
 
 
 def _is_a_row(header: Row, headings: list[Heading | None], rows: list[Row]) -> bool:
@@ -80,11 +80,16 @@ def _uncommented(rows: list[Row], lines: list[str], omitted: Omissions) -> list[
     """A quoted cell is no comment. Those that look like pairs are named, in case they are."""
     kept = []
     for row in rows:
-        if not (row.cells[0].startswith(_COMMENT) and lines[row.line - 1].startswith(_COMMENT)):
+        if not (_is_comment(row.cells[0]) and _is_comment(lines[row.line - 1])):
             kept.append(row)
         elif any(row.cells[1:]):
             omitted.add("lines that # makes comments", row.cells[0])
     return kept
+
+
+def _is_comment(line: str) -> bool:
+    """As in OmegaT's glossaries."""
+    return line.lstrip(" ").startswith("#")
 
 
 def _cells(line: str, separator: str) -> list[str]:
