@@ -291,8 +291,7 @@ def test_the_users_files_are_never_replaced(local, write, run, monkeypatch):
     write("out/sel.lrx", "mine too")
     assert "sel.lrx is not from" in run("export", "out", "--format", "apertium", code=1).err
     assert contents() == {"notes.txt": b"mine", "sel.lrx": b"mine too"}
-    Path("out/sel.lrx").unlink()
-    run("export", "out", "--format", "apertium")
+    run("export", "out", "--format", "apertium", "--force")
     first = contents()
     run("export", "out", "--format", "apertium")
     assert contents() == first

@@ -1,6 +1,7 @@
 """Review sheets, as they come back from a translator."""
 
 import csv
+import re
 import zipfile
 from pathlib import Path
 
@@ -216,8 +217,78 @@ def test_commas_part_translations_where_that_is_clear(local_demo):
     assert sorted(row[0] for row in decisions(local_demo)) == ["eh, oui", "unité", "usine"]
 
 
-def test_a_renamed_column_of_translations_is_refused(local_demo):
-    row = sheet(local_demo, "a.xlsx")["usine"]
-    row["French"] = row.pop(FRENCH)
-    with pytest.raises(InputError, match=r"none named 'translations \(fr\)'"):
-        local_demo.import_file(save("a.xlsx", [row]))
+def renamed(row, old, new):
+    return {new if name == old else name: cell for name, cell in row.items()}
+
+
+@pytest.mark.parametrize("file", ["b.xlsx", "b.csv"])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        *((name, "mine") for name in ("decision", "label", "note", "stamp", "sense_id", FRENCH)),
+        ("decision", ""),
+        ("decision", "Status"),
+        ("sense_id", "id"),
+        (FRENCH, "translations (French)"),
+        (FRENCH, "translations (de)"),
+    ],
+)
+def test_a_renamed_column_is_refused(local_demo, file, old, new):
+    row = sheet(local_demo, "a.csv")["usine"] | {"decision": "reject"}
+    with pytest.raises(InputError, match=re.escape(f"named {old!r}")):
+        local_demo.import_file(save(file, [renamed(row, old, new)]))
+    assert local_demo.history() == []
+
+
+@pytest.mark.parametrize("file", ["b.xlsx", "b.csv", "b.txt"])
+@pytest.mark.parametrize(
+    "kept", [["word", "decision", FRENCH], ["word", FRENCH, "stamp"], ["word", "share", FRENCH]]
+)
+def test_a_sheet_without_its_ids_is_not_taken_for_a_glossary(local_demo, file, kept):
+    row = sheet(local_demo, "a.csv")["usine"] | {"decision": "reject"}
+    with pytest.raises(InputError, match="review sheet, but it has no column named 'sense_id'"):
+        local_demo.import_file(save(file, [{name: row[name] for name in kept}]))
+
+
+def test_a_sheet_without_its_header_is_not_taken_for_a_glossary(local_demo):
+    sheet(local_demo, "a.csv")
+    Path("a.csv").write_bytes(Path("a.csv").read_bytes().partition(b"\n")[2])
+    with pytest.raises(InputError, match="no column named 'sense_id'"):
+        local_demo.import_file("a.csv")
+
+
+def test_a_column_that_was_added_is_named_and_the_rest_applied(local_demo):
+    row = sheet(local_demo, "a.csv")["usine"] | {"decision": "approve", "Query": "why?"}
+    done = local_demo.import_file(save("b.csv", [row]))
+    assert (done.changed, [one.names for one in done.omitted]) == (1, [["query"]])
+
+
+def test_a_decision_that_was_typed_under_status_is_reported(local_demo):
+    row = sheet(local_demo, "a.csv")["usine"] | {"status": "approved"}
+    [problem] = local_demo.import_file(save("b.csv", [row])).problems
+    assert (problem.kind, "Under decision" in problem.reason) == ("invalid", True)
+
+
+def test_closing_up_a_space_is_an_edit(local_demo):
+    local_demo.edit(local_demo.entry("plant").senses[1], translations=["haut fourneau"])
+    row = sheet(local_demo, "a.csv")["haut fourneau"]
+    assert local_demo.import_file(save("b.csv", [row | {FRENCH: " haut  fourneau"}])).changed == 0
+    local_demo.import_file(save("b.csv", [row | {FRENCH: "hautfourneau"}]))
+    assert local_demo.entry("plant").senses[1].translations[0].translation == "hautfourneau"
+
+
+def test_every_preview_says_what_kind_of_file_it_read(local_demo, run, write):
+    local_demo.approve(local_demo.entry("kitchen").senses)
+    for file in ("a.xlsx", "a.tbx", "a.json", "a.tsv"):
+        local_demo.export(file)
+    pair = "<e><p><l>bat</l><r>batte</r></p></e>"
+    write("eng-fra.dix", f"<dictionary><section>{pair}</section></dictionary>")
+    for file, kind in {
+        "a.xlsx": "a review sheet",
+        "a.tbx": "a TBX termbase",
+        "a.json": "a JSON export of lexbuilder",
+        "a.tsv": "a glossary",
+        write("terms.tsv", "share\tpart\nstamp\tlabel\ndecision\tdécision\n"): "a glossary",
+        "eng-fra.dix": "an Apertium dictionary",
+    }.items():
+        assert run("import", file, "--dry-run").out.startswith(f"Read {file} as {kind}.\n")

@@ -52,6 +52,10 @@ def export(
         bool,
         Option("--missing-only", help="apertium: what the pair lacks, to paste into its sources."),
     ] = False,
+    force: Annotated[
+        bool,
+        Option("--force", help="Replace even a corpus, database, imported file or edited sheet."),
+    ] = False,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
@@ -71,6 +75,7 @@ def export(
             space=space,
             pair=pair,
             missing_only=missing_only,
+            force=force,
             **filters,
         )
     if json and file != "-":
@@ -117,7 +122,8 @@ def import_file(
         if json:
             return print_json(done)
         _print_imported(done)
-        if asks and done.changed and typer.confirm("Apply it?"):
+        # A file that changes nothing is still noted as imported.
+        if asks and (not done.changed or typer.confirm("Apply it?")):
             done = lexicon.import_file(file, lang=lang, to=to, encoding=encoding)
         if not done.applied or not done.changed:
             return print("Nothing was changed.")
@@ -172,8 +178,12 @@ def _print_gaps(title: str, header: list[str], rows: Sequence[Any]) -> None:
 
 
 def _print_imported(done: Imported) -> None:
+    print(f"Read {cell(done.file)} as {done.kind}.")
     if done.change:
         changes.print_senses(done.change, _SHOWN)
+    for one in done.overturned:
+        where = f"Row {one.row}, {one.sense_id} {one.word}"
+        print(cell(f"{where}: overturns this sheet's earlier import. {one.value}"))
     for problem in done.problems:
         print(cell(f"Row {problem.row}, {problem.name}: {problem.kind}. {problem.reason}"))
     _print_omitted(done.omitted)

@@ -128,6 +128,14 @@ def holding(connection: Connection, senses: Sequence[int]) -> dict[int, int]:
     return dict(map(tuple, in_batches(connection, query, proposal.c.sense_id, senses)))
 
 
+def places(connection: Connection, senses: Sequence[int]) -> dict[int, tuple[str, str]]:
+    """The language and word of each of these senses that the lexicon or an experiment has."""
+    query = sa.select(proposal.c.sense_id, entry.c.language, entry.c.word)
+    query = query.select_from(CURRENT.join(proposal, proposal.c.analysis_id == analysis.c.id))
+    rows = in_batches(connection, query, proposal.c.sense_id, senses)
+    return {number: (language, word) for number, language, word in rows}
+
+
 def _currents(connection: Connection, found: Iterable[Any]) -> list[Current]:
     rows = sorted(map(tuple, found))
     used = sa.select(run.c.id, run.c.settings, run.c.experiment)

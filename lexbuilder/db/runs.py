@@ -59,6 +59,11 @@ def finished(connection: Connection) -> list[Run]:
     ]
 
 
+def languages(connection: Connection) -> list[str]:
+    """Those that the lexicon has ever had."""
+    return sorted(connection.scalars(sa.select(run.c.language).distinct()))
+
+
 def in_utc(stored: datetime) -> datetime:
     """SQLite gives back the UTC time that it was given, without the zone."""
     return stored.replace(tzinfo=stored.tzinfo or UTC).astimezone(UTC)

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_exporting, unsettled_words
+from lexbuilder.exchange import archive_exporting, protection, unsettled_words
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writer, sheet_writer, tbx_writer, tsv
@@ -50,12 +50,11 @@ def format_of(file: str) -> Format:
 
 @collection_paused()
 def export(workspace: Workspace, file: str, settings: ExportSettings, filters: Filters) -> Exported:
-    if Path(file).resolve() in workspace.database.files():
-        raise InputError(f"{file} is the database itself. Name another file.")
     if settings.format != Format.APERTIUM and (settings.pair or settings.missing_only):
         raise InputError("--pair and --missing-only belong to --format apertium.")
     if settings.commonest and settings.format not in TAKE_COMMONEST:
         raise InputError("--commonest belongs to --format glossary or apertium.")
+    protection.check(workspace, file, settings.force)
     if settings.format == Format.JSON:
         return archive_exporting.export(workspace, file, settings.include_proposed, filters)
     wanted = filtering.checked(workspace, filters)
@@ -81,6 +80,8 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
             entries, languages = chosen.entries(connection), chosen.languages(connection)
             with whole_file(file) as out:
                 _WRITERS[settings.format](out, entries, languages, omitted)
+    if settings.format == Format.GLOSSARY:
+        protection.note_export(workspace.database, file)
     counts = chosen.counts["entries"], chosen.counts["senses"], chosen.counts["translations"]
     return Exported(file, settings.format, *counts, omitted.listed())
 

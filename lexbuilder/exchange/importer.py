@@ -1,15 +1,13 @@
 """Tell what a file is, and read it into the lexicon as one change."""
 
-import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_restoring, sheets, term_languages, terms
+from lexbuilder.exchange import archive_restoring, protection, sheets, term_languages, terms
 from lexbuilder.exchange.garbage import collection_paused
+from lexbuilder.exchange.sheet_history import Sheet
 from lexbuilder.formats import files
 from lexbuilder.formats.lexicons import (
     archive,
@@ -21,13 +19,10 @@ from lexbuilder.formats.lexicons import (
 )
 from lexbuilder.formats.lexicons.glossary_columns import UnstatedSourceError
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Problem
+from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Outcome
 from lexbuilder.review import draft
 from lexbuilder.review.draft import Draft
 from lexbuilder.text.language import Language
-
-# Returns how many senses it dealt with, and what it left out.
-Apply = Callable[[Draft], tuple[int, list[Problem]]]
 
 _READERS = {"tbx": tbx_reader.read, "dix": dix.read, "glossary": glossary_reader.read}
 
@@ -58,11 +53,7 @@ class Importer:
         elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reader.is_sheet(
             file, self.encoding
         ):
-            rows = list(sheet_reader.read(file, self.encoding))
-            # A later import knows its own changes by this. Translators' copies share a name.
-            action = f"sheet {source} #{zlib.crc32(bytes(Path(file).resolve())):08x}"
-            apply = partial(sheets.apply, rows=rows, reviewer=self.reviewer, action=action)
-            return self._apply("sheet", action, apply, omitted)
+            return self._import_sheet()
         elif kind is None:
             raise InputError(
                 f"{name}: it is no review sheet, glossary, TBX, Apertium dictionary or lexbuilder "
@@ -73,9 +64,27 @@ class Importer:
             term_languages.check_sides(found, kind, name)
             term_languages.join_known(self.workspace, found, lang, to)
             self._create()
-        return self._apply(
-            kind, "import", lambda change: terms.apply(change, found, source), omitted
-        )
+
+        def apply(change: Draft) -> Outcome:
+            protection.note_import(change.connection, file)
+            return Outcome(*terms.apply(change, found, source))
+
+        return self._apply(kind, "import", apply, omitted)
+
+    def _import_sheet(self) -> Imported:
+        sheet = Sheet(self.file, list(sheet_reader.read(self.file, self.encoding)))
+        omitted = Omissions()
+        unread = dict.fromkeys(name for row in sheet.rows for name in row.unread)
+        for name in unread:
+            omitted.add("columns that were added to the sheet", name or "(no heading)")
+
+        def apply(change: Draft) -> Outcome:
+            outcome = sheets.apply(self.workspace, change, sheet, self.reviewer, omitted)
+            if not (outcome.problems or unread):
+                protection.note_whole_sheet(change.connection, self.file)
+            return outcome
+
+        return self._apply("sheet", sheet.action, apply, omitted)
 
     def _read(
         self, kind: str, lang: str | None, to: str | None, omitted: Omissions
@@ -111,8 +120,10 @@ class Importer:
             with database.exclusive():
                 migrate.upgrade(database)
 
-    def _apply(self, kind: str, action: str, apply: Apply, omitted: Omissions) -> Imported:
-        outcome: list[tuple[int, list[Problem]]] = []
+    def _apply(
+        self, kind: str, action: str, apply: Callable[[Draft], Outcome], omitted: Omissions
+    ) -> Imported:
+        outcome: list[Outcome] = []
         shown: set[str] = set()
 
         def alter(change: Draft) -> None:
@@ -120,7 +131,9 @@ class Importer:
             shown.update(change.with_lines())
 
         made = draft.make(self.workspace.database, self.reviewer, action, alter, self.dry_run)
-        [(count, problems)] = outcome
+        [(count, problems, overturned)] = outcome
         matched = sum(one.sense_id in shown for one in made.senses)
         facts = made.count, matched, max(count - made.count, 0), made, problems, omitted.listed()
-        return Imported(files.display_name(self.file), kind, not self.dry_run, *facts)
+        return Imported(
+            files.display_name(self.file), kind, not self.dry_run, *facts, [*overturned]
+        )

@@ -1,33 +1,28 @@
-"""Apply the rows of a review sheet."""
+"""Apply the rows of a review sheet, or tell which of them are still to be applied."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from copy import deepcopy
+from dataclasses import replace
 
-from lexbuilder.db import history
+from lexbuilder.db import exchanged, history
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError
-from lexbuilder.formats.lexicons import sheet
-from lexbuilder.formats.lexicons.sheet import Stamp, digest
+from lexbuilder.exchange import dropped_senses, sheet_edits, sheet_history
+from lexbuilder.exchange.sheet_history import Sheet, Step
+from lexbuilder.formats.lexicons.sheet import TEXTS, Stamp, identity, spaced
 from lexbuilder.formats.lexicons.sheet_reader import SheetRow
-from lexbuilder.records.exchange import Problem
-from lexbuilder.records.grammar import split_translations
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.exchange import Omissions, Outcome, Overturned, Problem
 from lexbuilder.records.results import ReviewStatus
-from lexbuilder.records.review import SenseChange, translation_name
-from lexbuilder.review import editing
+from lexbuilder.records.review import Fields, SenseChange
 from lexbuilder.review.draft import Draft, Working
-from lexbuilder.review.editing import Written
-from lexbuilder.review.wording import attribution, recount, settings
+from lexbuilder.review.wording import attribution, describe, recount, settings
 from lexbuilder.text.language import Language
 
-_DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
-_DECISIONS |= dict.fromkeys(["yes", "y", "ok", "accept"], ReviewStatus.APPROVED)
-_DECISIONS |= dict.fromkeys(["no", "n"], ReviewStatus.REJECTED)
-
-# What earlier imports of a sheet did, by sense id and the version that they gave the sense.
-_Earlier = Mapping[tuple[str, int], SenseChange]
+_NO_SHEET = "0" * 8
+_OTHER_COPY = "rows as exported, which an import of another copy of this sheet has decided"
 
 
 class _LeftOut(Exception):
@@ -36,12 +31,81 @@ class _LeftOut(Exception):
 
 
 def apply(
-    draft: Draft, rows: Iterable[SheetRow], reviewer: str, action: str
-) -> tuple[int, list[Problem]]:
-    """How many senses the sheet has, and the rows that were left out. The others are applied.
+    workspace: Workspace, draft: Draft, sheet: Sheet, reviewer: str, omitted: Omissions
+) -> Outcome:
+    """Apply every row that can be, and note them as imported."""
+    connection, steps = draft.connection, sheet.steps(draft.connection, reviewer)
+    for change_id in sheet_history.take_out_other_copies(sheet.rows, steps):
+        omitted.add(_OTHER_COPY, f"change {change_id}")
+    problems, by_sense = _by_sense(sheet.rows)
+    said, rows = {}, {}
+    left_out: dict[int, _LeftOut] = {}
+    # Most rows of a large sheet say nothing, and their senses need not be read.
+    for number, own in by_sense.items():
+        said[number] = [row for row in own if not row.is_untouched]
+        if not said[number] and steps[own[0].number]:
+            said[number] = own  # It has been put back.
+        try:
+            if said[number]:
+                rows[number] = _the_row(said[number])
+        except _LeftOut as left:
+            left_out[number] = left
+    restored = dropped_senses.restore(workspace, connection, rows, by_sense)
+    senses = draft.find(list(rows))
+    digests = {number: sheet_history.digest(row) for number, row in rows.items()}
+    imported = exchanged.rows(connection, list(digests.values()))
+    overturned, taken = [], []
+    for number, row in rows.items():
+        earlier = steps[row.number]
+        if earlier and earlier[-1].change_id in imported[digests[number]]:
+            continue  # It says what it did then, and whatever was decided since stands.
+        try:
+            if (sense := senses.get(number)) is None:
+                raise _gone(connection, number, row)
+            values = _apply(connection, sense, row, earlier, number in restored)
+        except _LeftOut as left:
+            left_out[number] = left
+            continue
+        overturned += [Overturned(row.number, sense.sense_id, sense.word, one) for one in values]
+        taken.append(
+            (digests[number], draft.change_id if _is_changed(sense) else exchanged.NO_CHANGE)
+        )
+    exchanged.add_rows(connection, taken)
+    for number, why in left_out.items():
+        problems += [
+            Problem(row.number, why.kind, row.sense_id, why.reason) for row in said[number]
+        ]
+    problems.sort(key=lambda problem: problem.row)
+    return Outcome(len(by_sense) - len(left_out), problems, overturned)
 
-    The changes that have this `reviewer` and `action` are earlier imports of the same sheet.
-    """
+
+def pending(connection: Connection, sheet: Sheet) -> list[SheetRow]:
+    """The rows that say something which was never imported, by any reviewer. Nothing is written."""
+    steps = {
+        number: [step for step in own if step.is_from_here]
+        for number, own in sheet.steps(connection, None).items()
+    }
+    # A row as it was exported is an edit only in the very file from which another was imported.
+    rows = [row for row in sheet.rows if not row.is_untouched or steps[row.number]]
+    imported = exchanged.rows(connection, list(map(sheet_history.digest, rows)))
+    new = [row for row in rows if not imported[sheet_history.digest(row)]]
+    problems, by_sense = _by_sense(new)
+    senses = Draft(connection).find(list(by_sense))
+    found = {problem.row for problem in problems}
+    for number, own in by_sense.items():
+        try:
+            row = _the_row(own)
+            if sense := senses.get(number):
+                _apply(connection, sense, row, steps[row.number], is_restored=False)
+            if sense and not _is_changed(sense):
+                continue
+        except _LeftOut:
+            pass
+        found.update(row.number for row in own)
+    return [row for row in new if row.number in found]
+
+
+def _by_sense(rows: Iterable[SheetRow]) -> tuple[list[Problem], dict[int, list[SheetRow]]]:
     problems, by_sense = [], defaultdict(list)
     for row in rows:
         try:
@@ -49,81 +113,90 @@ def apply(
         except InputError:
             reason = "It has no sense id. To add a sense, use `lexbuilder sense add`."
             problems.append(Problem(row.number, "unknown", row.sense_id or row.word or "", reason))
-    count = len(by_sense)
-    # Most rows of a large sheet say nothing, and their senses need not be read.
-    spoken = {n: said for n, own in by_sense.items() if (said := list(filter(_says_anything, own)))}
-    senses, earlier = draft.find(list(spoken)), _earlier(draft.connection, reviewer, action)
-    for number, own in spoken.items():
-        try:
-            _apply(draft, number, senses.get(number), own, earlier)
-        except _LeftOut as left:
-            problems += [Problem(row.number, left.kind, row.sense_id, left.reason) for row in own]
-            count -= 1
-    return count, sorted(problems, key=lambda problem: problem.row)
+    return problems, by_sense
 
 
-def _earlier(connection: Connection, reviewer: str, action: str) -> _Earlier:
-    return {
-        (item.changed.sense_id, item.changed.version_after): item.changed
-        for change in history.read(connection, history.Wanted(reviewer=reviewer), senses=0)
-        if change.action == action and change.change_id
-        for item in history.items(connection, change.change_id)
-    }
+def _the_row(rows: list[SheetRow]) -> SheetRow:
+    """Of those of one sense, which must agree."""
+    if any(other.edits != rows[0].edits for other in rows[1:]):
+        places = " and ".join(str(one.number) for one in rows)
+        raise _LeftOut("invalid", f"Rows {places} say different things of one sense. Keep one.")
+    try:
+        sheet_edits.decision_of(rows[0])
+    except InputError as error:
+        raise _LeftOut("invalid", str(error)) from None
+    return rows[0]
 
 
-def _says_anything(row: SheetRow) -> bool:
-    stamp = Stamp.parse(row.stamp or "")
-    cells = row.texts | row.translations
-    return not stamp or bool(row.decision) or any(_is_edited(stamp, *one) for one in cells.items())
+def _is_changed(sense: Working) -> bool:
+    return any(sense.difference())
 
 
-def _is_edited(stamp: Stamp, name: str, cell: str) -> bool:
-    return stamp.cells.get(sheet.key_of(name), [digest("")])[0] != digest(cell)
+def _gone(connection: Connection, number: int, row: SheetRow) -> _LeftOut:
+    if changes := history.read(connection, history.Wanted(sense=number), limit=1):
+        return _LeftOut("stale", f"The sense is gone; its last was {attribution(changes[0])}.")
+    says = ", ".join(filter(None, [row.word, row.decision, *row.translations.values()]))
+    cause = "The row is from another lexicon, or has lost its word or stamp"
+    return _LeftOut("unknown", f"There is no such sense here. {cause}. It says: {says}.")
 
 
 def _apply(
-    draft: Draft, number: int, sense: Working | None, rows: list[SheetRow], earlier: _Earlier
-) -> None:
-    row = rows[0]
-    if any(_edits(other) != _edits(row) for other in rows):
-        places = " and ".join(str(one.number) for one in rows)
-        raise _LeftOut("invalid", f"Rows {places} say different things of one sense. Keep one.")
-    if sense is None:
-        if changes := history.read(draft.connection, history.Wanted(sense=number), limit=1):
-            raise _LeftOut("stale", f"The sense is gone; its last was {attribution(changes[0])}.")
-        says = ", ".join(filter(None, [row.word, row.decision, *row.translations.values()]))
-        cause = "The lexicon has no such sense; a build may have replaced it."
-        raise _LeftOut("unknown", f"{cause} The row says: {says}.")
-    stamp = _caught_up(_stamp(sense, row), sense, row, earlier)
-    before = deepcopy(sense.now)
+    connection: Connection, sense: Working, row: SheetRow, earlier: list[Step], is_restored: bool
+) -> list[str]:
+    """Make the sense what this version of the row alone would have made it.
+
+    Returns a phrase for each value of an `earlier` version that is overturned.
+    """
+    stamp, before, now = _stamp(sense, row), deepcopy(sense.now), sense.now.fields()
+    exported, status = sheet_history.as_exported(earlier), sheet_edits.decision_of(row)
+    also_set = set(exported).intersection(TEXTS)
+    is_bare = not any(one.count for one in sense.offered.values())
+    if is_bare and (is_restored or earlier) and status != ReviewStatus.REJECTED:
+        also_set.update(row.translations)  # A build dropped them, and only the row has them.
+    if row.decision is None and "status" in exported:
+        status = sense.now.status
     try:
-        _edit(sense, row, stamp)
+        if exported and row.stamp:
+            sheet_history.rewind(connection, sense, row, exported)
+        sheet_edits.edit(sense, row, stamp, status, also_set)
     except InputError as error:
         sense.values = before
         raise _LeftOut("invalid", str(error)) from None
-    if stamp.version != sense.version and sense.now != before:
+    if sense.now == before:
+        return []
+    if sheet_history.version_after(stamp.version, earlier) != sense.version:
         yours = ", ".join(settings(sense.difference()[1] or {}))
         sense.values = before
-        later = history.read(draft.connection, history.Wanted(after=stamp.version, sense=number), 3)
-        theirs = recount(later)
+        since = history.Wanted(after=stamp.version, sense=sense.number)
+        theirs = recount(history.read(connection, since, 3))
         raise _LeftOut(
             "stale", f"Since the sheet was made: {theirs}. The row says: {yours}. Edit a new sheet."
         )
+    after = sense.now.fields()
+    if earlier and all(after.get(k) == (now | exported).get(k) for k in {*now, *after}):
+        sense.restored_version = stamp.version  # As after an undo, other sheets apply again.
+    return _overturned(sense, now, after, exported)
 
 
-def _edits(row: SheetRow) -> tuple[object, ...]:
-    return row.decision, row.texts, row.translations
+def _overturned(sense: Working, now: Fields, after: Fields, exported: Fields) -> list[str]:
+    names = [name for name, value in exported.items() if value != now.get(name) != after.get(name)]
+    old, new = ({name: fields.get(name) for name in names} for fields in (now, after))
+    return describe(SenseChange(sense.sense_id, sense.language, sense.word, old, new, 0, 0))
 
 
 def _stamp(sense: Working, row: SheetRow) -> Stamp:
     """A row that has lost its stamp is compared with the sense as it is, if nobody has had it."""
     assert sense.shown
-    if stamp := Stamp.parse(row.stamp or ""):
-        is_ours = stamp.identity == sheet.identity(sense.language, sense.word, sense.sense_id)
+    if stamp := row.stamp:
+        is_ours = stamp.identity == identity(sense.language, sense.word, sense.sense_id)
     else:
-        is_ours = row.word is None or digest(row.word.lower()) == digest(sense.word.lower())
-        targets = [Language.parse(code).code for code in row.translations]
-        stamp = Stamp.of(sense.language, sense.word, sense.shown, targets)._replace(version=0)
+        is_ours = row.word is None or spaced(row.word).lower() == sense.word.lower()
+        try:
+            targets = [Language.parse(code).code for code in row.translations]
+        except InputError as error:
+            raise _LeftOut("invalid", str(error)) from None
+        unreviewed = replace(sense.shown, version=0)
+        stamp = Stamp.of(sense.language, sense.word, unreviewed, targets, _NO_SHEET)
     if not is_ours:
         raise _LeftOut(
             "unknown",
@@ -131,69 +204,3 @@ def _stamp(sense: Working, row: SheetRow) -> Stamp:
             "columns were sorted apart.",
         )
     return stamp
-
-
-def _caught_up(stamp: Stamp, sense: Working, row: SheetRow, earlier: _Earlier) -> Stamp:
-    """If only this sheet has changed the sense, the reviewer has seen what it set.
-
-    The stamp then takes in those values, so that taking an earlier edit back is an edit too.
-    """
-    version, touched = sense.version, set[str]()
-    while version > stamp.version and (own := earlier.get((sense.sense_id, version))):
-        version = own.version_before
-        touched.update(own.after or ())
-    if version != stamp.version:
-        return stamp
-    cells = stamp.cells | {
-        sheet.key_of(name): [digest(getattr(sense.now, name))]
-        for name in touched.intersection(sheet.TEXTS)
-    }
-    for code in row.translations:
-        target, key = Language.parse(code).code, sheet.key_of(code)
-        prefix = translation_name(target, "")
-        if set_here := {name.removeprefix(prefix) for name in touched if name.startswith(prefix)}:
-            standing = {one.text for one in editing.standing(sense, target)}
-            listed = set(cells.get(key, [])[1:]) - set(map(digest, set_here))
-            # No cell has an empty digest, so this one counts as edited.
-            cells[key] = ["", *listed, *map(digest, set_here & standing)]
-    return stamp._replace(version=sense.version, cells=cells)
-
-
-def _edit(sense: Working, row: SheetRow, stamp: Stamp) -> None:
-    if row.decision and row.decision not in _DECISIONS:
-        raise InputError(
-            f"The decision {row.decision!r} is not one of {', '.join(sheet.DECISIONS)}."
-        )
-    edited = {name: cell for name, cell in row.texts.items() if _is_edited(stamp, name, cell)}
-    editing.set_text(sense, edited)
-    in_row = []
-    for code, cell in row.translations.items():
-        target, listed = Language.parse(code).code, stamp.cells.get(sheet.key_of(code), [])[1:]
-        parts = split_translations(cell)
-        if _is_edited(stamp, code, cell):
-            parts = [text for part in parts for text in _without_commas(sense, target, part)]
-        wanted = list(map(Written.parse, parts))
-        if _is_edited(stamp, code, cell):
-            texts = (one.text for one in [*wanted, *editing.standing(sense, target)])
-            shown = [text for text in texts if digest(text) in listed]
-            editing.set_translations(sense, target, wanted, shown)
-        in_row += [(target, one.text) for one in wanted]
-    if row.decision:
-        status = _DECISIONS[row.decision]
-        if status == ReviewStatus.APPROVED and not sense.version and row.texts.get("label"):
-            editing.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
-        editing.decide(sense, status, in_row)
-
-
-def _without_commas(sense: Working, target: str, written: str) -> list[str]:
-    """People part translations by commas too, and a translation may have a comma of its own."""
-    known = {one.text for one in editing.standing(sense, target)}
-    parts = [part.strip() for part in re.split(r"(?<!\\),\s(?![^{]*\})", written) if part.strip()]
-    if len(parts) > 1 and Written.parse(written).text in known:
-        return [written]
-    if len(parts) > 1 and known.isdisjoint(Written.parse(part).text for part in parts):
-        raise InputError(
-            rf"{written!r} may be one translation or several. Part them by ; or write \, for a "
-            "comma that belongs to one."
-        )
-    return [part.replace(r"\,", ",") for part in parts]

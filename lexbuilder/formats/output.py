@@ -50,14 +50,15 @@ def check_folder(folder: str) -> None:
         raise InputError(f"{folder}: there is no folder {path.parent}. Check the path.")
 
 
-def whole_folder(folder: str, files: Mapping[str, str], mark: str) -> None:
-    """Of the files that are there already, only those that open with `mark` are replaced."""
+def whole_folder(folder: str, files: Mapping[str, str], mark: str, force: bool) -> None:
+    """Of the files that are there already, those that lack the `mark` are replaced by `force`."""
     path = Path(folder).resolve()
     try:
-        for name in files:
+        for name in () if force else files:
             if os.path.lexists(path / name) and not _opens_with(path / name, mark):
                 raise InputError(
-                    f"{Path(folder, name)} is not from an export. Move it, or name another folder."
+                    f"{Path(folder, name)} is not from an export. Name another folder, or add "
+                    "--force to replace it."
                 )
         exists = path.exists()
         partial = (path if exists else path.parent) / f".{uuid.uuid4().hex}.partial"

@@ -8,6 +8,7 @@ from lexbuilder.lookup.filtering import MAX_NUMBER
 from lexbuilder.records.exchange import Exported, ExportSettings, Format, Gaps, Imported, Vectors
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.settings import DEFAULT_SPACE, check_range, choice
+from lexbuilder.stages.locking import check_name
 
 
 class Exchanging(Base):
@@ -22,9 +23,13 @@ class Exchanging(Base):
         space: str = DEFAULT_SPACE,
         pair: FilePath | None = None,
         missing_only: bool = False,
+        force: bool = False,
         **filters: Unpack[Filters],
     ) -> Exported:
-        """Write the approved lexicon, or a review sheet, whole or not at all."""
+        """Write the approved lexicon, or a review sheet, whole or not at all.
+
+        Without `force` it replaces no corpus, database, imported lexicon or edited sheet.
+        """
         from lexbuilder.exchange import exporter
 
         path = os.fspath(file)
@@ -38,6 +43,7 @@ class Exchanging(Base):
             space,
             named,
             missing_only,
+            force,
         )
         return exporter.export(self._workspace(), path, settings, filters)
 
@@ -49,11 +55,17 @@ class Exchanging(Base):
         to: str | None = None,
         encoding: str = "utf-8",
         dry_run: bool = False,
+        reviewer: str | None = None,
     ) -> Imported:
-        """Read a review sheet or a lexicon, as one change. A `dry_run` only tells what it would."""
+        """Read a review sheet or a lexicon, as one change. A `dry_run` only tells what it would.
+
+        `reviewer` signs it with the name of whoever filled the sheet in.
+        """
         from lexbuilder.exchange.importer import Importer
 
-        importer = Importer(self._workspace(), os.fspath(file), encoding, self.reviewer, dry_run)
+        check_name("--reviewer", reviewer)
+        signed = reviewer.strip() if reviewer else self.reviewer
+        importer = Importer(self._workspace(), os.fspath(file), encoding, signed, dry_run)
         return importer.run(lang, to)
 
     def gaps(

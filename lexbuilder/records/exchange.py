@@ -1,7 +1,9 @@
 """What goes into and comes out of lexicon files."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from lexbuilder.records.results import Example, Kind, ReviewStatus
 from lexbuilder.records.review import Change
@@ -107,6 +109,7 @@ class ExportSettings:
     space: str
     pair: str | None = None
     missing_only: bool = False
+    force: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,6 +135,33 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Overturned:
+    """A value that an earlier version of a sheet set, and this one changes."""
+
+    row: int
+    sense_id: str
+    word: str
+    value: str
+
+
+class Outcome(NamedTuple):
+    """How many `senses` an import dealt with, and the rows that need a word."""
+
+    senses: int
+    problems: list[Problem]
+    overturned: Sequence[Overturned] = ()
+
+
+_FILE_KINDS = {
+    "sheet": "a review sheet",
+    "glossary": "a glossary",
+    "tbx": "a TBX termbase",
+    "dix": "an Apertium dictionary",
+    "json": "a JSON export of lexbuilder",
+}
+
+
+@dataclass(frozen=True)
 class Imported:
     """`matched` of the changed senses have corpus lines. `change` is None for a restored JSON
     export, which brings its own history.
@@ -146,6 +176,12 @@ class Imported:
     change: Change | None
     problems: list[Problem]
     omitted: list[Omission]
+    overturned: list[Overturned] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        """The format in words."""
+        return _FILE_KINDS[self.format]
 
 
 @dataclass(frozen=True)

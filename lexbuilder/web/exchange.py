@@ -43,6 +43,7 @@ def page() -> str:
         "exchange.html",
         formats={str(name): title for name, (title, _) in _FORMATS.items()},
         targets=lexicon().target_languages(lang=lang()),
+        reviewer=lexicon().reviewer,
         most_bytes=MAX_UPLOAD_BYTES,
         too_large=_TOO_LARGE,
     )
@@ -86,6 +87,7 @@ def upload() -> str:
             to=request.form.get("into") or None,
             encoding=request.form.get("encoding") or "utf-8",
             dry_run="apply" not in request.form,
+            reviewer=request.form.get("reviewer", "").strip() or None,
         )
     return render_template("_imported.html", done=done)
 

@@ -61,7 +61,7 @@ def export(
         files = folder.pieces(additions, pair)
     else:
         files = folder.overlay(additions, pair.mode if pair else None)
-    whole_folder(path, files, folder.MARK)
+    whole_folder(path, files, folder.MARK, settings.force)
 
 
 def _pair(workspace: Workspace, source: str, target: str, settings: ExportSettings) -> Pair | None:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
@@ -21,7 +22,7 @@ _HELP = [
     "You may edit the yellow cells. Edits to the others are not read.",
     "Translations are parted by semicolons, best first. Delete wrong ones, and add missing ones.",
     "Approving a sense approves the translations in its row. Grammar goes in braces: usine {f}.",
-    "You may sort, filter and delete rows. Keep the columns sense_id and stamp as they are.",
+    "You may sort, filter and delete rows. Keep the headings, and the columns sense_id and stamp.",
 ]
 
 
@@ -96,4 +97,6 @@ def _workbook(out: BinaryIO) -> Iterator[Any]:
 
 
 def _rows(entries: Iterable[Entry], languages: Languages) -> Iterator[list[str]]:
-    return (sheet.row(e, sense, languages.targets) for e in entries for sense in e.senses)
+    """Two exports of the same rows are two sheets, and neither is a later version of the other."""
+    sheet_id = secrets.token_hex(4)
+    return (sheet.row(e, s, languages.targets, sheet_id) for e in entries for s in e.senses)

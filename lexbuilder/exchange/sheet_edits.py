@@ -1,0 +1,80 @@
+"""Do to a sense what one row of a sheet says."""
+
+import re
+from collections.abc import Container
+
+from lexbuilder.errors import InputError
+from lexbuilder.formats.lexicons import sheet
+from lexbuilder.formats.lexicons.sheet import Stamp
+from lexbuilder.formats.lexicons.sheet_reader import SheetRow
+from lexbuilder.records.grammar import split_translations
+from lexbuilder.records.results import ReviewStatus
+from lexbuilder.review import editing
+from lexbuilder.review.draft import Working
+from lexbuilder.review.editing import Written
+from lexbuilder.text.language import Language
+
+_DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
+_DECISIONS |= dict.fromkeys(["yes", "y", "ok", "accept"], ReviewStatus.APPROVED)
+_DECISIONS |= dict.fromkeys(["no", "n"], ReviewStatus.REJECTED)
+
+
+def decision_of(row: SheetRow) -> ReviewStatus | None:
+    choices = ", ".join(sheet.DECISIONS)
+    if row.decision and row.decision not in _DECISIONS:
+        raise InputError(f"The decision {row.decision!r} is not one of {choices}.")
+    if not row.decision and row.stamp and row.stamp.is_status_edited(row.status):
+        raise InputError(f"The column status is not read. Under decision, write one of {choices}.")
+    return _DECISIONS.get(row.decision or "")
+
+
+def edit(
+    sense: Working,
+    row: SheetRow,
+    stamp: Stamp,
+    status: ReviewStatus | None,
+    also_set: Container[str],
+) -> None:
+    """Take the cells that were edited, and those named in `also_set` even if they were not."""
+
+    def is_taken(name: str, cell: str) -> bool:
+        return name in also_set or stamp.is_edited(name, cell)
+
+    editing.set_text(sense, {k: cell for k, cell in row.texts.items() if is_taken(k, cell)})
+    in_row: dict[tuple[str, str], str] = {}
+    for code, cell in row.translations.items():
+        target, parts = Language.parse(code).code, split_translations(cell)
+        if stamp.is_edited(code, cell):
+            parts = [text for part in parts for text in _parted(sense, target, part, stamp)]
+        wanted = list(map(Written.parse, parts))
+        if is_taken(code, cell):
+            texts = (one.text for one in [*wanted, *editing.standing(sense, target)])
+            shown = [text for text in texts if stamp.lists(code, text)]
+            editing.set_translations(sense, target, wanted, shown)
+        in_row |= {(target, one.text): one.grammar for one in wanted}
+    if status == ReviewStatus.APPROVED and not stamp.version and row.texts.get("label"):
+        editing.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
+    if status:
+        editing.decide(sense, status, list(in_row))
+    # A translation that a build has since dropped has only the grammar that the row gives it.
+    choices = sense.now.translations
+    for key in (in_row.keys() & choices.keys()) - sense.offered.keys():
+        choices[key] = choices[key]._replace(grammar=in_row[key])
+
+
+def _parted(sense: Working, target: str, written: str, stamp: Stamp) -> list[str]:
+    """People part translations by commas too, and a translation may have a comma of its own."""
+    standing = {one.text for one in editing.standing(sense, target)}
+
+    def is_known(part: str) -> bool:
+        return (text := Written.parse(part).text) in standing or stamp.lists(target, text)
+
+    parts = [part.strip() for part in re.split(r"(?<!\\),\s(?![^{]*\})", written) if part.strip()]
+    if len(parts) > 1 and is_known(written):
+        return [written]
+    if len(parts) > 1 and not any(map(is_known, parts)):
+        raise InputError(
+            rf"{written!r} may be one translation or several. Part them by ; or write \, for a "
+            "comma that belongs to one."
+        )
+    return [part.replace(r"\,", ",") for part in parts]
