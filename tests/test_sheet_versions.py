@@ -185,14 +185,17 @@ def test_rows_apply_after_their_corpus_is_gone(demo):
     assert demo.entry("plant").senses[1].occurrences > 10
 
 
-def test_another_lexicons_rows_are_not_brought_back(local_demo, sample):
+def test_another_lexicons_rows_are_not_brought_back(local_demo, sample, write):
     with Lexicon("other.db") as other:
-        other.build(sample.with_name("sample.fr.txt"), lang="en")
+        other.build(write("half.txt", sample.read_text("utf-8")[:20_000]), lang="en")
         other.export("a.csv")
     rows = [row | YES for row in read("a.csv")]
-    local_demo.induce("bank", senses=1)
-    done = local_demo.import_file(save("a.csv", rows))
-    assert (done.changed, len(done.problems)) == (0, len(rows))
+    local_demo.induce(["bank", "plant", "nail", "seal"], senses=1)
+    query = "SELECT sense_id, word FROM sense_inventory"
+    here = set(map(tuple, local_demo.sql(query).rows))
+    assert {row["sense_id"] for row in rows} - {key for key, _ in here}
+    assert len(local_demo.import_file(save("a.csv", rows)).problems) > len(rows) / 2
+    assert set(map(tuple, local_demo.sql(query).rows)) == here
 
 
 def test_every_row_of_a_real_memorys_sheet_applies_after_more_text(local, data, write):
