@@ -74,10 +74,6 @@ class GrowingArray:
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115  (`finish` closes it)
                 self._file.write(held.getbuffer())
 
-    def drop_last(self, count: int) -> None:
-        with _needing_room():
-            self._file.truncate(self._file.seek(-count * self._dtype().itemsize, os.SEEK_END))
-
     def finish(self) -> Any:
         """All the pieces end to end, without a copy."""
         import numpy as np

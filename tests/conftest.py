@@ -184,6 +184,15 @@ def write(tmp_path):
     return write_file
 
 
+@pytest.fixture
+def sides(sample, write):
+    """The demo as the files c.en and c.fr, and the lines of each."""
+    both = [sample.with_name(f"sample.{code}.txt").read_text("utf-8") for code in ("en", "fr")]
+    write("c.en", both[0])
+    write("c.fr", both[1])
+    return [text.splitlines() for text in both]
+
+
 @dataclass
 class Output:
     out: str

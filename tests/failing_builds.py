@@ -15,7 +15,7 @@ from pathlib import Path
 import sqlalchemy as sa
 from conftest import execute
 
-import lexbuilder.stages.ingest
+import lexbuilder.ingest.stage
 import lexbuilder.stages.refresh  # noqa: F401
 from lexbuilder import Lexicon
 from lexbuilder.cli import app

@@ -80,7 +80,9 @@ def test_a_capital_decides_for_a_name_and_lower_cased_text_goes_by_context(bank,
 
 
 def test_german_capitals_make_no_names(local, write):
-    build(local, write, lines("money", "bei der Bank", 40), lang="de")
+    things = "Geld Kredit Konto Zins Scheck Darlehen Gewinn".split()
+    text = [f"Wir haben {a} und {b} bei der Bank." for a in things for b in things]
+    local.build(write("text.txt", "\n".join(text)), lang="de")
     assert kinds(local.entry("Bank")) == [Kind.WORD]
 
 

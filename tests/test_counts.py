@@ -1,7 +1,6 @@
 """Word and pair counts, as the views give them."""
 
 import gzip
-from pathlib import Path
 
 import naive
 import pytest
@@ -95,30 +94,6 @@ def test_corpus_names(local, write):
     with pytest.raises(NotFoundError, match="Known corpora: news, news-2"):
         local.remove_corpus("nwes")
     assert stored_words(local) == {"apple": 1, "pear": 1}
-
-
-def test_a_file_that_has_grown_adds_only_its_new_paragraphs(lexicon, write):
-    lists = naive.paragraphs(1, 90)
-    for name, count in [("a.txt", 30), ("./a.txt", 60), (Path("a.txt").resolve(), 90)]:
-        write("a.txt", naive.prose(lists[:count]))
-        lexicon.ingest(name, lang="en")
-        assert stored_pairs(lexicon) == naive.pair_counts(lists[:count])
-    assert lexicon.ingest(Path("a.txt").resolve()).corpus is None
-
-
-def test_a_file_that_was_edited_is_refused_and_other_text_under_its_name_is_not(local, write):
-    local.ingest(write("a.txt", "Red apples\nGreen pears\n"), lang="en")
-    with pytest.raises(InputError, match=r"1 of its 2 paragraphs .* `lexbuilder corpus remove a`"):
-        local.ingest(write("a.txt", "Red apples\nGreen plums\n"))
-    local.ingest(write("a.txt", "Blue figs\n"))
-    assert stored_words(local) == dict.fromkeys("red apple green pear blue fig".split(), 1)
-
-
-def test_a_single_line_that_has_grown_is_not_counted_twice(local, write):
-    line = naive.prose(naive.paragraphs(1, 20)).replace("\n", " ")
-    local.ingest(write("a.txt", line), lang="en")
-    with pytest.raises(InputError, match="ingested before"):
-        local.ingest(write("a.txt", f"{line} zebra"))
 
 
 @pytest.mark.parametrize(

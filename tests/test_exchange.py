@@ -172,7 +172,7 @@ def test_damaged_or_foreign_json_is_refused(local_demo, write):
         (whole[:-50], "damaged"),
         (whole.replace('"approved"', '"fine"'), "damaged"),
         (whole.replace('"before":{"status"', '"before":{"colour"'), "damaged"),
-        (whole.replace('"version":1', '"version":99', 1), "newer lexbuilder"),
+        (whole.replace('"version":2', '"version":99', 1), "newer lexbuilder"),
         ('{"entries": []}', "not a lexbuilder export"),
     ]:
         with Lexicon("new.db") as new, pytest.raises(InputError, match=cause):

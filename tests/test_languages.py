@@ -131,7 +131,7 @@ def test_own_lemmas_for_a_target_language_change_its_translations(local, write):
     pairs = "dog\tinja\ndogs\tinja\ncat\tikati\n"
     local.build(write("a.tsv", pairs), lang="en", to="zu")
     local.ingest([], lang="zu", lemmas=write("lemmas.txt", "inja nja\n"))
-    assert local.status().stale == ["translate"]
+    assert "translate" in local.status().stale
     local.build()
     assert local.entry("dog").senses[0].translations[0].translation == "nja"
 

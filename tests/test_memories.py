@@ -175,3 +175,11 @@ def test_files_that_match_by_key_or_time_are_not_paired_by_line(run, write, suff
     files = [write(f"a.{code}.{suffix}", content) for code in ("en", "fr")]
     assert f"it holds {kind}" in run("ingest", *files, *EN_FR, code=1).err
     assert f"it holds {kind}" in run("ingest", files[0], "--lang", "en", code=1).err
+
+
+def test_lines_that_are_empty_on_one_side_only_are_named(run, write):
+    english = write("e.en", "The valve leaks.\n\nThe pump stops.\nThe hose bursts.\n\n")
+    french = write("e.fr", "La vanne fuit.\nLe filtre est sale.\nLa pompe cale.\n \n\n")
+    told = run("ingest", english, french, *EN_FR).out
+    assert "e.en, from line 2: 1 pair" in told and "e.fr, from line 4: 1 pair" in told
+    assert "line 5" not in told

@@ -1,14 +1,16 @@
-"""Random decisions, undos, ingests and runs: no decision is lost, and no id is used twice."""
+"""Random decisions, undos, ingests and runs: no decision is lost, and no id is used twice.
 
-from contextlib import ExitStack, suppress
+LEXBUILDER_TEST_SEEDS runs that many sequences on each database, in place of the usual few.
+"""
+
+import os
+import random
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 from test_auto import background, lines
 from test_database import AtStep
 
@@ -31,8 +33,22 @@ RUNS = [
     {"method": "rapp"},
 ]
 
-picks = st.integers(0, 11)
-texts = st.sampled_from(["one", "two", "=1+1", "ẞ 語"])
+SEEDS = range(int(os.environ.get("LEXBUILDER_TEST_SEEDS", "4")))
+STEPS = 25
+PICKS = range(12)
+TEXTS = ["one", "two", "=1+1", "ẞ 語"]
+BOTH = [False, True]
+RULES = []
+
+
+def rule(**choices):
+    """A step that may be taken, with one of these values for each argument."""
+
+    def register(step):
+        RULES.append((step, choices))
+        return step
+
+    return register
 
 
 def add_first_corpus(lexicon):
@@ -48,25 +64,19 @@ def add_first_corpus(lexicon):
 
 def peoples_work(sense):
     chosen = [(t.translation, t.status) for t in sense.translations if t.status != "proposed"]
-    pinned = [(e.file, e.line, e.left_context) for e in sense.examples if e.pinned]
+    pinned = [(e.file, e.left_context) for e in sense.examples if e.pinned]
     return sense.version, sense.status, sense.label, sense.note, chosen, sorted(pinned)
 
 
-class Review(RuleBasedStateMachine):
-    def __init__(self, new_database):
-        super().__init__()
-        self.stack = ExitStack()
-        self.location = self.stack.enter_context(new_database())
-        self.lexicon = self.stack.enter_context(Lexicon(self.location, reviewer="a", workers=1))
+class Review:
+    def __init__(self, location, lexicon):
+        self.location, self.lexicon = location, lexicon
         self.expected = {}
         self.words = {}
         self.replaced = set()
         self.changes = []
         self.files = 0
         self.no_id_is_used_twice()
-
-    def teardown(self):
-        self.stack.close()
 
     def senses(self, word=None):
         found = self.lexicon.select(words=[word] if word else WORDS)
@@ -110,21 +120,21 @@ class Review(RuleBasedStateMachine):
         assert not moved & set(self.expected)
         self.replaced |= ids - set(self.senses())
 
-    @rule(number=picks, action=st.sampled_from(["approve", "reject", "reopen"]))
+    @rule(number=PICKS, action=["approve", "reject", "reopen"])
     def set_status(self, number, action):
         if sense := self.pick(number):
             self.decide(partial(getattr(self.lexicon, action), sense))
             status = {"approve": "approved", "reject": "rejected", "reopen": "proposed"}[action]
             assert self.senses()[sense.sense_id].status == status
 
-    @rule(number=picks, text=texts, field=st.sampled_from(["label", "note", "translations"]))
+    @rule(number=PICKS, text=TEXTS, field=["label", "note", "translations"])
     def edit(self, number, text, field):
         if sense := self.pick(number):
             value = [text] if field == "translations" else text
             self.decide(partial(self.lexicon.edit, sense, to="fr", **{field: value}))
             assert text in repr(peoples_work(self.senses()[sense.sense_id]))
 
-    @rule(word=st.sampled_from(WORDS), first=picks, second=picks, moves=st.booleans())
+    @rule(word=WORDS, first=PICKS, second=PICKS, moves=BOTH)
     def merge_or_move(self, word, first, second, moves):
         one, other = self.pick(first, word), self.pick(second, word)
         if one and not moves:
@@ -132,22 +142,22 @@ class Review(RuleBasedStateMachine):
         elif one and one.examples:
             self.decide(partial(self.lexicon.move, one, [1], other))
 
-    @rule(number=picks, by_example=st.booleans())
+    @rule(number=PICKS, by_example=BOTH)
     def split(self, number, by_example):
         if (sense := self.pick(number)) and self.lexicon.corpora():
             self.decide(partial(self.lexicon.split, sense, sense.examples[:by_example]))
 
-    @rule(number=picks)
+    @rule(number=PICKS)
     def pin(self, number):
         if (sense := self.pick(number)) and sense.examples:
             self.decide(partial(self.lexicon.pin, sense, sense.examples[-1:]))
 
-    @rule(word=st.sampled_from(WORDS), label=texts)
+    @rule(word=WORDS, label=TEXTS)
     def add(self, word, label):
         sentences = lines("fiction", f"by the {word}", 2)
         self.decide(partial(self.lexicon.add, word, label, sentences=sentences))
 
-    @rule(back=st.integers(1, 4))
+    @rule(back=[1, 1, 2, 3, 4])
     def undo(self, back):
         if len(self.changes) < back:
             return
@@ -163,7 +173,7 @@ class Review(RuleBasedStateMachine):
             if undone and back == 1:
                 assert self.expected == before
 
-    @rule(use=st.sampled_from(FURTHER))
+    @rule(use=FURTHER)
     def ingest_and_build(self, use):
         self.files += 1
         text = lines(use[1], f"by the {use[0]}", 30, self.files) + lines(
@@ -172,7 +182,22 @@ class Review(RuleBasedStateMachine):
         Path(name := f"more-{self.files}.txt").write_text("\n".join(text))
         self.run(partial(self.lexicon.build, name, lang="en"))
 
-    @rule(number=picks, builds=st.booleans())
+    @rule(number=PICKS, by_removal=BOTH)
+    def bring_the_same_text_again(self, number, by_removal):
+        """After its removal, or as a new edition. Reviewed lines return to their senses."""
+        if not (own := [c.name for c in self.lexicon.corpora() if not c.target_language]):
+            return
+        name, owners = own[number % len(own)], self.owners()
+        file = Path(f"{name}.txt")
+        if by_removal:
+            self.run(partial(self.lexicon.remove_corpus, name))
+        file.write_text(f"\n{file.read_text()}")
+        self.run(partial(self.lexicon.build, file, lang="en"))
+        assert [c.name for c in self.lexicon.corpora()].count(name) == 1
+        moved = {owners[a] for a, key in self.owners().items() if owners.get(a, key) != key}
+        assert not moved & set(self.expected)
+
+    @rule(number=PICKS, builds=BOTH)
     def remove_corpus(self, number, builds):
         if corpora := self.lexicon.corpora():
             self.run(partial(self.lexicon.remove_corpus, corpora[number % len(corpora)].name))
@@ -180,9 +205,9 @@ class Review(RuleBasedStateMachine):
             self.run(self.lexicon.build)
 
     @rule(
-        options=st.sampled_from(RUNS),
-        number=picks,
-        meanwhile=st.sampled_from(["reject", "split", None]),
+        options=RUNS,
+        number=PICKS,
+        meanwhile=["reject", "split", None],
     )
     def induce(self, options, number, meanwhile):
         def decide():
@@ -202,7 +227,6 @@ class Review(RuleBasedStateMachine):
         assert not moved & set(self.expected)
         self.replaced |= ids - set(self.senses())
 
-    @invariant()
     def no_id_is_used_twice(self):
         rows = self.lexicon.sql("SELECT sense_id, word FROM sense_inventory").rows
         assert len(dict(rows)) == len(rows)
@@ -211,7 +235,6 @@ class Review(RuleBasedStateMachine):
             assert self.words[key] == word if key in self.words else int(key[1:]) > highest
         self.words |= dict(rows)
 
-    @invariant()
     def the_views_hold_every_decision(self):
         rows = self.lexicon.sql("SELECT DISTINCT sense_id FROM approved_lexicon").rows
         approved = {key for key, work in self.expected.items() if work[1] == "approved"}
@@ -230,13 +253,14 @@ def first_build(db):
     return db
 
 
-def test_no_decision_is_lost_and_no_id_reused(backend, new_database, first_build):
-    run_state_machine_as_test(
-        partial(Review, partial(new_database, backend, copy_of=first_build)),
-        settings=settings(
-            max_examples=3,
-            stateful_step_count=25,
-            suppress_health_check=list(HealthCheck),
-            phases=[Phase.generate],
-        ),
-    )
+@pytest.mark.parametrize("number", SEEDS)
+def test_no_decision_is_lost_and_no_id_reused(backend, first_build, number):
+    chance = random.Random(f"{backend} {number}")
+    with Lexicon(first_build, reviewer="a", workers=1) as lexicon:
+        review = Review(first_build, lexicon)
+        for step, choices in chance.choices(RULES, k=STEPS):
+            arguments = {name: chance.choice(values) for name, values in choices.items()}
+            print(step.__name__, arguments)
+            step(review, **arguments)
+            review.no_id_is_used_twice()
+            review.the_views_hold_every_decision()

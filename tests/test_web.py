@@ -241,10 +241,10 @@ def test_pages_of_lines_hold_each_line_once_with_its_translation(both):
     lines = [one for page in pages for one in page.lines]
     addresses = [one.line.address for one in lines]
     stored = [line.address for line in lexicon.concordance("bank", sense=river.sense_id)]
-    assert sorted(addresses) == stored
+    assert sorted(addresses) == sorted(stored)
     assert pages[0].total == len(stored)
     assert [one.line for one in lines[: len(river.examples)]] == river.examples
-    rest = addresses[len(river.examples) :]
+    rest = [one.line.line for one in lines[len(river.examples) :]]
     assert rest != sorted(rest)
     assert {one.targets["fr"].form for one in lines} <= {"rive", "rives"}
     assert all(one.targets["fr"].line == one.line.line for one in lines)

@@ -9,13 +9,14 @@ from lexbuilder.cli import entry_views, status_views
 from lexbuilder.cli import options as o
 from lexbuilder.cli.output import counted, hint, print_json
 from lexbuilder.lexicon.base import DATABASE_VARIABLE
-from lexbuilder.records.results import Built, Induced, Ingested, Space, Translated
+from lexbuilder.records.results import Built, Induced, Ingested, Space, Stretch, Translated
 from lexbuilder.records.settings import DEFAULT_SPACE, Features, Method, Weighting
 
 DEMO_DATABASE = "demo.db"
 DEMO_WORD = "plant"
 _FILES_HELP = "Corpus files, compressed or not; folders; - for stdin."
 _SKIPPED_SHOWN = 10
+_STRETCHES_SHOWN = 5
 
 
 def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
@@ -264,16 +265,39 @@ def _print_ingested(ingested: Ingested) -> None:
         print(f"Skipped {file}: {reason}.")
     if len(ingested.skipped) > _SKIPPED_SHOWN:
         print(f"Skipped {len(ingested.skipped) - _SKIPPED_SHOWN:,} more; --json lists them all.")
+    _print_stretches(ingested.foreign, "in another language", "paragraph")
     if pairs := ingested.pairs:
+        others = f", {pairs.misaligned:,} misaligned" * bool(pairs.misaligned)
+        others += f", {pairs.foreign:,} in another language" * bool(pairs.foreign)
         print(
-            f"Kept {counted(pairs.added, 'pair')}. Left out {pairs.empty:,} with an empty side, "
-            f"{pairs.untranslated:,} untranslated and {pairs.repeated:,} repeated."
+            f"Kept {counted(pairs.added, 'pair')}. Left out {pairs.empty:,} with an empty "
+            f"side, {pairs.untranslated:,} untranslated{others} and {pairs.repeated:,} repeated."
+        )
+        _print_stretches(ingested.one_sided, "with text on one side only", "pair")
+        _print_stretches(ingested.misaligned, "whose sides do not translate each other", "pair")
+    for one in ingested.replaced:
+        part = "" if one.whole else f"{', '.join(one.files[:_SKIPPED_SHOWN])} in "
+        print(
+            f"Replaced {part}corpus {one.corpus!r} with this new edition. Every decision is kept."
         )
     if corpus := ingested.corpus:
         sizes = f"{counted(corpus.words, 'word')} in {counted(corpus.documents, 'document')}"
         print(f"Added corpus {corpus.name!r} ({status_views.languages(corpus)}): {sizes}.")
+        if ingested.copies:
+            print(f"Other corpora have {ingested.copies:,} of its paragraphs, which count once.")
     else:
         print("No text was added.")
+
+
+def _print_stretches(stretches: list[Stretch], cause: str, unit: str) -> None:
+    """The longest, since they are the ones to mend."""
+    if stretches:
+        print(f"Left out {counted(sum(one.segments for one in stretches), unit)} {cause}:")
+    for one in sorted(stretches, key=lambda one: -one.segments)[:_STRETCHES_SHOWN]:
+        language = f" ({one.language})" if one.language else ""
+        print(f"  {one.file}, from line {one.line}: {counted(one.segments, unit)}{language}")
+    if len(stretches) > _STRETCHES_SHOWN:
+        print(f"  and in {len(stretches) - _STRETCHES_SHOWN:,} more places; --json lists them all.")
 
 
 def _print_space(space: Space) -> None:

@@ -1,5 +1,6 @@
 """Store and publish what `induce` found."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -61,13 +62,14 @@ def outdate(
 ) -> None:
     """Leave these entries for the next build to analyse again."""
     made = {one.run_id: one.finished_at for one in runs.finished(connection)}
+    alike = defaultdict(list)
     for current in currents:
         if made[current.run_id] > unless_made_before:
-            settings = asdict(current.settings)
-            run_id = runs.start(connection, "review", current.language, settings, _NO_INPUTS)
-            moved = analysis.update().where(analysis.c.id == current.analysis_id)
-            connection.execute(moved.values(run_id=run_id))
-            runs.finish(connection, run_id)
+            alike[current.language, current.settings].append(current.analysis_id)
+    for (language, settings), ids in alike.items():
+        run_id = runs.start(connection, "review", language, asdict(settings), _NO_INPUTS)
+        execute_in_batches(connection, analysis.update().values(run_id=run_id), analysis.c.id, ids)
+        runs.finish(connection, run_id)
 
 
 def sense_numbers(connection: Connection, count: int) -> range:

@@ -1,5 +1,6 @@
 """The catalogue of corpora and the files that they came from."""
 
+from itertools import groupby
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -21,6 +22,40 @@ _target = corpus_text.alias("target")
 _TRANSLATES = (_target.c.corpus_id == corpus_text.c.corpus_id) & _target.c.is_translation
 
 
+class StoredText(NamedTuple):
+    id: int
+    language: str
+    function_words: frozenset[str]
+
+
+class StoredCorpus(NamedTuple):
+    """`sides` has its text and then any translation."""
+
+    id: int
+    name: str
+    sides: tuple[StoredText, ...]
+
+    @property
+    def languages(self) -> list[str]:
+        return [side.language for side in self.sides]
+
+
+def stored(connection: Connection) -> list[StoredCorpus]:
+    """In the order in which they came."""
+    query = sa.select(
+        corpus.c.id, corpus.c.name, *corpus_text.c["id", "language", "function_words"]
+    )
+    rows = connection.execute(
+        query.select_from(PUBLISHED).order_by(corpus.c.id, corpus_text.c.is_translation)
+    )
+    return [
+        StoredCorpus(
+            key, name, tuple(StoredText(r[2], r[3], frozenset(r[4].split())) for r in sides)
+        )
+        for (key, name), sides in groupby(rows, lambda row: row[:2])
+    ]
+
+
 def catalogue(connection: Connection) -> list[Corpus]:
     files = sa.select(sa.func.count()).where(source_file.c.text_id == corpus_text.c.id)
     query = sa.select(
@@ -29,10 +64,10 @@ def catalogue(connection: Connection) -> list[Corpus]:
         files.scalar_subquery(),
         corpus_text.c.documents,
         corpus_text.c.segments,
-        corpus_text.c.running_words,
+        corpus_text.c.running_words + corpus_text.c.copied_words,
         _target.c.language,
     ).select_from(PUBLISHED.outerjoin(_target, _TRANSLATES))
-    rows = connection.execute(query.where(_IS_SOURCE).order_by(corpus_text.c.id))
+    rows = connection.execute(query.where(_IS_SOURCE).order_by(corpus.c.id))
     return [Corpus(*row) for row in rows]
 
 
@@ -53,14 +88,16 @@ def parallel_ids(
 ) -> list[tuple[int, int]]:
     """The ids of both sides of the language's parallel texts, into one target or into any."""
     query = text_ids_query(language).add_columns(_target.c.id).join(_target, _TRANSLATES)
+    query = query.order_by(corpus_text.c.corpus_id)
     rows = connection.execute(query.where(_target.c.language == target) if target else query)
-    return sorted((source_id, target_id) for source_id, target_id in rows)
+    return [(source_id, target_id) for source_id, target_id in rows]
 
 
 def parallel_sizes(connection: Connection, language: str) -> dict[int, int]:
     """The running words of each text of the language that has a translation, by its id."""
-    query = text_ids_query(language).add_columns(corpus_text.c.running_words)
-    return dict(sorted(map(tuple, connection.execute(query.join(_target, _TRANSLATES)))))
+    size = corpus_text.c.running_words + corpus_text.c.copied_words
+    query = text_ids_query(language).add_columns(size).join(_target, _TRANSLATES)
+    return dict(sorted(map(tuple, connection.execute(query))))
 
 
 def variants(connection: Connection, language: str, target: str) -> list[str]:
@@ -75,13 +112,8 @@ def text_ids_query(language: str) -> sa.Select[tuple[int]]:
 
 
 def text_ids(connection: Connection, language: str) -> list[int]:
-    return sorted(connection.scalars(text_ids_query(language)))
-
-
-def as_counted(connection: Connection, ids: list[int]) -> object:
-    """Differs once these texts have been counted with other function words or lemmas."""
-    query = sa.select(*corpus_text.c["id", "distinct_words", "function_words"])
-    return sorted(map(tuple, connection.execute(query.where(corpus_text.c.id.in_(ids)))))
+    """In the order of their corpora. A text that is counted again gets a new id."""
+    return list(connection.scalars(text_ids_query(language).order_by(corpus_text.c.corpus_id)))
 
 
 def running_words(connection: Connection, language: str) -> int:
@@ -96,18 +128,10 @@ def function_words(connection: Connection, language: str) -> frozenset[str] | No
     return None if listed is None else frozenset(listed.split())
 
 
-def all_texts(connection: Connection, language: str) -> dict[int, bool]:
-    """The ids of the language's texts in order, each with whether it is a translation."""
-    query = sa.select(corpus_text.c.id, corpus_text.c.is_translation).select_from(PUBLISHED)
-    return dict(
-        sorted(map(tuple, connection.execute(query.where(corpus_text.c.language == language))))
-    )
-
-
-def all_languages(connection: Connection) -> list[str]:
+def all_text_ids(connection: Connection, language: str) -> list[int]:
     """Those of translations too."""
-    query = sa.select(corpus_text.c.language).select_from(PUBLISHED)
-    return sorted(connection.scalars(query.distinct()))
+    query = sa.select(corpus_text.c.id).select_from(PUBLISHED).order_by(corpus.c.id)
+    return list(connection.scalars(query.where(corpus_text.c.language == language)))
 
 
 class KnownFile(NamedTuple):
@@ -133,17 +157,16 @@ def known_files(connection: Connection, language: str) -> list[KnownFile]:
 def publish(connection: Connection, name: str, run_id: int, ids: list[int]) -> None:
     corpus_id = bulk.reserve_ids(connection, corpus)[0]
     connection.execute(corpus.insert().values(id=corpus_id, name=name, run_id=run_id))
-    connection.execute(
-        corpus_text.update().where(corpus_text.c.id.in_(ids)).values(corpus_id=corpus_id)
-    )
-    bulk.analyse(connection, [corpus_text, *TEXT_PARTS])
+    set_texts(connection, corpus_id, ids)
     runs.finish(connection, run_id)
 
 
-def withdraw(connection: Connection, name: str) -> None:
-    """Unpublish a corpus."""
-    corpus_id = sa.select(corpus.c.id).where(corpus.c.name == name).scalar_subquery()
-    connection.execute(
-        corpus_text.update().where(corpus_text.c.corpus_id == corpus_id).values(corpus_id=None)
-    )
-    connection.execute(corpus.delete().where(corpus.c.name == name))
+def set_texts(connection: Connection, corpus_id: int, ids: list[int]) -> None:
+    """Make these the corpus's texts, in place of any others. With none, it is withdrawn."""
+    update = corpus_text.update()
+    connection.execute(update.where(corpus_text.c.corpus_id == corpus_id).values(corpus_id=None))
+    if ids:
+        connection.execute(update.where(corpus_text.c.id.in_(ids)).values(corpus_id=corpus_id))
+        bulk.analyse(connection, [corpus_text, *TEXT_PARTS])
+    else:
+        connection.execute(corpus.delete().where(corpus.c.id == corpus_id))

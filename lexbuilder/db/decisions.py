@@ -1,4 +1,4 @@
-"""What people have decided about senses. Only review writes here."""
+"""What people have decided about senses. A run only updates where examples stand."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from lexbuilder.db.schema import (
     reviewed_sense,
     reviewed_translation,
 )
-from lexbuilder.records.results import Example, ReviewStatus
+from lexbuilder.records.results import Example, Line, ReviewStatus
 from lexbuilder.records.review import Choice, Values
 
 _TABLES = [reviewed_sense, reviewed_translation, reviewed_example]
@@ -77,6 +77,22 @@ def write(connection: Connection, senses: Mapping[int, Decided | None]) -> None:
     bulk.insert(connection, reviewed_example, examples)
     if len(kept) >= _ROWS_WORTH_ANALYSING:
         bulk.analyse(connection, _TABLES)
+
+
+def set_places(connection: Connection, moves: Sequence[tuple[int, Line, Line]]) -> None:
+    """For each sense's example as it was: where that line now stands."""
+    known, place = ("left_context", "form", "right_context"), ("corpus", "file", "document")
+    table = reviewed_example.c
+    statement = reviewed_example.update().where(
+        table.sense_id == sa.bindparam("number"),
+        *(table[name] == sa.bindparam(f"old_{name}") for name in known),
+    )
+    rows = [
+        {"number": number, **{f"old_{name}": getattr(old, name) for name in known}}
+        | {name: getattr(new, name) for name in (*place, "line", "address")}
+        for number, old, new in moves
+    ]
+    connection.execute(statement, rows)
 
 
 def counts(connection: Connection, language: str) -> Counter[str]:

@@ -8,14 +8,10 @@ from lexbuilder.db.entries import Current
 from lexbuilder.records.analysis import Evidence
 
 
-def read(
-    connection: Connection, currents: Sequence[Current], occurrences: bool = True
-) -> dict[Current, dict[int, Evidence]]:
+def read(connection: Connection, currents: Sequence[Current]) -> dict[Current, dict[int, Evidence]]:
     """By entry and sense."""
-    found = proposals.read(connection, [one.analysis_id for one in currents], occurrences)
-    transfers = translations.read(
-        connection, [one.entry_id for one in currents], occurrences=occurrences
-    )
+    found = proposals.read(connection, [one.analysis_id for one in currents])
+    transfers = translations.read(connection, [one.entry_id for one in currents])
     return {
         current: {
             sense.number: Evidence(

@@ -94,6 +94,15 @@ def set_by_people(connection: Connection, entry_ids: Sequence[int]) -> defaultdi
     return found
 
 
+def typed_labels(connection: Connection, entry_id: int) -> set[str]:
+    """Those that people have written for the entry's senses, and not taken over from a run."""
+    query = sa.select(change_item.c.values_after).where(change_item.c.entry_id == entry_id)
+    query = query.join(change, change.c.id == change_item.c.change_id)
+    query = query.where(change.c.action.not_in(["import", "merge", "split", "undo"]))
+    values = (orjson.loads(after) or {} for after in connection.scalars(query))
+    return {one["label"] for one in values if "label" in one}
+
+
 def senses(connection: Connection) -> set[int]:
     return set(connection.scalars(sa.select(change_item.c.sense_id)))
 

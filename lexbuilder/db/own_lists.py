@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from lexbuilder.db import blobs, bulk
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.schema import text_array
-from lexbuilder.records.reading import OwnLists
+from lexbuilder.records.raw_text import OwnLists
 
 # The ids of texts begin at 1, so no sweep takes these arrays.
 _NO_TEXT = 0

@@ -32,7 +32,7 @@ def insert(connection: Connection, senses: Mapping[int, Sequence[Proposal]]) -> 
                     *(*key, rank, str(one.kind), share, one.weight, one.confidence),
                     *(one.occurrences, one.first_run, one.shifted_run),
                     *(one.label, one.part_of_speech, join(word for word, _ in one.descriptors)),
-                    *(join(one.collocations), join(one.nearest_words)),
+                    *(join(one.collocations), join(one.nearest_words), one.absent or None),
                 )
             )
             rows[descriptor] += [(*key, n, *scored) for n, scored in enumerate(one.descriptors, 1)]
@@ -97,6 +97,7 @@ def read(
             number=row.sense_id,
             first_run=row.first_run,
             shifted_run=row.shifted_run,
+            absent=row.absent or b"",
         )
         found[row.analysis_id].append(one)
     query = sa.select(cluster).order_by(cluster.c.number)

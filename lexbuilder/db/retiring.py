@@ -8,7 +8,7 @@ from lexbuilder.db.schema import analysis, entry, run, space, transfer
 from lexbuilder.records.analysis import Evidence
 
 
-def retire(connection: Connection, language: str, target: str | None) -> None:
+def retire(connection: Connection, language: str, target: str | None = None) -> None:
     """Call it once a corpus in these languages has been withdrawn. Reviewed senses stay."""
     has_text = language in corpora.languages(connection)
     own_runs = sa.select(run.c.id).where(run.c.language == language)

@@ -85,6 +85,8 @@ corpus_text = Table(
     _value("segments", BigInteger),
     _value("running_words", BigInteger),
     _value("distinct_words", Integer),
+    # Those in segments that an earlier text has, which `running_words` leaves out.
+    Column("copied_words", BigInteger, nullable=False, server_default="0"),
 )
 
 source_file = Table(
@@ -227,6 +229,7 @@ proposal = Table(
     _value("descriptors", Text),
     _value("collocations", Text),
     _value("nearest_words", Text),
+    Column("absent", LargeBinary),
     Index("proposal_by_sense", "sense_id"),
     Index("proposal_by_public_id", text("('s' || sense_id)")),
 )
@@ -309,6 +312,9 @@ rendering_example = Table(
     _value("target_right_context", Text),
     _value("target_file", Text),
     _value("target_document", Text),
+    # Null where they are the source's.
+    Column("target_corpus", Text),
+    Column("target_line", BigInteger),
 )
 
 # No run writes or deletes anything from here on.

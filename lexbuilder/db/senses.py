@@ -34,6 +34,7 @@ class StoredSense(NamedTuple):
     first_run: int
     shifted_run: int
     clusters: list[bytes]
+    absent: bytes
 
     @property
     def sense_id(self) -> str:
@@ -55,12 +56,25 @@ def stored(connection: Connection, currents: Sequence[Current]) -> list[StoredEn
     query = sa.select(
         *(p.analysis_id, p.sense_id, p.kind, sa.func.coalesce(reviewed_sense.c.label, p.label)),
         *(p.share, p.weight, STATUS, reviewed_sense.c.version, p.first_run, p.shifted_run),
+        p.absent,
     )
-    for key, number, kind, label, share, weight, status, version, first, shifted in in_batches(
-        connection, query.select_from(SENSES).order_by(p.rank), p.analysis_id, ids
-    ):
+    for (
+        key,
+        number,
+        kind,
+        label,
+        share,
+        weight,
+        status,
+        version,
+        first,
+        shifted,
+        absent,
+    ) in in_batches(connection, query.select_from(SENSES).order_by(p.rank), p.analysis_id, ids):
         facts = share, weight, ReviewStatus(status), bool(version), first, shifted
-        found[key].append(StoredSense(number, Kind(kind), label, *facts, blobs[number]))
+        found[key].append(
+            StoredSense(number, Kind(kind), label, *facts, blobs[number], absent or b"")
+        )
     return [StoredEntry(current, found[current.analysis_id]) for current in currents]
 
 
@@ -74,7 +88,7 @@ def read(
     decided = decisions.read(connection, entry_ids, examples)
     transfers = translations.read(connection, entry_ids, examples=aligned, occurrences=False)
     rows = defaultdict(list)
-    query = sa.select(proposal).order_by(proposal.c.rank)
+    query = sa.select(*list(proposal.c)[:-1]).order_by(proposal.c.rank)
     for row in in_batches(connection, query, proposal.c.analysis_id, ids):
         rows[row[0]].append(row)
 

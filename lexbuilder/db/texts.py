@@ -2,44 +2,74 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 
 from lexbuilder.db import blobs, bulk, corpora, schema
 from lexbuilder.db.connection import Connection, Database
-from lexbuilder.records.arrays import Ints
-from lexbuilder.records.reading import UNANNOTATED, Counting, ReadText, TokenTypes
-from lexbuilder.records.text import OFFSET_BITS, Document, Text
-from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.raw_text import UNANNOTATED, CountedText, RawText, TokenTypes
+from lexbuilder.records.text import AddressIndex, Document, Text, file_numbers
+from lexbuilder.records.vocabulary import Shape, Vocabulary
 from lexbuilder.workers import Workers
 
 _BLOCK_TOKENS = 1 << 18
 
 
-def write(database: Database, read: ReadText, is_translation: bool, workers: Workers) -> int:
+class Segments(NamedTuple):
+    """What is stored of each segment of a text, but for its tokens. `block` is where those are."""
+
+    sizes: Ints
+    lines: Ints
+    document: Ints
+    addresses: Ints
+    counted: Flags
+    block: Ints
+
+
+def write(database: Database, read: CountedText, is_translation: bool, workers: Workers) -> int:
     """Store an unpublished text and return its id."""
-    language, text, annotations, counting, digests = read
-    file_numbers = {file: number for number, file in enumerate(digests)}
-    with database.writing() as connection:
-        text_id = write_terms(connection, language, text, counting, is_translation)
-        files = ((text_id, file_numbers[file], file, digests[file]) for file in digests)
-        bulk.insert(connection, schema.source_file, files)
-        documents = (
-            (text_id, number, file_numbers[document.file], document.title)
-            for number, document in enumerate(text.documents)
-        )
-        bulk.insert(connection, schema.document, documents)
-        arrays = {
-            "spellings": blobs.pack_strings(text.vocabulary.spellings),
-            "shape": blobs.pack(text.vocabulary.shape, "u1"),
+    raw, text, vocabulary = read.raw, read.text, read.text.vocabulary
+    arrays = {
+        "spellings": blobs.pack_strings(vocabulary.spellings),
+        "shape": blobs.pack(vocabulary.shape, "u1"),
+        "term": blobs.pack(vocabulary.term, "<i4"),
+        "terms": blobs.pack_strings(vocabulary.terms),
+        "frequency": blobs.pack(vocabulary.frequency, "<i8"),
+        "addresses": blobs.raw(text.addresses, "<i8"),
+        "counted": blobs.pack(read.counted, "?"),
+    }
+    if any(annotation != UNANNOTATED for annotation in raw.types.annotations):
+        arrays |= {
+            "tag": blobs.pack(vocabulary.tag, "u1"),
+            "tags": blobs.pack_strings(vocabulary.tags),
+            "annotations": blobs.pack_strings([x for both in raw.types.annotations for x in both]),
         }
-        if any(annotation != UNANNOTATED for annotation in annotations):
-            arrays |= {
-                "tag": blobs.pack(text.vocabulary.tag, "u1"),
-                "tags": blobs.pack_strings(text.vocabulary.tags),
-                "annotations": blobs.pack_strings([part for both in annotations for part in both]),
-            }
+    copied = (raw.types.counts - raw.counts_in(read.counted))[vocabulary.shape <= Shape.NUMBER]
+    with database.writing() as connection:
+        text_id = bulk.reserve_ids(connection, schema.corpus_text)[0]
+        connection.execute(
+            schema.corpus_text.insert().values(
+                id=text_id,
+                language=raw.language,
+                is_translation=is_translation,
+                function_words=" ".join(sorted(read.function_words)),
+                documents=len(text.documents),
+                segments=len(text.lines),
+                running_words=vocabulary.running_words,
+                distinct_words=vocabulary.word_count,
+                copied_words=int(copied.sum()),
+            )
+        )
+        files = ((text_id, number, *file) for number, file in enumerate(raw.digests.items()))
+        bulk.insert(connection, schema.source_file, files)
+        titles = zip(file_numbers(text.documents).tolist(), text.documents, strict=True)
+        documents = ((text_id, n, file, one.title) for n, (file, one) in enumerate(titles))
+        bulk.insert(connection, schema.document, documents)
+        forms = ((text_id, *pair) for pair in sorted(read.inflections.items()))
+        bulk.insert(connection, schema.inflection, forms)
         bulk.insert(connection, schema.text_array, blobs.named_rows(text_id, arrays))
 
     def block_row(bounds: tuple[int, int]) -> bulk.Row:
@@ -56,96 +86,99 @@ def write(database: Database, read: ReadText, is_translation: bool, workers: Wor
     return text_id
 
 
-def write_terms(
-    connection: Connection, language: str, text: Text, counting: Counting, is_translation: bool
-) -> int:
-    """Begin an unpublished text with what depends on function words and lemmas. Return its id."""
-    vocabulary = text.vocabulary
-    text_id = bulk.reserve_ids(connection, schema.corpus_text)[0]
-    connection.execute(
-        schema.corpus_text.insert().values(
-            id=text_id,
-            language=language,
-            is_translation=is_translation,
-            function_words=" ".join(sorted(counting.function_words)),
-            documents=len(text.documents),
-            segments=len(text.lines),
-            running_words=vocabulary.running_words,
-            distinct_words=vocabulary.word_count,
-        )
+def load(
+    connection: Connection, text_ids: Sequence[int], workers: Workers, copies: bool = False
+) -> Text:
+    """Several texts as one. The segments that are `copies` of earlier ones are not counted."""
+    every = [read_segments(connection, text_id) for text_id in text_ids]
+    size = sum(int(own.sizes[own.counted | copies].sum()) for own in every)
+    parts = (
+        part
+        for text_id, own in zip(text_ids, every, strict=True)
+        for part in _blocks(connection, text_id, own, own.counted | copies, workers)
     )
-    forms = ((text_id, *pair) for pair in sorted(counting.inflections.items()))
-    bulk.insert(connection, schema.inflection, forms)
-    arrays = {
-        "term": blobs.pack(vocabulary.term, "<i4"),
-        "terms": blobs.pack_strings(vocabulary.terms),
-        "frequency": blobs.pack(vocabulary.frequency, "<i8"),
-    }
-    bulk.insert(connection, schema.text_array, blobs.named_rows(text_id, arrays))
-    return text_id
-
-
-def load(connection: Connection, text_ids: Sequence[int], workers: Workers) -> Text:
-    """Several texts as one."""
-    frequencies = (
-        blobs.read_named(connection, schema.text_array, key, "frequency") for key in text_ids
-    )
-    size = sum(int(blobs.unpack(blob, "<i8").sum()) for [blob] in frequencies)
-    parts = (part for text_id in text_ids for part in blocks(connection, text_id, workers))
     return Text.join(parts, size, workers.memory.array)
 
 
-def load_opening(connection: Connection, text_id: int, workers: Workers, segments: int) -> Text:
-    """The first `segments` of a text."""
-    parts, loaded = [], 0
-    for part in blocks(connection, text_id, workers):
-        parts.append(part)
-        if (loaded := loaded + len(part.lines)) >= segments:
-            break
-    text = Text.join(parts, sum(len(part.tokens) for part in parts))
-    starts = text.starts[: segments + 1]
-    per_segment = (column[:segments] for column in (text.lines, text.document, text.addresses))
-    lines, document, addresses = per_segment
-    return Text(
-        text.vocabulary,
-        text.tokens[: starts[-1]],
-        starts,
-        lines,
-        document,
-        addresses,
-        text.documents,
-    )
+def load_raw(connection: Connection, stored: corpora.StoredText, workers: Workers) -> RawText:
+    """The whole text, with its tokens as its files gave them."""
+    text = load(connection, [stored.id], workers, copies=True)
+    spellings = text.vocabulary.spellings
+    annotations = [UNANNOTATED] * len(spellings)
+    if is_tagged(connection, stored.id):
+        [blob] = blobs.read_named(connection, schema.text_array, stored.id, "annotations")
+        parts = blobs.unpack_strings(blob)
+        annotations = list(zip(parts[::2], parts[1::2], strict=True))
+    counts = np.zeros(len(spellings), np.int64)
+    np.add.at(counts, text.tokens, 1)
+    places = text.starts, text.lines, text.document, text.documents
+    types, digests = TokenTypes(spellings, annotations, counts), read_files(connection, stored.id)
+    return RawText(stored.language, types, text.tokens, *places, digests)
 
 
 def blocks(
     connection: Connection, text_id: int, workers: Workers, holding: Ints | None = None
 ) -> Iterator[Text]:
-    """One text a block at a time: all blocks, or those `holding` any of these addresses."""
+    """A text's counted segments a block at a time: all, or those `holding` these addresses."""
+    own = read_segments(connection, text_id)
+    wanted = own.counted
+    if holding is not None:
+        found = AddressIndex(own.addresses, own.sizes).segment_at(holding)
+        wanted = wanted & np.isin(own.block, own.block[found[found >= 0]])
+    return _blocks(connection, text_id, own, wanted, workers)
+
+
+def _blocks(
+    connection: Connection, text_id: int, own: Segments, wanted: Flags, workers: Workers
+) -> Iterator[Text]:
+    if not wanted.any():
+        return iter([])
     table = schema.text_block
     vocabulary = read_vocabulary(connection, text_id)
     documents = _read_documents(connection, text_id)
-    of_text = table.c.text_id == text_id
-    firsts: Sequence[int] = sorted(
-        connection.scalars(sa.select(table.c.first_token).where(of_text))
-    )
-    if holding is not None:
-        offsets = holding[holding >> OFFSET_BITS == text_id] - (text_id << OFFSET_BITS)
-        firsts = np.unique(np.take(firsts, np.searchsorted(firsts, offsets, "right") - 1)).tolist()
 
-    def fetch(first: int) -> tuple[int, bytes, bytes]:
-        query = sa.select(table.c.tokens, table.c.segments)
-        row = connection.execute(query.where(of_text, table.c.first_token == first)).one()
-        return first, row.tokens, row.segments
+    def fetch(first: int) -> tuple[int, bytes]:
+        place = table.c.text_id == text_id, table.c.first_token == first
+        return first, connection.scalars(sa.select(table.c.tokens).where(*place)).one()
 
-    def decode(row: tuple[int, bytes, bytes]) -> Text:
-        first, tokens, segments = row
-        lengths, lines, document = blobs.unpack(segments, "<i8").reshape(3, -1)
-        starts = np.concatenate([[0], np.cumsum(lengths)])
-        addresses = starts[:-1] + first + (text_id << OFFSET_BITS)
-        decoded = blobs.unpack(tokens, "<i4")
-        return Text(vocabulary, decoded, starts, lines, document, addresses, documents)
+    def decode(row: tuple[int, bytes]) -> Text:
+        rows = slice(*np.searchsorted(own.block, [row[0], row[0] + 1]))
+        starts = np.append(0, np.cumsum(own.sizes[rows]))
+        places = starts, own.lines[rows], own.document[rows], own.addresses[rows]
+        return Text(vocabulary, blobs.unpack(row[1], "<i4"), *places, documents).only(wanted[rows])
 
-    return workers.map(decode, map(fetch, firsts))
+    return workers.map(decode, map(fetch, np.unique(own.block[wanted]).tolist()))
+
+
+def read_segments(connection: Connection, text_id: int) -> Segments:
+    table = schema.text_block
+    query = sa.select(table.c.first_token, table.c.segments).where(table.c.text_id == text_id)
+    rows = connection.execute(query.order_by(table.c.first_token)).all()
+    parts = [blobs.unpack(row.segments, "<i8").reshape(3, -1) for row in rows]
+    sizes, lines, document = np.concatenate(parts, axis=1)
+    block = np.repeat([row.first_token for row in rows], [part.shape[1] for part in parts])
+    [counted] = blobs.read_named(connection, schema.text_array, text_id, "counted")
+    addresses = read_addresses(connection, text_id)
+    return Segments(sizes, lines, document, addresses, blobs.unpack(counted, "?"), block)
+
+
+def read_addresses(connection: Connection, text_id: int) -> Ints:
+    [blob] = blobs.read_named(connection, schema.text_array, text_id, "addresses")
+    return np.frombuffer(blob, "<i8")
+
+
+def read_files(connection: Connection, text_id: int) -> dict[str, str]:
+    """The names of the text's files in order, each with its digest."""
+    file = schema.source_file.c
+    query = sa.select(file.name, file.digest).where(file.text_id == text_id).order_by(file.number)
+    return dict(map(tuple, connection.execute(query)))
+
+
+def read_file_numbers(connection: Connection, text_id: int) -> Ints:
+    """For each document."""
+    document = schema.document.c
+    query = sa.select(document.file_number).where(document.text_id == text_id)
+    return np.array(connection.scalars(query.order_by(document.number)).all())
 
 
 def read_vocabulary(connection: Connection, text_id: int) -> Vocabulary:
@@ -174,19 +207,6 @@ def is_tagged(connection: Connection, text_id: int) -> bool:
     array = schema.text_array.c
     query = sa.select(array.part).where(array.text_id == text_id, array.name == "annotations")
     return connection.scalar(query.limit(1)) is not None
-
-
-def read_types(connection: Connection, text_id: int, text: Text) -> TokenTypes:
-    """The tokens of a loaded text as its files gave them."""
-    spellings = text.vocabulary.spellings
-    annotations = [UNANNOTATED] * len(spellings)
-    if is_tagged(connection, text_id):
-        [blob] = blobs.read_named(connection, schema.text_array, text_id, "annotations")
-        parts = blobs.unpack_strings(blob)
-        annotations = list(zip(parts[::2], parts[1::2], strict=True))
-    counts = np.zeros(len(spellings), np.int64)
-    np.add.at(counts, text.tokens, 1)
-    return TokenTypes(spellings, annotations, counts)
 
 
 def _read_documents(connection: Connection, text_id: int) -> list[Document]:

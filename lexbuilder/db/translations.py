@@ -77,6 +77,7 @@ def _insert(connection: Connection, transfers: Mapping[int, Transfer]) -> None:
                         *(key, sense, rank, number, *vars(pair.source).values()),
                         *(pair.target.left_context, pair.target.form, pair.target.right_context),
                         *(pair.target.file, pair.target.document),
+                        *(pair.target.corpus, pair.target.line),
                     )
                     for number, pair in enumerate(one.examples, 1)
                 ]
@@ -164,12 +165,14 @@ def read(
         one = Rendering(text, grammar, count, probability, addresses, [], since)
         by_key[key].renderings.setdefault(sense, []).append(one)
     query = sa.select(rendering_example).order_by(*rendering_example.primary_key)
-    for key, sense, rank, _, *columns, file, document in in_batches(
+    for key, sense, rank, _, *columns, file, document, corpus, line in in_batches(
         connection, query, rendering_example.c.transfer_id, list(by_key) if examples else []
     ):
         source = Line(*columns[:-3])
         left, form, right = columns[-3:]
-        other = Line(left, form, right, source.corpus, file, document, source.line)
+        other = Line(
+            left, form, right, corpus or source.corpus, file, document, line or source.line
+        )
         by_key[key].renderings[sense][rank - 1].examples.append(AlignedLine(source, other))
     return found
 

@@ -2,21 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from statistics import fmean
 from typing import NamedTuple
 
-from lexbuilder.db import bitexts, entries, senses
+from lexbuilder.db import bitexts, corpora, entries, senses
 from lexbuilder.errors import InputError
 from lexbuilder.formats import files, parallel
 from lexbuilder.formats.gold import Answered
+from lexbuilder.ingest.direction import find_direction
+from lexbuilder.ingest.parallel_text import PairReader
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.tagging import Tagger
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.scores import TranslationEvaluation, TranslationScore
-from lexbuilder.stages.direction import find_direction
-from lexbuilder.stages.reading_pairs import PairReader
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
 from lexbuilder.text.tokens import Tokeniser
@@ -69,10 +69,18 @@ def against_text(
     inputs = parallel.group_files(files.find_files(paths), language.code, target.code, encoding)
     direction = find_direction(inputs, language.code, target.code)
     with workspace.database.reading() as connection:
-        known = bitexts.pair_hashes(connection, language.code, target.code)
+        ids = [key for _, key in corpora.parallel_ids(connection, language.code, target.code)]
+        known = set(bitexts.pair_hashes(connection, ids).tolist())
         terms = headwords.stored_terms(connection, target)
-    reader = PairReader(direction, encoding, known)
-    pairs = (pair for given in inputs for pair in reader.new_pairs(given))
+    reader, is_new = PairReader(direction, encoding), Counter[bool]()
+
+    def new_pairs() -> Iterator[parallel.Pair]:
+        for key, pair in chain.from_iterable(map(reader.distinct_pairs, inputs)):
+            is_new[key not in known] += 1
+            if key not in known:
+                yield pair
+
+    pairs = new_pairs()
     tagger, options = Tagger(workspace, language, target), _options(workspace, language, target)
     spell = _Lemmas(terms)
     marks = []
@@ -90,14 +98,14 @@ def against_text(
                 for choice in (word.translation, commonest)
             )
             marks.append(_Mark(word.word, bool(others), ours, baseline))
+    repeated = reader.dropped["repeated"] + is_new[False]
     if not marks:
-        counts = reader.counts
         raise InputError(
             "Nothing could be scored: no new pair holds a word that has a translation "
-            f"({counts.added:,} new, {counts.repeated:,} repeated or in the database already). "
+            f"({is_new[True]:,} new, {repeated:,} repeated or in the database already). "
             "Give parallel text like the corpus, which was not ingested."
         )
-    return _summary(marks, by_word=False, already_seen=reader.counts.repeated)
+    return _summary(marks, by_word=False, already_seen=repeated)
 
 
 class _Lemmas:

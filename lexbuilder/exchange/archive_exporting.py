@@ -78,7 +78,7 @@ def _entries(
         decided = decisions.read(connection, some)
         shares = proposals.stored_shares(connection, [current.analysis_id for current in currents])
         scales = translations.scales(connection, some)
-        for current, shown in evidence.read(connection, currents, occurrences=False).items():
+        for current, shown in evidence.read(connection, currents).items():
             senses = []
             for number, shows in sorted(shown.items()):
                 if number in counted and (include_proposed or number in decided):

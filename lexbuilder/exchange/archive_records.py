@@ -1,6 +1,7 @@
 """Between the database's records and the JSON export's.
 
-Addresses and runs mean nothing in another database, and are left behind.
+Runs mean nothing in another database, and are left behind. A sense's occurrences come back as
+absent ones, which the next build looks for in the text.
 """
 
 from dataclasses import replace
@@ -12,7 +13,7 @@ from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.formats.lexicons import archive
 from lexbuilder.records.analysis import Evidence, Proposal, Rendering
 from lexbuilder.records.results import AlignedLine, Example, Line
-from lexbuilder.records.review import Choice, Fields, SenseChange, Values
+from lexbuilder.records.review import Choice, SenseChange, Values
 
 _TEXTS = (
     "label",
@@ -27,6 +28,8 @@ _TEXTS = (
 
 
 def pack_sense(version: int, values: Values, share: float, shows: Evidence) -> archive.Sense:
+    if not version:
+        shows = replace(shows, proposal=replace(shows.proposal, clusters=[]))
     if values.examples:
         shows = replace(shows, proposal=replace(shows.proposal, examples=[]))
     return archive.Sense(
@@ -39,7 +42,7 @@ def pack_sense(version: int, values: Values, share: float, shows: Evidence) -> a
         translations=[
             archive.Choice(*key, **choice._asdict()) for key, choice in values.translations.items()
         ],
-        examples=[archive.Line(*_place(one), one.pinned) for one in values.examples],
+        examples=[archive.Line(*_place(one), one.pinned, one.address) for one in values.examples],
         corpus=pack_evidence(shows),
     )
 
@@ -55,7 +58,7 @@ def unpack_values(sense: archive.Sense) -> Values:
             )
             for one in sense.translations
         },
-        examples=[Example(*_place(line), 0, line.pinned) for line in sense.examples],
+        examples=[Example(*_place(line), line.address, line.pinned) for line in sense.examples],
     )
 
 
@@ -73,6 +76,7 @@ def pack_evidence(shows: Evidence) -> archive.Shown:
         *(own.descriptors, own.collocations, own.nearest_words),
         [archive.Line(*_place(line)) for line in own.examples],
         {target: list(map(rendering, found)) for target, found in shows.renderings.items()},
+        own.without_occurrences().absent,
     )
 
 
@@ -87,6 +91,7 @@ def unpack_evidence(sense_id: str, own: archive.Shown) -> Evidence:
         [Line(*_place(line)) for line in own.examples],
         part_of_speech=own.part_of_speech,
         number=sense_number(sense_id),
+        absent=own.lines,
     )
     return Evidence(
         proposal, {to: list(map(rendering, found)) for to, found in own.translations.items()}
@@ -99,21 +104,14 @@ def pack_item(item: Item) -> archive.Item:
         pack_evidence(msgspec.json.decode(item.evidence, type=Evidence)) if item.evidence else None
     )
     names = one.sense_id, one.language, one.word, one.version_before, one.version_after
-    return archive.Item(*names, _portable(one.before), _portable(one.after), shows)
+    return archive.Item(*names, one.before, one.after, shows)
 
 
 def unpack_item(entry_id: int, item: archive.Item) -> Item:
     shows = item.corpus_before
     encoded = msgspec.json.encode(unpack_evidence(item.sense_id, shows)) if shows else None
-    values = _portable(item.before), _portable(item.after), item.version_before, item.version_after
+    values = item.before, item.after, item.version_before, item.version_after
     return Item(entry_id, SenseChange(item.sense_id, item.language, item.word, *values), encoded)
-
-
-def _portable(fields: Fields | None) -> Fields | None:
-    return fields and {
-        name: value | {"address": 0} if isinstance(value, dict) and "address" in value else value
-        for name, value in fields.items()
-    }
 
 
 def _place(line: Line | archive.Line) -> tuple[str, str, str, str, str, str, int]:

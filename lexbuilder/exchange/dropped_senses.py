@@ -160,7 +160,7 @@ def _join(connection: Connection, current: Current, senses: list[Proposal]) -> N
         lines = []
         for line in sense.examples:
             for number, other in own.items():
-                if (rest := examples._without(other.proposal, line)) == other.proposal:
+                if (rest := examples.without(other.proposal, line)) == other.proposal:
                     continue
                 if number in reviewed or not rest.occurrences:
                     line = replace(line, address=0)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from lexbuilder.records.grammar import GENDERS, PARTS_OF_SPEECH, part_of_speech
-from lexbuilder.records.reading import AUXILIARY, PARTICLE
+from lexbuilder.records.raw_text import AUXILIARY, PARTICLE
 
 _LEAST_KNOWN = 0.9
 _NOUNS = ("noun", "proper-noun")

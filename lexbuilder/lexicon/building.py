@@ -12,6 +12,7 @@ from lexbuilder.lexicon.base import Base, FilePath, as_list
 from lexbuilder.records.results import Built, Corpus, Induced, Ingested, Space, Translated
 from lexbuilder.records.settings import (
     DEFAULT_SPACE,
+    GRANULARITY,
     Features,
     Format,
     InduceSettings,
@@ -49,7 +50,7 @@ class Building(Base):
 
         `granularity`, `encoder` and `seed` stay as they were in the last build unless given.
         """
-        from lexbuilder.stages.counting import settle
+        from lexbuilder.ingest.storage import settle
         from lexbuilder.stages.refresh import checked_changes, refresh
 
         changes = checked_changes(granularity=granularity, encoder=encoder, seed=seed)
@@ -58,7 +59,7 @@ class Building(Base):
             with building(self._database):
                 settle(workspace)
                 return Built(None, *refresh(workspace, lang, changes))
-        from lexbuilder.stages.ingest import ingesting
+        from lexbuilder.ingest.stage import ingesting
 
         layout = Layout.of(format, columns, text_key)
         own = _paths(alignments, function_words, lemmas)
@@ -96,7 +97,9 @@ class Building(Base):
         function_words: FilePath | None = None,
         lemmas: FilePath | None = None,
     ) -> Ingested:
-        """Add files, folders or "-" (standard input) as one corpus. Text read before is skipped.
+        """Add files, folders or "-" (standard input) as one corpus.
+
+        Text that is there already still counts once, and a new edition replaces the old.
 
         With `to`, they are TMX, two-column tables, or line-aligned files two by two. Their words
         are aligned, unless `alignments` names a file of Pharaoh links.
@@ -105,7 +108,7 @@ class Building(Base):
         from each file unless given. The files `function_words` and `lemmas` stay with `lang`,
         and apply to all of its text.
         """
-        from lexbuilder.stages.ingest import ingesting
+        from lexbuilder.ingest.stage import ingesting
 
         layout = Layout.of(format, columns, text_key)
         own = _paths(alignments, function_words, lemmas)
@@ -160,7 +163,8 @@ class Building(Base):
         with building(self._database):
             language = workspace.language(lang)
             last = induce.last_settings(workspace, language)
-            granularity = last.granularity if granularity is None else granularity
+            if granularity is None:
+                granularity = last.granularity if method == Method.AUTO else GRANULARITY
             seed = last.seed if seed is None else seed
             settings = InduceSettings.of(
                 method, senses, space, granularity, encoder, features, svd, seed
@@ -194,13 +198,10 @@ class Building(Base):
 
     def remove_corpus(self, name: str) -> Corpus:
         """Remove a corpus with its text and counts. `build` then brings the senses up to date."""
-        from lexbuilder.stages.counting import settle
-        from lexbuilder.stages.remove import remove_corpus
+        from lexbuilder.ingest.storage import remove_corpus
 
         with building(self._database):
-            removed = remove_corpus(self._database, name)
-            settle(self._workspace())
-            return removed
+            return remove_corpus(self._workspace(), name)
 
     def copy_to(self, db: FilePath) -> None:
         """Copy everything, with its ids, into a new file or an empty PostgreSQL database."""

@@ -280,7 +280,7 @@ class Reviewing(Base):
                     targets[sense.language] = self._target(sense, to)
                 target = targets.get(sense.language)
                 if translation is not None:
-                    editing.choose(
+                    editing.decide_translation(
                         sense, editing.find_translation(sense, target, translation), status
                     )
                 else:

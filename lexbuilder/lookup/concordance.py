@@ -15,7 +15,7 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Line
-from lexbuilder.records.text import OFFSET_BITS, Text
+from lexbuilder.records.text import Text
 from lexbuilder.text.language import Language
 from lexbuilder.text.matching import Pattern
 
@@ -56,12 +56,11 @@ def lines_in(
     workspace: Workspace, connection: Connection, entry: Current, blobs: list[bytes]
 ) -> Iterator[Line]:
     """The lines at these stored addresses."""
-    addresses = np.sort(np.frombuffer(b"".join(blobs), "<i8"))
+    addresses = np.frombuffer(b"".join(blobs), "<i8")
     for text_id in corpora.text_ids(connection, entry.language):
-        if text_id in addresses >> OFFSET_BITS:
-            for block in texts.blocks(connection, text_id, workspace.workers, holding=addresses):
-                positions = block.position_of(addresses)
-                yield from block.lines_at(positions[positions >= 0], len(entry.headword.terms))
+        for block in texts.blocks(connection, text_id, workspace.workers, holding=addresses):
+            positions = np.sort(block.position_of(addresses))
+            yield from block.lines_at(positions[positions >= 0], len(entry.headword.terms))
 
 
 def at(

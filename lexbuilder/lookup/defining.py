@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.db import corpora, decisions, proposals
+from lexbuilder.db import decisions, proposals
 from lexbuilder.db.senses import StoredEntry, StoredSense
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
@@ -14,16 +14,16 @@ from lexbuilder.methods.contexts import Contexts, Encode, Occurrences, gather
 from lexbuilder.methods.continuity import Earlier
 from lexbuilder.methods.division import KnownSenses
 from lexbuilder.methods.stream import Stream
-from lexbuilder.records.analysis import ADDRESS_BYTES
+from lexbuilder.records.analysis import ADDRESS_BYTES, absent_blob, addresses_of
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Instance, Line
-from lexbuilder.records.text import OFFSET_BITS
 from lexbuilder.text.language import Language
 from lexbuilder.text.matching import Pattern
 
 # A sense that the text has lost must still be open to new contexts.
 _LEAST_SHARE = 0.05
+_ADDRESSES_A_TRY = 8
 
 
 class Defined(NamedTuple):
@@ -45,8 +45,7 @@ class DefiningContexts:
         vocabulary = self.stream.text.vocabulary
         outside: list[tuple[int, int, Line]] = []
         with self._workspace.database.reading() as connection:
-            texts = set(corpora.text_ids(connection, self._language.code))
-            lost = [e.current for e in entries if not all(_is_in(s, texts) for s in e.senses)]
+            lost = [e.current for e in entries if not all(self._is_in(s) for s in e.senses)]
             lines = proposals.examples(connection, [current.analysis_id for current in lost])
             reviewed = [e.current for e in entries if any(s.is_reviewed for s in e.senses)]
             decided = decisions.read(connection, [current.entry_id for current in reviewed])
@@ -59,8 +58,8 @@ class DefiningContexts:
                     self._outside.pop(sense.number, None)
                     outside += [
                         (sense.number, word, line)
-                        for line in own or ([] if _is_in(sense, texts) else lines[sense.number])
-                        if word >= 0 and line.form and line.address >> OFFSET_BITS not in texts
+                        for line in own or ([] if self._is_in(sense) else lines[sense.number])
+                        if word >= 0 and line.form and not self._has(np.array([line.address]))
                     ]
             if not outside:
                 return
@@ -75,6 +74,17 @@ class DefiningContexts:
             rows.setdefault(number, []).append(row)
         self._outside |= {number: (stream, anchors[own]) for number, own in rows.items()}
 
+    def _has(self, addresses: Ints) -> bool:
+        return bool((self.stream.text.position_of(addresses) >= 0).any())
+
+    def _is_in(self, sense: StoredSense) -> bool:
+        return self._has(addresses_in([*sense.clusters, sense.absent])[::_ADDRESSES_A_TRY])
+
+    def absent(self, sense: StoredSense) -> bytes:
+        """Its occurrences that the text lacks, the latest to have gone first."""
+        every = addresses_in([*sense.clusters, sense.absent])
+        return absent_blob([every[self.stream.text.position_of(every) < 0].tobytes()])
+
     def locate(self, headword: Headword, addresses: Ints) -> tuple[Occurrences, Flags]:
         """Those of the addresses that are still in the text, and which they are."""
         stream = self.stream
@@ -86,8 +96,12 @@ class DefiningContexts:
 
     def find(self, entry: StoredEntry, encode: Encode | None) -> Defined | None:
         """None if no sense has any context left."""
-        blobs = [blob for sense in entry.senses for blob in sense.clusters]
-        owners = [number for number, sense in enumerate(entry.senses) for _ in sense.clusters]
+        held = [(n, blob) for n, sense in enumerate(entry.senses) for blob in sense.clusters]
+        for number, sense in enumerate(entry.senses):
+            if further := [*addresses_of(sense.absent), *self._own.get(sense.number, [])]:
+                others = np.setdiff1d(further, addresses_in([blob for _, blob in held]))
+                held.append((number, others.astype("<i8").tobytes()))
+        blobs, owners = [blob for _, blob in held], [number for number, _ in held]
         occurrences, present = self.locate(entry.current.headword, addresses_in(blobs))
         sizes = [len(blob) // ADDRESS_BYTES for blob in blobs]
         cluster = np.repeat(np.arange(len(blobs)), sizes)[present]
@@ -123,9 +137,3 @@ class DefiningContexts:
 
 def addresses_in(blobs: Sequence[bytes]) -> Ints:
     return np.frombuffer(b"".join(blobs), "<i8")
-
-
-def _is_in(sense: StoredSense, texts: set[int]) -> bool:
-    """Judged by the first and last address of each cluster, which lists them in order."""
-    ends = (blob[at:][:ADDRESS_BYTES] for blob in sense.clusters for at in (0, -ADDRESS_BYTES))
-    return any(int.from_bytes(end, "little") >> OFFSET_BITS in texts for end in ends)

@@ -51,7 +51,7 @@ def stored_terms(connection: Connection, language: Language) -> "Terms":
     from lexbuilder.text.terms import Terms
 
     attested: dict[str, str] = {}
-    for text_id in reversed(corpora.all_texts(connection, language.code)):
+    for text_id in reversed(corpora.all_text_ids(connection, language.code)):
         if texts.is_tagged(connection, text_id):
             attested |= words.lemmas_in(connection, text_id)
     function_words = corpora.function_words(connection, language.code)

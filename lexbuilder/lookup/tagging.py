@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import entries, senses
+from lexbuilder.db import entries, history, runs, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import Current
 from lexbuilder.errors import InputError, NotFoundError
@@ -39,14 +39,23 @@ class Tagger:
     ) -> None:
         self._workspace, self._language, self._target = workspace, language, target
         self._experiment, self._approved_only = experiment, approved_only
-        with workspace.database.reading() as connection:
-            headwords.check_experiment(connection, language, experiment)
-            if not entries.exist(connection, language.code, experiment):
+        self._state: object = None
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Forget what was loaded, if a decision or a run has come since."""
+        with self._workspace.database.reading() as connection:
+            if (state := (history.last_id(connection), runs.finished(connection))) == self._state:
+                return
+            headwords.check_experiment(connection, self._language, self._experiment)
+            if not entries.exist(connection, self._language.code, self._experiment):
                 raise NotFoundError("There are no senses to choose from. Run `lexbuilder build`.")
-            self._terms = headwords.stored_terms(connection, language)
-        self._methods = Methods(workspace, language)
+            self._terms = headwords.stored_terms(connection, self._language)
+        self._methods = Methods(self._workspace, self._language)
         self._vocabulary = self._methods.stream.text.vocabulary
         self._deciders: dict[int, Decider] = {}
+        self._state = state
+        vars(self).pop("_matcher", None)
 
     def tag_instances(self, instances: Iterable[Instance]) -> Iterator[Tagged]:
         remaining = iter(instances)
@@ -57,6 +66,7 @@ class Tagger:
         """At each place the longest entry that fits, in the order of the text."""
         if not any(line.strip() for line in lines):
             return []
+        self._catch_up()
         stream = new_text.read_lines(lines, self._terms, self._vocabulary)
         text = stream.text
         matcher, currents = self._matcher
@@ -114,6 +124,7 @@ class Tagger:
         return LongestMatcher(found, self._vocabulary, self._language), currents
 
     def _tag_instances(self, instances: list[Instance]) -> list[Tagged]:
+        self._catch_up()
         with self._workspace.database.reading() as connection:
             words = dict.fromkeys(instance.word for instance in instances)
             entry_of = {word: self.entry_for(connection, word) for word in words}
@@ -138,10 +149,10 @@ class Tagger:
     def _decide(
         self, stream: Stream, work: list[tuple[Current, Occurrences]]
     ) -> list[list[Decision | None]]:
-        if len(self._deciders) > _DECIDERS_KEPT:
-            self._deciders.clear()
-        missing = [current for current, _ in work if current.analysis_id not in self._deciders]
         with self._workspace.database.reading() as connection:
+            if len(self._deciders) > _DECIDERS_KEPT:
+                self._deciders.clear()
+            missing = [current for current, _ in work if current.analysis_id not in self._deciders]
             found = senses.stored(connection, missing)
             offers = senses.offers(connection, found, self._target.code) if self._target else {}
         if not all(entry.senses for entry in found):

@@ -26,7 +26,7 @@ class Workspace:
     database: Database
     workers: Workers
     progress: Progress
-    _stream: tuple[object, Stream] | None = None
+    _stream: tuple[list[int], Stream] | None = None
     _vectors: dict[int, Vectors] = field(default_factory=dict)
     _renderers: dict[str, Renderer] = field(default_factory=dict)
     _methods: tuple[list[int], Methods] | None = None
@@ -65,12 +65,11 @@ class Workspace:
 
         with self.database.reading() as connection:
             text_ids = corpora.text_ids(connection, language.code)
-            counted = corpora.as_counted(connection, text_ids)
-            if self._stream is None or self._stream[0] != counted:
+            if self._stream is None or self._stream[0] != text_ids:
                 self._forget()
                 with self.progress.step("Loading the text"):
                     text = texts.load(connection, text_ids, self.workers)
-                    self._stream = counted, Stream.of(text, self.workers.memory.array)
+                    self._stream = text_ids, Stream.of(text, self.workers.memory.array)
         return self._stream[1]
 
     def target(self, language: Language, code: str | None) -> Language | None:
@@ -136,8 +135,7 @@ class Workspace:
     def keep_stream(self, text_ids: list[int], stream: Stream) -> None:
         """Spare the next stage from loading what this one has just stored."""
         self._forget()
-        with self.database.reading() as connection:
-            self._stream = corpora.as_counted(connection, text_ids), stream
+        self._stream = text_ids, stream
 
     def methods(self, language: Language) -> Methods:
         """What places contexts in stored senses. It is kept until the text or a space changes."""

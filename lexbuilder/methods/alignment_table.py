@@ -90,11 +90,11 @@ def look_up(table: Table, source: Ints, target: Ints, slots: Ints) -> None:
     for i in range(len(source)):
         first, last = rows[source[i]], rows[source[i] + 1]
         for j in range(len(target)):
-            slots[i, j] = _find(keys, first, last, target[j])
+            slots[i, j] = find_slot(keys, first, last, target[j])
 
 
 @kernel
-def _find(keys: Ints, first: int, last: int, word: int) -> int:
+def find_slot(keys: Ints, first: int, last: int, word: int) -> int:
     # Knuth's multiplicative hash, scaled to the row, then linear probing.
     slot = first + ((((word * 2654435761) & 0xFFFFFFFF) * (last - first)) >> 32)
     while (keys[np.uint64(slot)] != word) & (keys[np.uint64(slot)] != EMPTY):
@@ -106,7 +106,7 @@ def _find(keys: Ints, first: int, last: int, word: int) -> int:
 def _insert(table: Table, source: Ints, target: Ints, chances: Floats) -> None:
     rows, keys, stored = table
     for pair in range(len(source)):
-        slot = _find(keys, rows[source[pair]], rows[source[pair] + 1], target[pair])
+        slot = find_slot(keys, rows[source[pair]], rows[source[pair] + 1], target[pair])
         keys[slot] = target[pair]
         stored[slot, 0], stored[slot, 1] = chances[pair, 0], chances[pair, 1]
 

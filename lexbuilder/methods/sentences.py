@@ -8,8 +8,8 @@ import numpy as np
 from lexbuilder.methods.similarity import unit
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.text import Text
+from lexbuilder.records.vocabulary import SENTENCE_ENDS
 
-_SENTENCE_ENDS = {".", "!", "?", "。", "؟", "।"}
 # A sentence reaches this many tokens from the word at most.
 _FARTHEST = 40
 _CACHED_SENTENCES = 200_000
@@ -35,7 +35,7 @@ class SentenceVectors:
         for first, position, last in zip(firsts, positions, lasts, strict=True):
             tokens = [spellings[token] for token in text.tokens[first:last].tolist()]
             at = position - first
-            stops = [i for i, token in enumerate(tokens) if token.strip() in _SENTENCE_ENDS]
+            stops = [i for i, token in enumerate(tokens) if token.strip() in SENTENCE_ENDS]
             start = max((i + 1 for i in stops if i < at), default=0)
             end = min((i + 1 for i in stops if i > at + hidden), default=len(tokens))
             sentence = "".join(tokens[start:at] + tokens[at + hidden : end])

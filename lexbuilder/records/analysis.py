@@ -1,6 +1,7 @@
 """What the corpus shows of a headword: the machine's side of an entry."""
 
 import math
+import struct
 from collections import Counter
 from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,9 +11,23 @@ from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import AlignedLine, DescriptorPair, Kind, Line
 
 ADDRESS_BYTES = 8
+_MOST_ABSENT = 2000
 _KIND_ORDER = {Kind.WORD: 0, Kind.PHRASE: 1, Kind.NAME: 2}
 _LEAST_GAIN = 0.02
 _WEIGHT_OF_GRAMMAR = 0.1
+
+
+def addresses_of(blob: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(blob) // ADDRESS_BYTES}q", blob)
+
+
+def address_blob(addresses: Collection[int]) -> bytes:
+    return struct.pack(f"<{len(addresses)}q", *addresses)
+
+
+def absent_blob(blobs: Iterable[bytes]) -> bytes:
+    """The first of these addresses, as many as a sense remembers."""
+    return b"".join(blobs)[: _MOST_ABSENT * ADDRESS_BYTES]
 
 
 @dataclass(frozen=True)
@@ -26,7 +41,11 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Proposal:
-    """One sense. `weight` is its share of all the headword's uses; `number` is 0 until stored."""
+    """One sense. `weight` is its share of all the headword's uses; `number` is 0 until stored.
+
+    A reviewed sense remembers its occurrences that are `absent` from the text, and has them back
+    when their paragraphs return.
+    """
 
     kind: Kind
     label: str
@@ -42,10 +61,12 @@ class Proposal:
     number: int = 0
     first_run: int = 0
     shifted_run: int = 0
+    absent: bytes = b""
 
     def without_occurrences(self) -> "Proposal":
         """What is left of a sense that the text no longer shows."""
-        return replace(self, weight=0, occurrences=0, clusters=[])
+        absent = absent_blob([*(one.occurrences for one in self.clusters), self.absent])
+        return replace(self, weight=0, occurrences=0, clusters=[], absent=absent)
 
 
 class Analysis(NamedTuple):

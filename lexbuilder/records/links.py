@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from lexbuilder.records.arrays import Ints
+import numpy as np
+
+from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.text import Text
 
 
@@ -19,6 +21,17 @@ class Links(NamedTuple):
     bounds: Ints  # int64, one more than there are pairs.
     source: Ints  # uint16 positions within the sentence.
     target: Ints
+
+    def of_pairs(self, wanted: Flags) -> "Links":
+        """The other pairs stay, with no links."""
+        sizes = np.diff(self.bounds)
+        kept = np.repeat(wanted, sizes)
+        return Links(np.append(0, np.cumsum(sizes * wanted)), self.source[kept], self.target[kept])
+
+    def only(self, wanted: Flags) -> "Links":
+        """The other pairs go."""
+        kept = self.of_pairs(wanted)
+        return kept._replace(bounds=kept.bounds[np.append(True, wanted)])
 
 
 class Bitext(NamedTuple):

@@ -1,6 +1,6 @@
 """What the Python API returns. The CLI's `--json` prints the same fields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -199,21 +199,53 @@ class Corpus:
 
 @dataclass(frozen=True)
 class PairCounts:
-    """How many pairs were added, and how many were left out for each cause."""
+    """How many pairs were added, and how many were left out for each cause.
+
+    The source of a `misaligned` pair is kept, as text with no translation.
+    """
 
     added: int
     empty: int
     untranslated: int
     repeated: int
+    misaligned: int = 0
+    foreign: int = 0
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """So many `segments`, from this line on. `language` is the one that foreign text is in."""
+
+    file: str
+    line: int
+    segments: int
+    language: str | None = None
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """Files of an earlier edition, which were the `whole` of their corpus or a part of it."""
+
+    corpus: str
+    files: list[str]
+    whole: bool
 
 
 @dataclass(frozen=True)
 class Ingested:
-    """`corpus` is None when every file was skipped; `skipped` gives each one's reason."""
+    """`corpus` is None when every file was skipped; `skipped` gives each one's reason.
+
+    `copies` counts its segments that were there already, and still count once.
+    """
 
     corpus: Corpus | None
     skipped: dict[str, str]
     pairs: PairCounts | None
+    copies: int = 0
+    replaced: list[Replaced] = field(default_factory=list)
+    foreign: list[Stretch] = field(default_factory=list)
+    misaligned: list[Stretch] = field(default_factory=list)
+    one_sided: list[Stretch] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

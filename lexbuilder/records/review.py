@@ -74,8 +74,8 @@ def translation_name(target: str, text: str) -> str:
 
 
 def line_key(line: Line) -> str:
-    """The same for a line in any database."""
-    parts = line.file, str(line.line), line.left_context, line.form, line.right_context
+    """The same for a line in any database, and in any edition of its file."""
+    parts = line.left_context, line.form, line.right_context
     return f"{zlib.crc32(chr(0).join(parts).encode()):08x}"
 
 

@@ -1,19 +1,17 @@
 """Tokenised text in memory, and the way back from a token to its line in a file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from lexbuilder.records.arrays import Allocate, Ints
+from lexbuilder.records.arrays import Allocate, Flags, Ints
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Line
 from lexbuilder.records.vocabulary import Vocabulary
 
-# An address names a token for good: its text's id above these bits, its offset within them.
-OFFSET_BITS = 40
 CONTEXT_TOKENS = 18
 
 
@@ -23,12 +21,33 @@ class Document(NamedTuple):
     title: str
 
 
+def file_numbers(documents: list[Document]) -> Ints:
+    """For each document, the number of its file among theirs."""
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(one.file, len(numbers)) for one in documents], np.int64)
+
+
+class AddressIndex:
+    """Finds the segment that holds an address, among segments of these addresses and sizes."""
+
+    def __init__(self, addresses: Ints, sizes: Ints) -> None:
+        self._order = np.argsort(addresses)
+        self._firsts, self._sizes = addresses[self._order], sizes[self._order]
+
+    def segment_at(self, addresses: Ints) -> Ints:
+        """-1 where none does."""
+        places = np.searchsorted(self._firsts, addresses, side="right") - 1
+        inside = (places >= 0) & (addresses - self._firsts[places] < self._sizes[places])
+        return np.where(inside, self._order[places], -1)
+
+
 @dataclass(frozen=True)
 class Text:
     """Tokens cut into segments (paragraphs), which no context window crosses.
 
     Segment i is `tokens[starts[i]:starts[i + 1]]`. It begins on line `lines[i]` of
-    `documents[document[i]]`, and its first token has the address `addresses[i]`.
+    `documents[document[i]]`, and its first token has the address `addresses[i]`, which follows from
+    its wording.
     """
 
     vocabulary: Vocabulary
@@ -83,12 +102,30 @@ class Text:
         segments = self.segment_of(positions)
         return self.addresses[segments] + (positions - self.starts[segments])
 
+    @cached_property
+    def by_address(self) -> AddressIndex:
+        return AddressIndex(self.addresses, np.diff(self.starts))
+
     def position_of(self, addresses: Ints) -> Ints:
         """The position of each address, or -1 where it lies outside this text."""
-        segments = np.maximum(np.searchsorted(self.addresses, addresses, side="right") - 1, 0)
-        positions = self.starts[segments] + (addresses - self.addresses[segments])
-        inside = (positions >= self.starts[segments]) & (positions < self.starts[segments + 1])
-        return np.where(inside, positions, -1)
+        segments = self.by_address.segment_at(addresses)
+        return np.where(
+            segments >= 0, self.starts[segments] + (addresses - self.addresses[segments]), -1
+        )
+
+    def only(self, segments: Flags) -> Self:
+        """The vocabulary stays as it is."""
+        if segments.all():
+            return self
+        sizes = np.diff(self.starts)
+        return replace(
+            self,
+            tokens=self.tokens[np.repeat(segments, sizes)],
+            starts=np.append(0, np.cumsum(sizes[segments])),
+            lines=self.lines[segments],
+            document=self.document[segments],
+            addresses=self.addresses[segments],
+        )
 
     def spell(self, start: int, end: int) -> str:
         return "".join(map(self.vocabulary.spellings.__getitem__, self.tokens[start:end].tolist()))

@@ -13,6 +13,7 @@ from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.grammar import PARTS_OF_SPEECH, part_in
 
 PARTS = ["", *PARTS_OF_SPEECH]
+SENTENCE_ENDS = frozenset(".!?。！？؟।")
 
 
 class Shape(IntEnum):
@@ -64,7 +65,8 @@ class Vocabulary:
         merged = np.fromiter(map(number.__getitem__, terms), np.int32, len(terms))
         totals = np.bincount(merged, frequency, len(distinct)).astype(np.int64)
         words = np.zeros(len(distinct), bool)
-        words[merged] = is_word
+        words[merged[np.asarray(is_word, bool)]] = True
+        words &= totals > 0  # A word of a copied paragraph is counted with the original.
         order = np.lexsort((-totals, ~words))
         rank = np.argsort(order).astype(np.int32)
         return cls(

@@ -82,13 +82,37 @@ def decide(
 
 def choose(sense: Working, key: tuple[str, str], status: ReviewStatus) -> None:
     """Give one translation a status. One that people had not chosen goes after those they had."""
-    choices = sense.now.translations
-    if key in choices:
-        choices[key] = choices[key]._replace(status=status)
+    choices, offered = sense.now.translations, sense.offered
+    order = sorted((one for one in choices if one[0] == key[0]), key=lambda one: choices[one].rank)
+    if key not in choices:
+        last = choices[order[-1]].rank if order else 0
+        choices[key] = Choice(status, last + 1, offered[key].grammar if key in offered else "")
         return
-    last = max((one.rank for (target, _), one in choices.items() if target == key[0]), default=0)
-    offered = sense.offered.get(key)
-    choices[key] = Choice(status, last + 1, offered.grammar if offered else "")
+    old, count = choices[key], offered[key].count if key in offered else 0
+    choices[key] = old._replace(status=status)
+    if count and old.status == ReviewStatus.REJECTED != status:
+        # It had left the list, and comes back where the corpus puts it.
+        listed = [k for k in order if choices[k].status != ReviewStatus.REJECTED and k != key]
+        rarer = (n for n, k in enumerate(listed) if k in offered and 0 < offered[k].count < count)
+        listed.insert(next(rarer, len(listed)), key)
+        for rank, one in enumerate(dict.fromkeys([*listed, *order]), 1):
+            choices[one] = choices[one]._replace(rank=rank)
+
+
+def decide_translation(sense: Working, key: tuple[str, str], status: ReviewStatus) -> None:
+    """A reopened translation of which people have said nothing else is the corpus's again.
+
+    It would otherwise stand before likelier ones that nobody has decided on.
+    """
+    choose(sense, key, status)
+    choices, offered = sense.now.translations, sense.offered.get(key)
+    own = choices[key]
+    if status == ReviewStatus.PROPOSED and offered and offered.count and not own.note:
+        after = (c for k, c in choices.items() if k[0] == key[0] and c.rank > own.rank)
+        if own.grammar in ("", offered.grammar) and all(
+            one.status == ReviewStatus.REJECTED for one in after
+        ):
+            del choices[key]
 
 
 def find_translation(sense: Working, target: str | None, written: str) -> tuple[str, str]:
@@ -145,7 +169,8 @@ def set_translations(
     )
     for rank, (text, tags) in enumerate(listed.values(), 1):
         old = choices.get((target, text)) or Choice(ReviewStatus.PROPOSED, 0)
-        status = old.status if text in undecided else ReviewStatus.APPROVED
+        waits = text in undecided and old.status == ReviewStatus.PROPOSED
+        status = ReviewStatus.PROPOSED if waits else ReviewStatus.APPROVED
         if shown is None:  # Typed from memory, it may lack grammar that it is not meant to lose.
             tags = tags or dict(now).get(text, "")
         choices[target, text] = Choice(status, rank, tags, old.note)

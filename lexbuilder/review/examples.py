@@ -7,9 +7,10 @@ from lexbuilder.db import entries, senses
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.records.analysis import ADDRESS_BYTES, Cluster, Proposal
+from lexbuilder.records.analysis import Cluster, Evidence, Proposal, address_blob, addresses_of
 from lexbuilder.records.results import Example, Line
 from lexbuilder.records.review import line_key
+from lexbuilder.review import renderings
 from lexbuilder.review.draft import Draft, Working
 
 # A line, its number among the sense's examples, its address, or its place as FILE:LINE.
@@ -38,7 +39,7 @@ def find(workspace: Workspace, sense_id: str, names: Sequence[LineName]) -> list
                 from lexbuilder.lookup import concordance
 
                 lines = concordance.at(workspace, connection, currents[0], name)
-                own = [line for line in lines if any(_holds(b, line.address) for b in blobs)]
+                own = [line for line in lines if line.address in addresses_of(b"".join(blobs))]
                 lines = own or lines[:1]
             if not lines:
                 written = ":".join(map(str, name)) if isinstance(name, tuple) else name
@@ -63,39 +64,37 @@ def pin(draft: Draft, sense: Working, line: Line, pinned: bool) -> None:
 def bring(draft: Draft, sense: Working, line: Line) -> None:
     """Make the line an example of this sense, and an occurrence of no other."""
     key, example, weight = line_key(line), Example(**vars(line)), 0.0
+    translations = []
     for other in draft.senses_of(sense.entry_id):
         if other is not sense:
             example = next((one for one in other.now.examples if line_key(one) == key), example)
             other.now.examples = [one for one in other.now.examples if line_key(one) != key]
             shows = draft.evidence(other)
-            if (rest := _without(shows.proposal, line)) != shows.proposal:
+            staying, going = renderings.parted(shows.renderings, {line.address})
+            if (rest := without(shows.proposal, line)) != shows.proposal or any(going.values()):
                 weight += shows.proposal.weight - rest.weight
-                draft.reshape(other, replace(shows, proposal=rest))
+                translations.append(going)
+                draft.reshape(other, Evidence(rest, staying))
     if all(line_key(one) != key for one in sense.now.examples):
         sense.now.examples.append(example)
     shows = draft.evidence(sense)
     own = shows.proposal
-    if line.address and not any(_holds(one.occurrences, line.address) for one in own.clusters):
-        moved = Cluster(_MOVED, [], _blob(line.address))
+    if line.address and not any(line.address in addresses_of(c.occurrences) for c in own.clusters):
+        moved = Cluster(_MOVED, [], address_blob([line.address]))
         grown = replace(
             own,
             weight=own.weight + weight,
             occurrences=own.occurrences + 1,
             clusters=[*own.clusters, moved],
         )
-        draft.reshape(sense, replace(shows, proposal=grown))
+        draft.reshape(sense, Evidence(grown, renderings.joined([shows.renderings, *translations])))
 
 
-def _without(proposal: Proposal, line: Line) -> Proposal:
-    clusters = [
-        replace(
-            one,
-            occurrences=b"".join(
-                a for a in _addresses(one.occurrences) if a != _blob(line.address)
-            ),
-        )
-        for one in proposal.clusters
-    ]
+def without(proposal: Proposal, line: Line) -> Proposal:
+    def others(blob: bytes) -> bytes:
+        return address_blob([one for one in addresses_of(blob) if one != line.address])
+
+    clusters = [replace(one, occurrences=others(one.occurrences)) for one in proposal.clusters]
     left = proposal.occurrences - (clusters != proposal.clusters)
     return replace(
         proposal,
@@ -105,6 +104,7 @@ def _without(proposal: Proposal, line: Line) -> Proposal:
         occurrences=left,
         clusters=[cluster for cluster in clusters if cluster.occurrences],
         examples=[one for one in proposal.examples if line_key(one) != line_key(line)],
+        absent=others(proposal.absent),
     )
 
 
@@ -115,15 +115,3 @@ def _parsed(name: LineName) -> Line | int | tuple[str, int]:
     if not (number.isascii() and number.isdigit() and len(number) < 19):
         raise InputError(f"{name!r} names no example. Give its number, or its place as FILE:LINE.")
     return (file, int(number)) if file else int(number)
-
-
-def _blob(address: int) -> bytes:
-    return address.to_bytes(ADDRESS_BYTES, "little")
-
-
-def _addresses(blob: bytes) -> list[bytes]:
-    return [blob[at : at + ADDRESS_BYTES] for at in range(0, len(blob), ADDRESS_BYTES)]
-
-
-def _holds(blob: bytes, address: int) -> bool:
-    return _blob(address) in _addresses(blob)

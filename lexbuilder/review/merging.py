@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import TypeVar
 
+from lexbuilder.db import history
 from lexbuilder.errors import InputError
-from lexbuilder.records.analysis import Evidence, Proposal, Rendering
+from lexbuilder.records.analysis import Evidence, Proposal, absent_blob
 from lexbuilder.records.results import Kind, ReviewStatus
 from lexbuilder.records.review import line_key
-from lexbuilder.review import editing
+from lexbuilder.review import editing, renderings
 from lexbuilder.review.draft import Draft, Working
 
 Item = TypeVar("Item")
@@ -23,10 +24,9 @@ def merge(draft: Draft, senses: Sequence[Working]) -> None:
     kept, *others = senses
     check_one_entry(senses)
     shows = [draft.evidence(sense) for sense in senses]
-    _merge_values(senses)
-    targets = dict.fromkeys(target for one in shows for target in one.renderings)
-    renderings = {to: _renderings([one.renderings.get(to, []) for one in shows]) for to in targets}
-    draft.reshape(kept, Evidence(_proposal([one.proposal for one in shows]), renderings))
+    _merge_values(senses, history.typed_labels(draft.connection, kept.entry_id))
+    joined = renderings.joined([one.renderings for one in shows])
+    draft.reshape(kept, Evidence(_proposal([one.proposal for one in shows]), joined))
     for other in others:
         draft.remove(other)
 
@@ -40,19 +40,21 @@ def check_one_entry(senses: Sequence[Working]) -> None:
             )
 
 
-def _merge_values(senses: Sequence[Working]) -> None:
+def _merge_values(senses: Sequence[Working], typed_labels: set[str]) -> None:
     kept, every = senses[0].now, [sense.now for sense in senses]
     statuses = {values.status for values in every}
     best_first = ReviewStatus.APPROVED, ReviewStatus.PROPOSED, ReviewStatus.REJECTED
     status = next(status for status in best_first if status in statuses)
-    # The translations of a rejected sense fell with it, and are left for the corpus to propose.
-    for values in every:
-        if values.status == ReviewStatus.REJECTED != status:
-            values.translations = {}
+    # A rejected sense's label and translations fell with it. The corpus may propose them again.
+    standing = [s for s in senses if s.now.status != ReviewStatus.REJECTED] or senses
+    for sense in senses:
+        if all(sense is not other for other in standing):
+            sense.now.translations = {}
     kept.status = status
-    # A label that people have seen to beats the machine's. An import's own only repeats its terms.
-    seen_to = (s.now.label for s in senses if s.version and not s.now.source)
-    kept.label = next(seen_to, kept.label)
+    # A typed label beats one that people have only seen. An import's own repeats its terms.
+    kept.label = max(
+        standing, key=lambda s: (s.now.label in typed_labels, bool(s.version and not s.now.source))
+    ).now.label
     for name in ("headword", "part_of_speech", "subject", "concept_id", "source"):
         setattr(kept, name, next(filter(None, (getattr(values, name) for values in every)), ""))
     for name in ("definition", "note"):
@@ -93,6 +95,7 @@ def _proposal(parts: Sequence[Proposal]) -> Proposal:
         weight=sum(part.weight for part in shown),
         confidence=round(sum(p.confidence * p.occurrences for p in shown) / max(occurrences, 1), 3),
         occurrences=occurrences,
+        absent=absent_blob(part.absent for part in parts),
         descriptors=list(scores.most_common(longest)),
         collocations=_best_of([part.collocations for part in shown]),
         nearest_words=_best_of([part.nearest_words for part in shown]),
@@ -104,17 +107,6 @@ def _proposal(parts: Sequence[Proposal]) -> Proposal:
             for cluster in part.clusters
         ],
     )
-
-
-def _renderings(parts: Sequence[list[Rendering]]) -> list[Rendering]:
-    linked = sum(round(own[0].count / own[0].probability) for own in parts if own)
-    joined: dict[str, Rendering] = {}
-    for one in chain(*parts):
-        if earlier := joined.get(one.translation):
-            occurrences = earlier.occurrences + one.occurrences
-            one = replace(earlier, count=earlier.count + one.count, occurrences=occurrences)
-        joined[one.translation] = replace(one, probability=round(one.count / linked, 4))
-    return sorted(joined.values(), key=lambda one: (-one.count, one.translation))
 
 
 def _in_turn(lists: Iterable[Sequence[Item]]) -> list[Item]:

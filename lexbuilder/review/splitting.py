@@ -19,6 +19,7 @@ from lexbuilder.methods.division import Division, FoundSense
 from lexbuilder.records.analysis import ADDRESS_BYTES, Evidence, Proposal
 from lexbuilder.records.results import Example, Kind, Line, ReviewStatus
 from lexbuilder.records.review import Values, line_key
+from lexbuilder.review import renderings
 from lexbuilder.review.draft import Draft, Working
 from lexbuilder.stages import translate
 from lexbuilder.stages.analysing import make_describer
@@ -74,7 +75,15 @@ def split(draft: Draft, sense: Working, parts: Parts | None) -> None:
     """The part that stays keeps the id and the decisions. The other is proposed."""
     if parts is None or draft.evidence(sense).proposal != parts.before:
         raise ConflictError(f"{sense.sense_id} changed while it was being split. Try again.", [])
-    staying, leaving = parts.staying, parts.leaving
+    gone = set(addresses_in([one.occurrences for one in parts.leaving.proposal.clusters]).tolist())
+    placed = [one.occurrences for own in parts.leaving.renderings.values() for one in own]
+    stays, leaves = renderings.parted(
+        draft.evidence(sense).renderings,
+        gone | set(addresses_in(placed).tolist()),
+        [parts.staying.renderings, parts.leaving.renderings],
+    )
+    staying = Evidence(replace(parts.staying.proposal, absent=parts.before.absent), stays)
+    leaving = Evidence(parts.leaving.proposal, leaves)
     [number] = analyses.sense_numbers(draft.connection, 1)
     values = Values(ReviewStatus.PROPOSED, leaving.proposal.label, shape=draft.change_id)
     draft.create(number, sense.entry_id, sense.language, sense.word, values, leaving)
@@ -83,7 +92,6 @@ def split(draft: Draft, sense: Working, parts: Parts | None) -> None:
     if not sense.version:
         old.label = staying.proposal.label
     values.headword, values.part_of_speech = old.headword, old.part_of_speech
-    gone = set(addresses_in([one.occurrences for one in leaving.proposal.clusters]).tolist())
     chosen = [Example(**vars(line)) for line in parts.chosen]
     keys = set(map(line_key, chosen))
     goes = [one for one in old.examples if one.address in gone or line_key(one) in keys]

@@ -7,8 +7,8 @@ from lexbuilder.db.history import Item, Wanted
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import ConflictError, InputError, NotFoundError
 from lexbuilder.records.analysis import Evidence
-from lexbuilder.records.results import ReviewStatus
-from lexbuilder.records.review import EXAMPLE_ORDER, Conflict, Fields, Values
+from lexbuilder.records.results import Example, ReviewStatus
+from lexbuilder.records.review import EXAMPLE_ORDER, Conflict, Fields, SenseChange, Values, line_key
 from lexbuilder.review.draft import Draft, Working
 from lexbuilder.review.wording import attribution, describe
 
@@ -24,7 +24,8 @@ def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
         raise InputError(f"Change {key} was undone by change {by}. To have it back, undo that.")
     items = history.items(connection, key)
     draft.load([item.entry_id for item in items])
-    draft.expect_reshaping([i.entry_id for i in items if i.evidence or i.changed.before is None])
+    reshaping = [i.entry_id for i in items if i.evidence or i.changed.before is None]
+    draft.expect_reshaping(reshaping)
     senses = draft.find([sense_number(item.changed.sense_id) for item in items])
     is_split = any(item.evidence for item in items)
     for item in items:
@@ -37,7 +38,8 @@ def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
         else:
             _revert(draft, sense, item)
     draft.undoes = key
-    reshaped = entries.by_ids(connection, list({item.entry_id for item in items if item.evidence}))
+    # A build since then has worked from what is now taken back, and may have made entries for it.
+    reshaped = entries.by_ids(connection, list(dict.fromkeys(reshaping)))
     analyses.outdate(connection, reshaped, unless_made_before=found[0].made_at)
     passed.bring_back(connection, reviewer, [item.entry_id for item in items])
     history.mark_undone(connection, key, draft.change_id)
@@ -84,9 +86,23 @@ def _take_back(draft: Draft, sense: Working, is_split: bool) -> None:
 
 
 def _revert(draft: Draft, sense: Working, item: Item) -> None:
-    before: Fields = sense.now.fields() | (item.changed.before or {})
+    before: Fields = sense.now.fields() | _as_now_named(item.changed)
     if item.evidence:
         draft.reshape(sense, msgspec.json.decode(item.evidence, type=Evidence))
     sense.values = Values.of_fields(before)
     if sense.version == item.changed.version_after:
         sense.restored_version = item.changed.version_before
+
+
+def _as_now_named(changed: SenseChange) -> Fields:
+    """The values before. The first release's history has other keys for its examples."""
+    before, after = changed.before or {}, changed.after or {}
+    keys = {
+        name.removeprefix("example "): line_key(Example(**(before[name] or after[name])))
+        for name in before
+        if name.startswith("example ")
+    }
+    renamed = {name: value for name, value in before.items() if not name.startswith("example ")}
+    if EXAMPLE_ORDER in before:
+        renamed[EXAMPLE_ORDER] = " ".join(keys.get(k, k) for k in before[EXAMPLE_ORDER].split())
+    return renamed | {f"example {new}": before[f"example {old}"] for old, new in keys.items()}

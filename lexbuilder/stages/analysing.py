@@ -101,6 +101,7 @@ class Analyst:
                 number=old.number,
                 first_run=old.first_run,
                 shifted_run=self._run_id if has_shifted else old.shifted_run,
+                absent=self._defining.absent(old) if old.is_reviewed else b"",
             )
         terms = self._vocabulary.terms
         best = [DescriptorPair(terms[a], terms[b], score) for a, b, score in pairs]

@@ -10,7 +10,7 @@ from lexbuilder.methods.blas import single_threaded
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
-from lexbuilder.stages import vectors
+from lexbuilder.stages import example_places, vectors
 from lexbuilder.stages.analysing import Analyst
 from lexbuilder.stages.selecting import frequent_headwords
 from lexbuilder.stages.storing_senses import Induction
@@ -62,20 +62,23 @@ def again(
     superseded, vocabulary = [run.id for run in earlier], workspace.stream(language).text.vocabulary
     requested: list[Headword] = []
     reviewed: list[Headword] = []
-    taken = set()
+    taken, frequent = set(), frequent_headwords(workspace, language)
     with workspace.database.reading() as connection:
         held = (
             set() if experiment else {c.word for c in entries.reviewed(connection, language.code)}
         )
-        for current in entries.every(connection, language.code, experiment):
+        every = entries.every(connection, language.code, experiment)
+        for current in every:
             if current.run_id not in superseded:
                 taken.add(current.word)
-            elif current.requested or current.word in held or not whole:
+            elif current.requested or current.word in held:
                 is_lost = Pattern(current.headword, vocabulary, language).word < 0
                 headword = headwords.resolved(connection, language, current, is_lost)
                 (requested if current.requested else reviewed).append(headword)
     taken |= {headword.word for headword in requested}
-    frequent = frequent_headwords(workspace, language) if whole else []
+    if not whole:
+        own = {current.word for current in every}
+        frequent = [headword for headword in frequent if headword.word in own]
     others = {one.word: one for one in [*frequent, *reviewed] if one.word not in taken}
     return _run(
         workspace, language, settings, experiment, requested, [*others.values()], superseded, whole
@@ -108,6 +111,8 @@ def _run(
             connection, "induce", language.code, asdict(settings), inputs, experiment
         )
     wanted = others + requested
+    if experiment is None:
+        example_places.update(workspace, language, [headword.word for headword in wanted])
     with single_threaded():
         analyst = Analyst(workspace, language, settings, encode, wanted, run_id)
         run = Induction(workspace, language, analyst, run_id, experiment, superseded)

@@ -4,14 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from lexbuilder.db import corpora
+from lexbuilder.db import corpora, texts
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods import multiwords, thresholds
 from lexbuilder.methods.stream import BOUNDARY, Stream
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
-from lexbuilder.records.text import OFFSET_BITS
 from lexbuilder.text.language import Language
 
 _SPELLINGS_COMPARED = 30
@@ -30,10 +29,11 @@ def frequent_headwords(workspace: Workspace, language: Language) -> list[Headwor
     phrases: dict[str, Headword] = {}
     with workspace.database.reading() as connection:
         sizes = corpora.parallel_sizes(connection, language.code)
+        addresses = {key: texts.read_addresses(connection, key) for key in sizes}
     # Small memories are judged together, so that a term spread over many of them counts.
     small = [key for key, size in sizes.items() if size < thresholds.SMALL_SIZE]
     for ids in filter(None, [small, list(sizes) if len(small) < len(sizes) else []]):
-        anchors = _anchors_in(stream, ids)
+        anchors = _anchors_in(stream, np.concatenate([addresses[key] for key in ids]))
         fewest = thresholds.entry_frequency(sum(sizes[key] for key in ids))
         chosen |= np.bincount(stream.words[anchors], minlength=len(chosen)) >= fewest
         cues = np.zeros(len(vocabulary.terms) + 1, bool)
@@ -46,8 +46,9 @@ def frequent_headwords(workspace: Workspace, language: Language) -> list[Headwor
     return [Headword(word, Basis.LEMMA, (word,)) for word in words] + list(by_word.values())
 
 
-def _anchors_in(stream: Stream, text_ids: list[int]) -> Ints:
-    inside = np.isin(stream.text.addresses >> OFFSET_BITS, text_ids)
+def _anchors_in(stream: Stream, segments: Ints) -> Ints:
+    """Those in the segments of these addresses."""
+    inside = np.isin(stream.text.addresses, segments)
     boundaries = np.flatnonzero(stream.words == BOUNDARY)
     wanted = np.repeat(inside, np.diff(boundaries)) & (stream.words[:-1] != BOUNDARY)
     return np.flatnonzero(wanted).astype(np.uint32)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from lexbuilder.records.reading import TokenTypes
+from lexbuilder.records.raw_text import TokenTypes
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import is_closed_class, is_word
 

@@ -11,7 +11,7 @@ from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.reading import (
+from lexbuilder.records.raw_text import (
     AUXILIARY,
     PARTICLE,
     UNANNOTATED,

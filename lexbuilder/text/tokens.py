@@ -10,7 +10,7 @@ import polars as pl
 
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Token
-from lexbuilder.records.reading import UNANNOTATED, TokenTypes
+from lexbuilder.records.raw_text import UNANNOTATED, TokenTypes
 from lexbuilder.text.language import Language
 
 _RUN = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u00ad\u200c\u200d\u2060]*"

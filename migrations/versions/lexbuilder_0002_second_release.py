@@ -2,12 +2,20 @@
 
 import sqlalchemy as sa
 from alembic import op
+from lexbuilder.migrations import addresses_0002
 
 revision = "lexbuilder_0002"
 down_revision = "lexbuilder_0001"
 
 
 def upgrade() -> None:
+    op.add_column(
+        "corpus_text", sa.Column("copied_words", sa.BigInteger, nullable=False, server_default="0")
+    )
+    op.add_column("rendering_example", sa.Column("target_corpus", sa.Text))
+    op.add_column("rendering_example", sa.Column("target_line", sa.BigInteger))
+    op.add_column("proposal", sa.Column("absent", sa.LargeBinary))
+    addresses_0002.convert(op.get_bind())
     op.create_table(
         "lexicon_file",
         sa.Column("path", sa.Text, primary_key=True),

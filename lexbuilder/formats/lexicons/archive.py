@@ -10,10 +10,11 @@ from msgspec import Meta, Struct
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name, read_chunks
+from lexbuilder.records.analysis import ADDRESS_BYTES
 from lexbuilder.records.results import Basis, Kind, ReviewStatus
 
 FORMAT = "lexbuilder"
-VERSION = 1
+VERSION = 2
 _NUL = re.compile(rb"(?<!\\)(\\\\)*\\u0000")
 
 Number = Annotated[int, Meta(ge=0, lt=2**31)]
@@ -32,6 +33,7 @@ class Line(Struct, omit_defaults=True):
     document: str
     line: Large
     pinned: bool = False
+    address: Large = 0
 
 
 class Choice(Struct):
@@ -52,7 +54,10 @@ class Rendering(Struct):
 
 
 class Shown(Struct):
-    """What the corpus showed of a sense. Its `examples` are left out if it has its own."""
+    """What the corpus showed of a sense. Its `examples` are left out if it has its own.
+
+    `lines` has the addresses of a reviewed sense's occurrences, as little-endian int64.
+    """
 
     kind: Kind
     label: str
@@ -65,6 +70,7 @@ class Shown(Struct):
     nearest_words: list[str]
     examples: list[Line]
     translations: dict[Code, list[Rendering]]
+    lines: bytes = b""
 
 
 class Sense(Struct):
@@ -143,7 +149,7 @@ class _ChoiceValue(Struct, forbid_unknown_fields=True):
 
 
 class _ExampleValue(Line, forbid_unknown_fields=True):
-    address: int = 0
+    pass
 
 
 _VALUE_TYPES: dict[str, Any] = {
@@ -202,6 +208,10 @@ def _check(held: Archive) -> None:
             sense.sense_id,
             *((sense.sense_id, t.target_language, t.translation) for t in sense.translations),
         ]
+    shown = [item.corpus_before for change in held.history for item in change.senses]
+    shown += [sense.corpus for entry in held.entries for sense in entry.senses]
+    if any(one and len(one.lines) % ADDRESS_BYTES for one in shown):
+        raise msgspec.ValidationError("a sense's lines are cut short")
     if len(set(names)) < len(names):
         raise msgspec.ValidationError("it has an entry, sense, translation or change twice")
     for change in held.history:

@@ -1,19 +1,23 @@
 """Tokenise the paragraphs of one language, and make one text of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lexbuilder.errors import InputError
+from lexbuilder.formats.language_names import english_name
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.memory import GrowingArray
-from lexbuilder.records.arrays import Ints
+from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.paragraph import Paragraph
 from lexbuilder.records.printable import printable
-from lexbuilder.records.reading import UNANNOTATED, Counting, ReadText, TokenTypes
-from lexbuilder.records.text import Document, Text
-from lexbuilder.stages.counting import LanguageCounts
+from lexbuilder.records.raw_text import UNANNOTATED, RawText, TokenTypes
+from lexbuilder.records.results import Stretch
+from lexbuilder.records.text import Document
+from lexbuilder.text.foreign import foreign_stretches
 from lexbuilder.text.language import Language
 from lexbuilder.text.tokens import Cut, Tokeniser, as_given, cut
 
@@ -24,6 +28,8 @@ MAX_DISTINCT_TOKENS = 50_000_000
 FEWEST_SPELLINGS_KEPT = 1_000_000
 _TOKENS_A_SPELLING = 10
 _JUNK = " \ufffd"
+# With more than this in other languages, the text was given the wrong one.
+_MOST_FOREIGN = 0.7
 
 
 @dataclass
@@ -35,24 +41,67 @@ class Batch:
     titles: dict[int, str]
 
 
-def tokenise(language: Language, file: str, paragraphs: Sequence[Paragraph]) -> tuple[Batch, Cut]:
-    """Either all of the paragraphs bring their tokens, or none does. This may run anywhere."""
-    texts, lines, documents, titles, given = zip(*paragraphs, strict=True)
-    tokens = as_given(given) if given[0] else cut(language, texts)
-    by_number = dict(zip(documents, titles, strict=True))
-    places = np.array(lines), np.array(documents), by_number
-    return Batch(file, tokens.lengths, *places), tokens
+class Tokenised(NamedTuple):
+    """The paragraphs that are kept; the stretches in other languages, and their tokens in each."""
+
+    batch: Batch
+    tokens: Cut
+    foreign: list[Stretch]
+    foreign_tokens: Counter[str]
+
+
+def tokenise(
+    sides: Sequence[tuple[Language, str, Sequence[Paragraph]]],
+) -> tuple[list[Tokenised], Flags]:
+    """Each side's language, file and paragraphs. Also gives which are kept. It may run anywhere.
+
+    A paragraph goes if any side has it in another language. Either all of a side's paragraphs
+    bring their tokens, or none does.
+    """
+    read, kept = [], np.ones(len(sides[0][2]), bool)
+    for language, file, paragraphs in sides:
+        texts, lines, documents, titles, given = zip(*paragraphs, strict=True)
+        tokens = as_given(given) if given[0] else cut(language, texts)
+        foreign, sizes = [], Counter[str]()
+        for first, last, code in foreign_stretches(language, texts, tokens):
+            kept[first:last] = False
+            foreign.append(Stretch(file, lines[first], last - first, code))
+            sizes[code] += int(tokens.lengths[first:last].sum())
+        by_number = dict(zip(documents, titles, strict=True))
+        batch = Batch(file, tokens.lengths, np.array(lines), np.array(documents), by_number)
+        read.append(Tokenised(batch, tokens, foreign, sizes))
+    return [_only(side, kept) for side in read], kept
+
+
+def _only(side: Tokenised, kept: Flags) -> Tokenised:
+    if kept.all():
+        return side
+    old, (spellings, tokens, lengths) = side.batch, side.tokens
+    document = old.document[kept]
+    titles = {number: old.titles[number] for number in np.unique(document).tolist()}
+    return side._replace(
+        batch=Batch(old.file, lengths[kept], old.lines[kept], document, titles),
+        tokens=Cut(spellings, tokens[np.repeat(kept, lengths)], lengths[kept]),
+    )
 
 
 class TextBuilder:
-    def __init__(self, counts: LanguageCounts, workspace: Workspace) -> None:
-        self.language, self._counts = counts.language, counts
-        self._progress = workspace.progress
-        self._tokeniser = Tokeniser(counts.language)
+    def __init__(self, language: Language, workspace: Workspace) -> None:
+        self.language, self._progress = language, workspace.progress
+        self._tokeniser = Tokeniser(language)
         self._tokens = GrowingArray(workspace.workers.memory, np.int32)
         self.batches: list[Batch] = []
+        self.foreign: list[Stretch] = []
+        self._foreign_tokens: Counter[str] = Counter()
+        self._size = 0
 
-    def add(self, batch: Batch, tokens: Cut) -> None:
+    def add(self, read: Tokenised) -> None:
+        batch, tokens = read.batch, read.tokens
+        self.foreign += read.foreign
+        self._foreign_tokens += read.foreign_tokens
+        self._size += len(tokens.tokens)
+        if not len(tokens.tokens):
+            return
         numbers = self._tokeniser.number(tokens)
         if numbers.max(initial=0) >= MAX_DISTINCT_TOKENS:
             raise InputError(
@@ -62,12 +111,13 @@ class TextBuilder:
         self._tokens.append(numbers)
         self.batches.append(batch)
 
-    def keep_first(self, count: int) -> None:
-        """Take back the batches after so many."""
-        self._tokens.drop_last(sum(int(batch.lengths.sum()) for batch in self.batches[count:]))
-        del self.batches[count:]
+    def true_language(self) -> str | None:
+        """The language that the text is in, where that is not the one that it was read as."""
+        foreign = self._foreign_tokens.total()
+        is_wrong = foreign > _MOST_FOREIGN * (foreign + self._size)
+        return self._foreign_tokens.most_common(1)[0][0] if is_wrong else None
 
-    def assemble(self, digests: dict[str, str]) -> ReadText:
+    def assemble(self, digests: dict[str, str]) -> RawText:
         """`digests` has one for each file, in order."""
         batches = self.batches
         starts = np.cumsum(np.concatenate([[0], *(batch.lengths for batch in batches)]))
@@ -75,14 +125,6 @@ class TextBuilder:
             raise InputError(f"The text has over {MAX_TOKENS:,} tokens. Build from a part of it.")
         tokens = self._tokens.finish()
         types, renumbered = self._by_frequency(tokens)
-        terms = self._counts.terms_with(types)
-        vocabulary, inflections = terms.vocabulary(types.spellings, types.counts, types.annotations)
-        if vocabulary.word_count == 0:
-            raise InputError(
-                f"{some_of(list(digests))}: there are only function words, numbers and "
-                f"punctuation in its {self.language.code!r} text. Check the file and its language."
-            )
-
         for part in np.array_split(tokens, len(batches)):  # In place, with no copy of them all.
             part[:] = renumbered[part]
         titles = {
@@ -92,17 +134,16 @@ class TextBuilder:
         }
         file_numbers = {file: number for number, file in enumerate(digests)}
         keys = [(file_numbers[batch.file] << 32) + batch.document for batch in batches]
-        text = Text(
-            vocabulary,
+        return RawText(
+            self.language.code,
+            types,
             tokens,
             starts,
             np.concatenate([batch.lines for batch in batches]),
             np.unique(np.concatenate(keys), return_inverse=True)[1],
-            starts[:-1],
             [Document("", file, printable(title)) for (file, _), title in titles.items()],
+            digests,
         )
-        counting = Counting(terms.function_words, inflections)
-        return ReadText(self.language.code, text, types.annotations, counting, digests)
 
     def _by_frequency(self, tokens: Ints) -> tuple[TokenTypes, Ints]:
         """So numbered, tokens compress better and do not depend on the batches."""
@@ -131,3 +172,10 @@ class TextBuilder:
 
 def some_of(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+
+
+def wrong_language(text: str, found: str, option: str, given: Language) -> InputError:
+    return InputError(
+        f"{text} looks like {english_name(found)}, not {english_name(given.code)}. "
+        f"Give {option} {found}, or check the file."
+    )
