@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from lexbuilder.methods.alignment import align
+from lexbuilder.methods.translation.alignment import align
 from lexbuilder.records.links import Sentences
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms

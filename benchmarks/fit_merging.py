@@ -3,8 +3,8 @@
     python benchmarks/fit_merging.py DATA WORK
 
 DATA holds wikipedia-en/, europarl-en-fr/ and gold/. WORK is a folder for the databases. The
-weights are written to lexbuilder/methods/auto/merging.json. Run it again after changing how
-contexts are described or clustered. It takes about ten minutes, and needs Debian's wordnet-base.
+weights are written to lexbuilder/methods/senses/auto/merge_tree.json. Run it again after changing
+how contexts are described or clustered. It takes about ten minutes, and needs Debian's wordnet-base.
 
 There are two kinds of example, and no word of a gold file is in either:
 
@@ -24,18 +24,18 @@ import numpy as np
 from corpora import built, read_tsv, wikipedia_sample
 from sklearn.neural_network import MLPClassifier
 
-from lexbuilder.lookup.inducers import make_inducer
-from lexbuilder.methods import clustering
-from lexbuilder.methods.auto import merging
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.methods.contexts import NEAR, SAMPLE_SIZE, Occurrences, Sampler, gather
-from lexbuilder.methods.pseudowords import conflate
-from lexbuilder.methods.similarity import unit
+from lexbuilder.methods.contexts.windows import NEAR, SAMPLE_SIZE, Occurrences, Sampler, gather
+from lexbuilder.methods.senses import kmeans
+from lexbuilder.methods.senses.auto import merge_tree
+from lexbuilder.methods.senses.pseudowords import conflate
+from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.results import Kind
 from lexbuilder.records.settings import InduceSettings
+from lexbuilder.senses.inducers import make_inducer
 
 HERE = Path(__file__).parent
-WEIGHTS = HERE.parent / "lexbuilder/methods/auto/merging.json"
+WEIGHTS = HERE.parent / "lexbuilder/methods/senses/auto/merge_tree.json"
 WORDNET = Path("/usr/share/wordnet")
 SIZES = [20, 40, 100, 250, 600, 1000, 1000]
 UNCLEAR = -1
@@ -137,7 +137,7 @@ def label_contexts(corpus, contexts, groups):
             votes[:, number] += (contexts.near[:, [NEAR - 1, NEAR + 1]] == term).any(axis=1)
     vectors = corpus.auto.viewer.describe(contexts).vectors
     seeded = votes.max(axis=1) > 0.3
-    centres = clustering.group_sums(vectors[seeded], votes.argmax(axis=1)[seeded], len(groups))
+    centres = kmeans.group_sums(vectors[seeded], votes.argmax(axis=1)[seeded], len(groups))
     nearest = (vectors @ unit(centres).T + 0.1 * votes).argmax(axis=1)
     senses = [UNCLEAR if group["sense"] == "-" else ord(group["sense"]) - 97 for group in groups]
     return np.array(senses)[nearest]
@@ -150,14 +150,14 @@ def examples(cases, network, random):
         products, table, sizes = products.copy(), table.copy(), table.sum(axis=1)
         total, place = sizes.sum(), list(range(len(sizes)))
         alive = list(place)
-        for first, second, _ in merging.merge_all(products, sizes, traits, network):
+        for first, second, _ in merge_tree.merge_all(products, sizes, traits, network):
             a, b = place[first], place[second]
             extra = min(len(alive) - 2, 4 if len(alive) <= 8 else 1)
             for x, y in [(a, b), *(random.choice(alive, 2, replace=False) for _ in range(extra))]:
                 labels = table[[x, y], :UNCLEAR]
                 if (labels.max(axis=1) > 0.6 * sizes[[x, y]]).all():
-                    row = np.zeros(merging.FEATURES + 1)
-                    merging.pair_features(products, sizes, x, y, total, traits, row[:-1])
+                    row = np.zeros(merge_tree.FEATURES + 1)
+                    merge_tree.pair_features(products, sizes, x, y, total, traits, row[:-1])
                     row[-1] = labels[0].argmax() == labels[1].argmax()
                     rows.append(row)
             products[:, a] += products[:, b]
@@ -183,14 +183,14 @@ def fit(rows):
         hidden.append(np.column_stack([weights, model.intercepts_[0] - weights @ mean]))
         output.append(model.coefs_[1][:, 0] / NETWORKS)
         bias += model.intercepts_[1][0] / NETWORKS
-    return merging.Network(np.concatenate(hidden).round(4), np.append(output, bias).round(4))
+    return merge_tree.Network(np.concatenate(hidden).round(4), np.append(output, bias).round(4))
 
 
 def train(cases, random):
     # The first merges go by the cosine of the associates view; later ones by the last fit.
-    hidden = np.zeros((1, merging.FEATURES + 1))
+    hidden = np.zeros((1, merge_tree.FEATURES + 1))
     hidden[0, [6, -1]] = 1
-    network = fit(examples(cases[::3], merging.Network(hidden, np.array([1.0, 0])), random))
+    network = fit(examples(cases[::3], merge_tree.Network(hidden, np.array([1.0, 0])), random))
     return fit(examples(cases, network, random))
 
 

@@ -24,9 +24,9 @@ from xopen import xopen
 from lexbuilder import Lexicon, Progress
 from lexbuilder.db.connection import Database
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import spaces, svd
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.methods.similarity import unit
+from lexbuilder.methods.vectors import spaces, svd
+from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.settings import SpaceSettings, Weighting
 from lexbuilder.records.vocabulary import Shape
 from lexbuilder.text.language import Language

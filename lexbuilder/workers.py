@@ -13,7 +13,7 @@ from lexbuilder.errors import InputError, LexbuilderError
 from lexbuilder.memory import Memory, give_back
 
 if TYPE_CHECKING:
-    from lexbuilder.cluster import Cluster
+    from lexbuilder.dask_pool import DaskPool
 
 Block = TypeVar("Block")
 Result = TypeVar("Result")
@@ -32,12 +32,12 @@ class Workers:
         self.memory = Memory.of(memory)
         self.count = count or min(_usable_cores(), self.memory.processes)
         self._scheduler = scheduler
-        self._cluster: Cluster | None = None
+        self._dask: DaskPool | None = None
 
     def close(self) -> None:
-        if self._cluster:
-            self._cluster.close()
-            self._cluster = None
+        if self._dask:
+            self._dask.close()
+            self._dask = None
 
     def map(self, work: Callable[[Block], Result], blocks: Iterable[Block]) -> Iterator[Result]:
         """Yield the results in order, from this process's threads, which may share its arrays.
@@ -51,10 +51,10 @@ class Workers:
     ) -> Iterator[Result]:
         """The same for work that may run anywhere: it alters nothing, and reads no database."""
         if self._scheduler:
-            from lexbuilder.cluster import Cluster
+            from lexbuilder.dask_pool import DaskPool
 
-            self._cluster = self._cluster or Cluster(self._scheduler)
-            return self._cluster.map(work, blocks)
+            self._dask = self._dask or DaskPool(self._scheduler)
+            return self._dask.map(work, blocks)
         return self._forked(work, list(blocks)) if holds_gil else self.map(work, blocks)
 
     def _forked(self, work: Callable[[Block], Result], blocks: Sequence[Block]) -> Iterator[Result]:

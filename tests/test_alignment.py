@@ -6,8 +6,8 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from lexbuilder.methods import alignment, alignment_kernels, alignment_table
-from lexbuilder.methods.alignment import MAX_TOKENS, STEPS, align
+from lexbuilder.methods.translation import alignment, alignment_kernels, alignment_table
+from lexbuilder.methods.translation.alignment import MAX_TOKENS, STEPS, align
 from lexbuilder.records.links import Sentences
 from lexbuilder.workers import Workers
 

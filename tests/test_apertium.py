@@ -15,7 +15,7 @@ from lexbuilder import Lexicon
 from lexbuilder.errors import InputError
 from lexbuilder.formats.apertium import pair
 from lexbuilder.formats.apertium.modes import find_mode
-from lexbuilder.methods import cues
+from lexbuilder.methods.translation import cues
 
 TOPICS = {
     "bate": [

@@ -20,7 +20,7 @@ import pytest
 from sqlalchemy import make_url
 
 from lexbuilder import Lexicon
-from lexbuilder.methods.projection import to_plane
+from lexbuilder.methods.contexts.plane import to_plane
 from lexbuilder.web.app import create_app
 from lexbuilder.web.server import Server
 

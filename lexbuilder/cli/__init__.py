@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from lexbuilder.cli import (
-    building,
-    deciding,
-    evaluating,
+    builds,
+    evaluations,
     exchange,
     history,
-    maintaining,
-    reading,
-    reviewing,
-    serving,
-    tagging,
+    maintenance,
+    new_text,
+    queries,
+    sense_commands,
+    server,
+    terminal_review,
 )
 from lexbuilder.cli.options import Db
 
@@ -51,23 +51,23 @@ def _start(
 
 
 _COMMANDS: list[Callable[..., None]] = [
-    building.demo,
-    building.build,
-    building.ingest,
-    building.vectors,
-    building.induce,
-    building.translate,
-    reading.list_entries,
-    reading.show,
-    reading.status,
-    reading.associates,
-    reading.similar,
-    reading.descriptors,
-    reading.concordance,
-    tagging.tag,
-    reading.sql,
-    reviewing.review,
-    serving.serve,
+    builds.demo,
+    builds.build,
+    builds.ingest,
+    builds.vectors,
+    builds.induce,
+    builds.translate,
+    queries.list_entries,
+    queries.show,
+    queries.status,
+    queries.associates,
+    queries.similar,
+    queries.descriptors,
+    queries.concordance,
+    new_text.tag,
+    queries.sql,
+    terminal_review.review,
+    server.serve,
     history.history,
     history.undo,
     exchange.export,
@@ -77,7 +77,7 @@ _COMMANDS: list[Callable[..., None]] = [
 _NAMES = {"list_entries": "list", "import_file": "import"}  # Python has taken these.
 for _command in _COMMANDS:
     app.command(_NAMES.get(_command.__name__))(_command)
-app.add_typer(deciding.app, name="sense")
-app.add_typer(evaluating.app, name="evaluate")
-app.add_typer(maintaining.corpus_app, name="corpus")
-app.add_typer(maintaining.db_app, name="db")
+app.add_typer(sense_commands.app, name="sense")
+app.add_typer(evaluations.app, name="evaluate")
+app.add_typer(maintenance.corpus_app, name="corpus")
+app.add_typer(maintenance.db_app, name="db")

@@ -4,7 +4,7 @@ import typer
 
 from lexbuilder.cli.output import bold, cell, counted, dim, print_json
 from lexbuilder.records.review import Change
-from lexbuilder.review.wording import describe
+from lexbuilder.review.change_text import describe
 
 _SENSES_SHOWN = 20
 

@@ -12,12 +12,12 @@ from lexbuilder.cli.output import cell, dim, screen_width
 from lexbuilder.cli.review_screen import Screen
 from lexbuilder.errors import InputError, LexbuilderError, NotFoundError
 from lexbuilder.lexicon import Lexicon
-from lexbuilder.lookup.filtering import into
+from lexbuilder.lookup.entry_filter import into
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.grammar import join_translations, split_translations
 from lexbuilder.records.results import Entry, ReviewStatus, Sense
 from lexbuilder.records.review import Change
-from lexbuilder.review.wording import describe
+from lexbuilder.review.change_text import describe
 
 _HELP = """\
 a approve   r reject   o reopen   A or Enter approve all   j k other sense

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from lexbuilder.db import bulk, proposals, runs, schema
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import Current, join_terms, of_experiment, select_current
+from lexbuilder.db.entries import CurrentEntry, join_terms, of_experiment, select_current
 from lexbuilder.db.ids import execute_in_batches, in_batches
 from lexbuilder.db.schema import analysis, entry, run, transfer
 from lexbuilder.db.sweep import ANALYSIS_PARTS
@@ -58,7 +58,7 @@ def add(connection: Connection, language: str, stage: str, batch: Sequence[Analy
 
 
 def outdate(
-    connection: Connection, currents: Sequence[Current], unless_made_before: datetime
+    connection: Connection, currents: Sequence[CurrentEntry], unless_made_before: datetime
 ) -> None:
     """Leave these entries for the next build to analyse again."""
     made = {one.run_id: one.finished_at for one in runs.finished(connection)}

@@ -34,7 +34,7 @@ _FACTS = (
 )
 
 
-class Current(NamedTuple):
+class CurrentEntry(NamedTuple):
     """An entry's published analysis."""
 
     entry_id: int
@@ -81,14 +81,14 @@ def select_current(language: str, experiment: str | None, *columns: Any) -> sa.S
 
 def find(
     connection: Connection, language: str, word: str, experiment: str | None = None
-) -> Current | None:
+) -> CurrentEntry | None:
     query = select_current(language, experiment, *_FACTS).where(entry.c.word == word)
     return next(iter(_currents(connection, connection.execute(query))), None)
 
 
 def find_phrase(
     connection: Connection, language: str, terms: Sequence[str], experiment: str | None
-) -> Current | None:
+) -> CurrentEntry | None:
     """The entry of a phrase, in whatever inflection it was written."""
     query = select_current(language, experiment, *_FACTS).where(
         analysis.c.terms == join_terms(terms)
@@ -96,16 +96,18 @@ def find_phrase(
     return next(iter(_currents(connection, connection.execute(query))), None)
 
 
-def every(connection: Connection, language: str, experiment: str | None = None) -> list[Current]:
+def every(
+    connection: Connection, language: str, experiment: str | None = None
+) -> list[CurrentEntry]:
     return _currents(connection, connection.execute(select_current(language, experiment, *_FACTS)))
 
 
-def of_words(connection: Connection, language: str, words: Sequence[str]) -> list[Current]:
+def of_words(connection: Connection, language: str, words: Sequence[str]) -> list[CurrentEntry]:
     query = select_current(language, None, *_FACTS)
     return _currents(connection, in_batches(connection, query, entry.c.word, words))
 
 
-def reviewed(connection: Connection, language: str) -> list[Current]:
+def reviewed(connection: Connection, language: str) -> list[CurrentEntry]:
     """The entries that hold people's work."""
     query = select_current(language, None, *_FACTS).where(IS_REVIEWED)
     return _currents(connection, connection.execute(query))
@@ -113,7 +115,7 @@ def reviewed(connection: Connection, language: str) -> list[Current]:
 
 def by_ids(
     connection: Connection, entry_ids: Sequence[int], experiment: str | None = None
-) -> list[Current]:
+) -> list[CurrentEntry]:
     """In the order given."""
     query = sa.select(*_FACTS).select_from(CURRENT).where(of_experiment(experiment))
     rows = in_batches(connection, query, entry.c.id, entry_ids)
@@ -136,13 +138,13 @@ def places(connection: Connection, senses: Sequence[int]) -> dict[int, tuple[str
     return {number: (language, word) for number, language, word in rows}
 
 
-def _currents(connection: Connection, found: Iterable[Any]) -> list[Current]:
+def _currents(connection: Connection, found: Iterable[Any]) -> list[CurrentEntry]:
     rows = sorted(map(tuple, found))
     used = sa.select(run.c.id, run.c.settings, run.c.experiment)
     run_rows = in_batches(connection, used, run.c.id, list({row[-1] for row in rows}))
     made = {row.id: (InduceSettings(**row.settings), row.experiment) for row in run_rows}
     return [
-        Current(
+        CurrentEntry(
             entry_id,
             key,
             language,
@@ -172,7 +174,7 @@ def experiments(connection: Connection, language: str) -> list[str]:
     return sorted(connection.scalars(named))
 
 
-def pairs(connection: Connection, current: Current) -> list[DescriptorPair]:
+def pairs(connection: Connection, current: CurrentEntry) -> list[DescriptorPair]:
     table = descriptor_pair.c
     query = sa.select(table.first_word, table.second_word, table.score).order_by(table.rank)
     rows = connection.execute(query.where(table.analysis_id == current.analysis_id))

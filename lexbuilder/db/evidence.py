@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from lexbuilder.db import proposals, translations
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import Current
+from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.records.analysis import Evidence
 
 
-def read(connection: Connection, currents: Sequence[Current]) -> dict[Current, dict[int, Evidence]]:
+def read(
+    connection: Connection, currents: Sequence[CurrentEntry]
+) -> dict[CurrentEntry, dict[int, Evidence]]:
     """By entry and sense."""
     found = proposals.read(connection, [one.analysis_id for one in currents])
     transfers = translations.read(connection, [one.entry_id for one in currents])
@@ -27,7 +29,7 @@ def read(connection: Connection, currents: Sequence[Current]) -> dict[Current, d
     }
 
 
-def rewrite(connection: Connection, entries: Mapping[Current, Mapping[int, Evidence]]) -> None:
+def rewrite(connection: Connection, entries: Mapping[CurrentEntry, Mapping[int, Evidence]]) -> None:
     """Give each entry just these senses. Renderings need a target that it has been given."""
     senses = {one.analysis_id: [e.proposal for e in own.values()] for one, own in entries.items()}
     proposals.rewrite(connection, senses)

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from lexbuilder.db import decisions, proposals, translations
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import Current
+from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import in_batches, public_id
 from lexbuilder.db.proposals import split_list
 from lexbuilder.db.schema import cluster, proposal, reviewed_sense
@@ -42,11 +42,11 @@ class StoredSense(NamedTuple):
 
 
 class StoredEntry(NamedTuple):
-    current: Current
+    current: CurrentEntry
     senses: list[StoredSense]
 
 
-def stored(connection: Connection, currents: Sequence[Current]) -> list[StoredEntry]:
+def stored(connection: Connection, currents: Sequence[CurrentEntry]) -> list[StoredEntry]:
     ids = [current.analysis_id for current in currents]
     blobs, found = defaultdict(list), defaultdict(list)
     query = sa.select(cluster.c.sense_id, cluster.c.occurrences).order_by(*cluster.primary_key)
@@ -79,7 +79,10 @@ def stored(connection: Connection, currents: Sequence[Current]) -> list[StoredEn
 
 
 def read(
-    connection: Connection, currents: Sequence[Current], examples: bool = True, aligned: bool = True
+    connection: Connection,
+    currents: Sequence[CurrentEntry],
+    examples: bool = True,
+    aligned: bool = True,
 ) -> list[Entry]:
     """`examples` of the senses, and `aligned` ones of their translations, take most of the time."""
     ids = [one.analysis_id for one in currents]
@@ -92,7 +95,7 @@ def read(
     for row in in_batches(connection, query, proposal.c.analysis_id, ids):
         rows[row[0]].append(row)
 
-    def sense(current: Current, row: Any) -> Sense:
+    def sense(current: CurrentEntry, row: Any) -> Sense:
         _, number, _, kind, share, _, confidence, occurrences, first_run, shifted_run = row[:10]
         label, part_of_speech, *lists = row[10:]
         _, version, values = decided.get(number) or (0, 0, Values(ReviewStatus.PROPOSED, label))

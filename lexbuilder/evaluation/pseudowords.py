@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.errors import InputError
-from lexbuilder.lookup import inducers
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import pseudowords
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.methods.contexts import SAMPLE_SIZE, Contexts, Occurrences, Sampler, gather
-from lexbuilder.methods.division import Inducer
+from lexbuilder.methods.contexts.windows import SAMPLE_SIZE, Contexts, Occurrences, Sampler, gather
+from lexbuilder.methods.senses import pseudowords
+from lexbuilder.methods.senses.division import Inducer
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.scores import Pseudoword, PseudowordEvaluation
 from lexbuilder.records.settings import InduceSettings, Method
-from lexbuilder.stages import vectors
+from lexbuilder.senses import inducers
+from lexbuilder.stages import space
 from lexbuilder.text.language import Language
 
 _HELD_OUT = 0.25
@@ -37,7 +37,7 @@ def evaluate(
     """Senses are found in three quarters of the contexts, and take their majority's label there."""
     encoder = inducers.make_encoder(workspace, language, settings)
     for name in inducers.spaces_needed(settings):
-        vectors.up_to_date(workspace, language, name, settings.seed)
+        space.up_to_date(workspace, language, name, settings.seed)
     stream = workspace.stream(language)
     random = np.random.default_rng(settings.seed)
     bigrams = pseudowords.choose_bigrams(stream, 2 * count, random)

@@ -10,10 +10,10 @@ from scipy import stats
 from lexbuilder.db import proposals
 from lexbuilder.db.ids import sense_number
 from lexbuilder.formats.gold import Labelled
-from lexbuilder.lookup.tagging import Tagger
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.agreement import agreement
+from lexbuilder.methods.senses.agreement import agreement
 from lexbuilder.records.scores import ClusterScores, SenseEvaluation, WordScores
+from lexbuilder.tagging.tagger import Tagger
 from lexbuilder.text.language import Language
 
 _FEWEST_FOR_PURITY = 10

@@ -13,10 +13,10 @@ from lexbuilder.formats.gold import Answered
 from lexbuilder.ingest.direction import find_direction
 from lexbuilder.ingest.parallel_text import PairReader
 from lexbuilder.lookup import headwords
-from lexbuilder.lookup.tagging import Tagger
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.scores import TranslationEvaluation, TranslationScore
+from lexbuilder.tagging.tagger import Tagger
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
 from lexbuilder.text.tokens import Tokeniser

@@ -8,7 +8,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.formats.gold import Question, ScoredPair
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.similarity import dense_rows, similarities
+from lexbuilder.methods.vectors.similarity import dense_rows, similarities
 from lexbuilder.records.arrays import Floats
 from lexbuilder.records.scores import SimilarityEvaluation, SynonymEvaluation
 from lexbuilder.records.settings import Metric

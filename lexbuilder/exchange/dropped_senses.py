@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 
 from lexbuilder.db import analyses, decisions, entries, evidence, history, proposals, runs
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import Current
+from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import public_id
 from lexbuilder.errors import InputError
 from lexbuilder.formats.lexicons import sheet
@@ -29,7 +29,7 @@ from lexbuilder.records.analysis import (
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Line
 from lexbuilder.review import examples
-from lexbuilder.review.editing import MAX_CHARACTERS
+from lexbuilder.review.edits import MAX_CHARACTERS
 from lexbuilder.text.language import Language
 
 
@@ -151,7 +151,7 @@ def _with_lines(sense: Proposal, lines: list[Line]) -> Proposal:
     return replace(sense, examples=lines, occurrences=len(addresses), clusters=clusters)
 
 
-def _join(connection: Connection, current: Current, senses: list[Proposal]) -> None:
+def _join(connection: Connection, current: CurrentEntry, senses: list[Proposal]) -> None:
     """Each takes its lines from the senses that now have them, unless those are reviewed."""
     [own] = evidence.read(connection, [current]).values()
     reviewed = decisions.read(connection, [current.entry_id], examples=False)

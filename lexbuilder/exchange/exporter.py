@@ -6,12 +6,12 @@ from typing import BinaryIO
 
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_exporting, protection, unsettled_words
+from lexbuilder.exchange import archive_exporter, protection, unsettled_words
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writer, sheet_writer, tbx_writer, tsv
 from lexbuilder.formats.output import whole_file
-from lexbuilder.lookup import filtering
+from lexbuilder.lookup import entry_filter
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import (
     SHEETS,
@@ -56,15 +56,15 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
         raise InputError("--commonest belongs to --format glossary or apertium.")
     protection.check(workspace, file, settings.force)
     if settings.format == Format.JSON:
-        return archive_exporting.export(workspace, file, settings.include_proposed, filters)
-    wanted = filtering.checked(workspace, filters)
+        return archive_exporter.export(workspace, file, settings.include_proposed, filters)
+    wanted = entry_filter.checked(workspace, filters)
     chosen, omitted = Selection(wanted, settings), Omissions()
     with workspace.database.reading() as connection:
         if settings.format == Format.WORD2VEC:
-            from lexbuilder.exchange import vectors
+            from lexbuilder.exchange import vector_exporter
 
             senses = [] if settings.vectors == Vectors.WORDS else list(chosen.entries(connection))
-            chosen.counts["entries"] = vectors.export(
+            chosen.counts["entries"] = vector_exporter.export(
                 workspace, connection, file, wanted.language, senses, settings, omitted
             )
         elif settings.format == Format.APERTIUM:

@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 
 from lexbuilder.db import entries, senses, translations
-from lexbuilder.db.entries import Current
+from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.lookup import headwords, occurrences
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.renderings import Renderer
+from lexbuilder.methods.translation.renderer import Renderer
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.exchange import Gap, Gaps, Unsupported
 from lexbuilder.records.results import Entry, Kind, ReviewStatus, Sense, Translation
@@ -98,7 +98,7 @@ def _unsupported(
     workspace: Workspace,
     language: Language,
     target: Language | None,
-    doubtful: list[tuple[Current, list[tuple[str, str | None]]]],
+    doubtful: list[tuple[CurrentEntry, list[tuple[str, str | None]]]],
 ) -> Iterator[Unsupported]:
     """A build keeps only a sense's main translations, so the text is searched for the rest."""
     if not doubtful:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_restoring, protection, sheets, term_languages, terms
+from lexbuilder.exchange import archive_importer, protection, sheets, term_languages, terms
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.sheet_history import Sheet
 from lexbuilder.formats import files
@@ -47,9 +47,9 @@ class Importer:
         if archive.is_archive(file):
             held = archive.read(file)
             self._create()
-            if restored := archive_restoring.restore(self.workspace, name, held, self.dry_run):
+            if restored := archive_importer.restore(self.workspace, name, held, self.dry_run):
                 return restored
-            kind, found = "json", archive_restoring.as_terms(held, omitted)
+            kind, found = "json", archive_importer.as_terms(held, omitted)
         elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reader.is_sheet(
             file, self.encoding
         ):

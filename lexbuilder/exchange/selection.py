@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
-from lexbuilder.db import listing, translations
+from lexbuilder.db import entry_lists, translations
 from lexbuilder.db.connection import Connection
+from lexbuilder.db.entry_lists import EntryFilter
 from lexbuilder.db.ids import sense_number
-from lexbuilder.db.listing import EntryFilter
 from lexbuilder.errors import InputError, NotFoundError
-from lexbuilder.lookup import filtering
+from lexbuilder.lookup import entry_filter
 from lexbuilder.records.exchange import SHEETS, ExportSettings, Format, Languages
 from lexbuilder.records.results import Entry, Order, ReviewStatus, Sense
 
@@ -42,10 +42,10 @@ class Selection:
             )
         elif not settings.include_proposed:
             wanted = replace(wanted, status=ReviewStatus.APPROVED)
-        ids = listing.entry_ids(connection, wanted, Order.USEFUL if is_sheet else Order.WORD)
+        ids = entry_lists.entry_ids(connection, wanted, Order.USEFUL if is_sheet else Order.WORD)
         examples = settings.format not in (Format.GLOSSARY, Format.WORD2VEC, Format.APERTIUM)
         aligned = settings.format in (Format.TBX, Format.DMLEX)
-        found = filtering.read(connection, wanted, ids, examples, aligned)
+        found = entry_filter.read(connection, wanted, ids, examples, aligned)
         rest = self._counted(found if is_sheet else map(self._cut_down, found))
         if not (first := list(islice(rest, 1))):
             raise self._why_empty(connection)
@@ -86,7 +86,9 @@ class Selection:
 
     def _why_empty(self, connection: Connection) -> NotFoundError:
         if self.settings.format not in SHEETS and not self.settings.include_proposed:
-            proposed = listing.count(connection, replace(self.wanted, status=ReviewStatus.PROPOSED))
+            proposed = entry_lists.count(
+                connection, replace(self.wanted, status=ReviewStatus.PROPOSED)
+            )
             if proposed:
                 return nothing_approved(proposed)
         return NotFoundError(

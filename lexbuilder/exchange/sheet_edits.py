@@ -9,9 +9,9 @@ from lexbuilder.formats.lexicons.sheet import Stamp
 from lexbuilder.formats.lexicons.sheet_reader import SheetRow
 from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import ReviewStatus
-from lexbuilder.review import editing
-from lexbuilder.review.draft import Working
-from lexbuilder.review.editing import Written
+from lexbuilder.review import edits
+from lexbuilder.review.draft import DraftSense
+from lexbuilder.review.edits import Written
 from lexbuilder.text.language import Language
 
 _DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
@@ -29,7 +29,7 @@ def decision_of(row: SheetRow) -> ReviewStatus | None:
 
 
 def edit(
-    sense: Working,
+    sense: DraftSense,
     row: SheetRow,
     stamp: Stamp,
     status: ReviewStatus | None,
@@ -40,7 +40,7 @@ def edit(
     def is_taken(name: str, cell: str) -> bool:
         return name in also_set or stamp.is_edited(name, cell)
 
-    editing.set_text(sense, {k: cell for k, cell in row.texts.items() if is_taken(k, cell)})
+    edits.set_text(sense, {k: cell for k, cell in row.texts.items() if is_taken(k, cell)})
     in_row: dict[tuple[str, str], str] = {}
     for code, cell in row.translations.items():
         target, parts = Language.parse(code).code, split_translations(cell)
@@ -48,23 +48,23 @@ def edit(
             parts = [text for part in parts for text in _parted(sense, target, part, stamp)]
         wanted = list(map(Written.parse, parts))
         if is_taken(code, cell):
-            texts = (one.text for one in [*wanted, *editing.standing(sense, target)])
+            texts = (one.text for one in [*wanted, *edits.standing(sense, target)])
             shown = [text for text in texts if stamp.lists(code, text)]
-            editing.set_translations(sense, target, wanted, shown)
+            edits.set_translations(sense, target, wanted, shown)
         in_row |= {(target, one.text): one.grammar for one in wanted}
     if status == ReviewStatus.APPROVED and not stamp.version and row.texts.get("label"):
-        editing.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
+        edits.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
     if status:
-        editing.decide(sense, status, list(in_row))
+        edits.decide(sense, status, list(in_row))
     # A translation that a build has since dropped has only the grammar that the row gives it.
     choices = sense.now.translations
     for key in (in_row.keys() & choices.keys()) - sense.offered.keys():
         choices[key] = choices[key]._replace(grammar=in_row[key])
 
 
-def _parted(sense: Working, target: str, written: str, stamp: Stamp) -> list[str]:
+def _parted(sense: DraftSense, target: str, written: str, stamp: Stamp) -> list[str]:
     """People part translations by commas too, and a translation may have a comma of its own."""
-    standing = {one.text for one in editing.standing(sense, target)}
+    standing = {one.text for one in edits.standing(sense, target)}
 
     def is_known(part: str) -> bool:
         return (text := Written.parse(part).text) in standing or stamp.lists(target, text)

@@ -19,7 +19,7 @@ from lexbuilder.formats.files import uncompressed_path
 from lexbuilder.formats.lexicons.sheet_reader import SheetRow
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import Fields, SenseChange, Values
-from lexbuilder.review.draft import Working
+from lexbuilder.review.draft import DraftSense
 from lexbuilder.text.language import Language
 
 _MARK = re.compile(r" #([0-9a-f]{8})\b")
@@ -116,7 +116,7 @@ def as_exported(steps: Sequence[Step]) -> Fields:
     }
 
 
-def rewind(connection: Connection, sense: Working, row: SheetRow, exported: Fields) -> None:
+def rewind(connection: Connection, sense: DraftSense, row: SheetRow, exported: Fields) -> None:
     """Take back what earlier versions of the row said, in the columns that it still has."""
     assert sense.shown and row.stamp
     now, earlier = sense.now, Values.of_fields(sense.now.fields() | exported)

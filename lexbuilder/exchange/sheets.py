@@ -17,8 +17,8 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import Omissions, Outcome, Overturned, Problem
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import Fields, SenseChange
-from lexbuilder.review.draft import Draft, Working
-from lexbuilder.review.wording import attribution, describe, recount, settings
+from lexbuilder.review.change_text import attribution, describe, recount, settings
+from lexbuilder.review.draft import Draft, DraftSense
 from lexbuilder.text.language import Language
 
 _NO_SHEET = "0" * 8
@@ -128,7 +128,7 @@ def _the_row(rows: list[SheetRow]) -> SheetRow:
     return rows[0]
 
 
-def _is_changed(sense: Working) -> bool:
+def _is_changed(sense: DraftSense) -> bool:
     return any(sense.difference())
 
 
@@ -141,7 +141,7 @@ def _gone(connection: Connection, number: int, row: SheetRow) -> _LeftOut:
 
 
 def _apply(
-    connection: Connection, sense: Working, row: SheetRow, earlier: list[Step], is_restored: bool
+    connection: Connection, sense: DraftSense, row: SheetRow, earlier: list[Step], is_restored: bool
 ) -> list[str]:
     """Make the sense what this version of the row alone would have made it.
 
@@ -178,13 +178,13 @@ def _apply(
     return _overturned(sense, now, after, exported)
 
 
-def _overturned(sense: Working, now: Fields, after: Fields, exported: Fields) -> list[str]:
+def _overturned(sense: DraftSense, now: Fields, after: Fields, exported: Fields) -> list[str]:
     names = [name for name, value in exported.items() if value != now.get(name) != after.get(name)]
     old, new = ({name: fields.get(name) for name in names} for fields in (now, after))
     return describe(SenseChange(sense.sense_id, sense.language, sense.word, old, new, 0, 0))
 
 
-def _stamp(sense: Working, row: SheetRow) -> Stamp:
+def _stamp(sense: DraftSense, row: SheetRow) -> Stamp:
     """A row that has lost its stamp is compared with the sense as it is, if nobody has had it."""
     assert sense.shown
     if stamp := row.stamp:

@@ -7,14 +7,14 @@ from itertools import zip_longest
 
 from lexbuilder.db import analyses, history
 from lexbuilder.errors import InputError
-from lexbuilder.exchange.filling import TEXTS, fill
-from lexbuilder.exchange.matching import is_ban, label_of, match
+from lexbuilder.exchange.term_matches import is_ban, label_of, match
+from lexbuilder.exchange.term_values import TEXTS, fill
 from lexbuilder.lookup.headwords import MAX_HEADWORD_CHARACTERS, is_text
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Problem
 from lexbuilder.records.results import ReviewStatus
-from lexbuilder.review import adding, editing
-from lexbuilder.review.draft import Draft, Working
-from lexbuilder.review.editing import clean
+from lexbuilder.review import edits, new_sense
+from lexbuilder.review.draft import Draft, DraftSense
+from lexbuilder.review.edits import clean
 from lexbuilder.text.language import Language
 
 _CHARACTERS_QUOTED = 60
@@ -48,7 +48,7 @@ def apply(draft: Draft, found: Sequence[ImportedSense], source: str) -> tuple[in
 
 def _apply(
     draft: Draft, language: str, words: dict[str, list[ImportedSense]], source: str
-) -> Iterator[tuple[ImportedSense, Working, list[str]]]:
+) -> Iterator[tuple[ImportedSense, DraftSense, list[str]]]:
     connection = draft.connection
     ids = analyses.entry_ids(connection, language, list(words))
     draft.load(list(ids.values()))
@@ -72,7 +72,9 @@ def _apply(
             )
     draft.expect_reshaping([ids[word] for word, _ in new])
     for number, (word, term) in zip(analyses.sense_numbers(connection, len(new)), new, strict=True):
-        sense = adding.create(draft, number, ids[word], language, word, label_of(term), term.kind)
+        sense = new_sense.create(
+            draft, number, ids[word], language, word, label_of(term), term.kind
+        )
         sense.now.status, sense.now.source = term.status, source
         yield term, sense, fill(connection, sense, term, source, (), overwrite=True)
 
@@ -109,5 +111,5 @@ def _cleaned(term: ImportedSense) -> ImportedSense:
 
 
 def _cleaned_translation(one: ImportedTranslation) -> ImportedTranslation:
-    text, tags = editing.translation_text(one.translation), clean("grammar", one.grammar)
+    text, tags = edits.translation_text(one.translation), clean("grammar", one.grammar)
     return replace(one, translation=text, grammar=tags, note=clean("note", one.note))

@@ -18,7 +18,7 @@ from lexbuilder.ingest.storage import CorpusUpdate
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import Ingested, PairCounts
 from lexbuilder.records.settings import IngestSettings
-from lexbuilder.stages.locking import building, check_name
+from lexbuilder.stages.build_lock import building, check_name
 from lexbuilder.text.language import Language
 
 

@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexbuilder.db import bitexts, corpora, counts, retiring, runs, texts
+from lexbuilder.db import bitexts, corpora, counts, retirement, runs, texts
 from lexbuilder.db.corpora import StoredCorpus
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.ingest.text_builder import some_of
 from lexbuilder.ingest.word_rules import WordRules
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import counting
 from lexbuilder.methods.addresses import Layout, first_holders
 from lexbuilder.methods.stream import Stream
+from lexbuilder.methods.vectors import pair_counts
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.raw_text import CountedText, RawCorpus, TokenTypes
 from lexbuilder.records.results import Corpus
@@ -140,7 +140,7 @@ class CorpusUpdate:
             if added:
                 corpora.publish(connection, added.name, run_id, ids)
             for corpus in gone:
-                retiring.retire(connection, *corpus.languages)
+                retirement.retire(connection, *corpus.languages)
 
     def _count_again(self) -> Iterator[tuple[int, list[int]]]:
         """Store anew each corpus whose files, copies or rules have changed. Yield its text ids."""
@@ -213,8 +213,8 @@ class CorpusUpdate:
             text = replace(source.text.only(source.counted), documents=documents)
             stream = Stream.of(text, workers.memory.array)
             with workspace.progress.step("Counting pairs", int(stream.bounds[-1])) as advance:
-                blocks = counting.count_blocks(stream, PAIR_WINDOW, size, size, workers, advance)
-                totals = counting.pair_totals(stream, PAIR_WINDOW)
+                blocks = pair_counts.count_blocks(stream, PAIR_WINDOW, size, size, workers, advance)
+                totals = pair_counts.pair_totals(stream, PAIR_WINDOW)
                 counts.write(self._database, ids[0], text.vocabulary, totals, blocks)
             workspace.keep_stream(ids[:1], stream)
         return ids

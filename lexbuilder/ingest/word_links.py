@@ -10,9 +10,9 @@ from lexbuilder.db import bitexts, texts
 from lexbuilder.db.corpora import StoredCorpus
 from lexbuilder.formats.parallel import GivenLinks
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import alignment
-from lexbuilder.methods.long_pairs import in_pieces
-from lexbuilder.methods.misalignment import Side, misaligned
+from lexbuilder.methods.translation import alignment
+from lexbuilder.methods.translation.long_pairs import in_pieces
+from lexbuilder.methods.translation.misalignment import Side, misaligned
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.links import Links, Sentences
 from lexbuilder.records.raw_text import RawText

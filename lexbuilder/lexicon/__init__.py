@@ -3,16 +3,16 @@
 Each method imports what it needs when it is called, so that reading stays quick.
 """
 
-from lexbuilder.lexicon.browsing import Browsing
-from lexbuilder.lexicon.building import Building
-from lexbuilder.lexicon.evaluating import Evaluating
-from lexbuilder.lexicon.exchange import Exchanging
-from lexbuilder.lexicon.reading import Reading
-from lexbuilder.lexicon.reviewing import Reviewing
-from lexbuilder.lexicon.tagging import Tagging
+from lexbuilder.lexicon.builds import Builds
+from lexbuilder.lexicon.decisions import Decisions
+from lexbuilder.lexicon.evaluations import Evaluations
+from lexbuilder.lexicon.evidence import SenseEvidence
+from lexbuilder.lexicon.exchange import Exchange
+from lexbuilder.lexicon.new_text import NewText
+from lexbuilder.lexicon.queries import Queries
 
 
-class Lexicon(Building, Reading, Browsing, Reviewing, Exchanging, Tagging, Evaluating):
+class Lexicon(Builds, Queries, SenseEvidence, Decisions, Exchange, NewText, Evaluations):
     """A lexicon in a SQLite file or a PostgreSQL database.
 
     `db` is a path or URL; without it, LEXBUILDER_DB or else lexicon.db. `lang` may be left out

@@ -10,7 +10,7 @@ from lexbuilder.db.connection import Database
 from lexbuilder.errors import InputError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.progress import Progress
-from lexbuilder.stages.locking import check_name
+from lexbuilder.stages.build_lock import check_name
 from lexbuilder.workers import Workers
 
 DATABASE_VARIABLE = "LEXBUILDER_DB"

@@ -4,14 +4,14 @@ import os
 from typing import Unpack
 
 from lexbuilder.lexicon.base import Base, FilePath
-from lexbuilder.lookup.filtering import MAX_NUMBER
+from lexbuilder.lookup.entry_filter import MAX_NUMBER
 from lexbuilder.records.exchange import Exported, ExportSettings, Format, Gaps, Imported, Vectors
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.settings import DEFAULT_SPACE, check_range, choice
-from lexbuilder.stages.locking import check_name
+from lexbuilder.stages.build_lock import check_name
 
 
-class Exchanging(Base):
+class Exchange(Base):
     def export(
         self,
         file: FilePath,

@@ -7,7 +7,7 @@ import numpy as np
 
 from lexbuilder.db import corpora, senses, texts
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import Current
+from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import NotFoundError
 from lexbuilder.lookup import headwords
@@ -17,7 +17,7 @@ from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Line
 from lexbuilder.records.text import Text
 from lexbuilder.text.language import Language
-from lexbuilder.text.matching import Pattern
+from lexbuilder.text.patterns import Pattern
 
 _LINES_AT_ONCE = 200
 
@@ -42,7 +42,7 @@ def of_sense(
         return list(islice(lines_in(workspace, connection, entry, clusters), limit))
 
 
-def clusters_of(connection: Connection, entry: Current, sense_id: str) -> list[bytes]:
+def clusters_of(connection: Connection, entry: CurrentEntry, sense_id: str) -> list[bytes]:
     """The stored addresses of one of the entry's senses."""
     [stored] = senses.stored(connection, [entry])
     for sense in stored.senses:
@@ -53,7 +53,7 @@ def clusters_of(connection: Connection, entry: Current, sense_id: str) -> list[b
 
 
 def lines_in(
-    workspace: Workspace, connection: Connection, entry: Current, blobs: list[bytes]
+    workspace: Workspace, connection: Connection, entry: CurrentEntry, blobs: list[bytes]
 ) -> Iterator[Line]:
     """The lines at these stored addresses."""
     addresses = np.frombuffer(b"".join(blobs), "<i8")
@@ -64,7 +64,7 @@ def lines_in(
 
 
 def at(
-    workspace: Workspace, connection: Connection, entry: Current, place: int | tuple[str, int]
+    workspace: Workspace, connection: Connection, entry: CurrentEntry, place: int | tuple[str, int]
 ) -> list[Line]:
     """The entry's occurrence at an address, or those on a line of a file, named by its ending."""
     holding = np.array([place]) if isinstance(place, int) else None

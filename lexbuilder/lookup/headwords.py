@@ -20,7 +20,7 @@ MAX_HEADWORD_CHARACTERS = 200
 
 def find_entry(
     connection: Connection, language: Language, typed: str, experiment: str | None = None
-) -> entries.Current | None:
+) -> entries.CurrentEntry | None:
     """An entry under this very form comes first, then one under its lemma."""
     for form in _forms(language, typed):
         if found := entries.find(connection, language.code, form, experiment):
@@ -62,7 +62,7 @@ def stored_terms(connection: Connection, language: Language) -> "Terms":
 
 def require_entry(
     connection: Connection, language: Language, typed: str, experiment: str | None = None
-) -> entries.Current:
+) -> entries.CurrentEntry:
     check_experiment(connection, language, experiment)
     if found := find_entry(connection, language, typed, experiment):
         return found
@@ -116,7 +116,7 @@ def in_corpora(connection: Connection, language: Language, typed: str) -> Headwo
 
 
 def resolved(
-    connection: Connection, language: Language, current: entries.Current, is_lost: bool = False
+    connection: Connection, language: Language, current: entries.CurrentEntry, is_lost: bool = False
 ) -> Headword:
     """An entry that the text does not show may prove to be an inflected form or a phrase."""
     with suppress(InputError):

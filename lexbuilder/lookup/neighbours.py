@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from lexbuilder.db import corpora, entries, spaces, vectors, words
+from lexbuilder.db import corpora, entries, spaces, word_vectors, words
 from lexbuilder.errors import NotFoundError
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import descriptor_pairs, thresholds
-from lexbuilder.methods.similarity import dense_rows, similarities
-from lexbuilder.methods.weighting import log_likelihood
+from lexbuilder.methods import thresholds
+from lexbuilder.methods.senses import descriptor_pairs
+from lexbuilder.methods.vectors.cell_weights import log_likelihood
+from lexbuilder.methods.vectors.similarity import dense_rows, similarities
 from lexbuilder.records.arrays import Floats
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Associate, Basis, DescriptorPair, ScoredWord
@@ -90,12 +91,12 @@ def vector(
         found = dense_rows(known.rows, [known.number[headword.word]])[0]
     else:
         from lexbuilder.lookup import occurrences
-        from lexbuilder.methods.spaces import project
+        from lexbuilder.methods.vectors.spaces import project
 
         stream = workspace.stream(language)
         places = occurrences.require(workspace, language, headword)
         with workspace.database.reading() as connection:
-            projection = vectors.load_projection(connection, space)
+            projection = word_vectors.load_projection(connection, space)
         found = project(stream, places.anchors, places.span, known, projection)
     if not found.any():
         raise NotFoundError(
@@ -110,7 +111,7 @@ def _pair_counts(workspace: Workspace, language: Language, headword: Headword) -
         with workspace.database.reading() as connection:
             return words.neighbours(connection, language.code, headword.word)
     from lexbuilder.lookup import occurrences
-    from lexbuilder.methods.counting import count_around
+    from lexbuilder.methods.vectors.pair_counts import count_around
 
     stream = workspace.stream(language)
     places = occurrences.require(workspace, language, headword)

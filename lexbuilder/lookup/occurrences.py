@@ -4,12 +4,12 @@ import numpy as np
 
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.contexts import Occurrences
+from lexbuilder.methods.contexts.windows import Occurrences
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
 from lexbuilder.text.language import Language
-from lexbuilder.text.matching import Pattern
+from lexbuilder.text.patterns import Pattern
 
 
 def find(stream: Stream, language: Language, headword: Headword) -> Occurrences:

@@ -13,7 +13,7 @@ from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Line
 from lexbuilder.records.text import Text
 from lexbuilder.text.language import Language
-from lexbuilder.text.matching import Pattern
+from lexbuilder.text.patterns import Pattern
 from lexbuilder.workers import Workers
 
 

@@ -15,9 +15,8 @@ from lexbuilder.text.language import Language
 from lexbuilder.workers import Workers
 
 if TYPE_CHECKING:
-    from lexbuilder.lookup.placing import Methods
-    from lexbuilder.methods.renderings import Renderer
     from lexbuilder.methods.stream import Stream
+    from lexbuilder.methods.translation.renderer import Renderer
     from lexbuilder.records.vectors import Vectors
 
 
@@ -29,7 +28,6 @@ class Workspace:
     _stream: tuple[list[int], Stream] | None = None
     _vectors: dict[int, Vectors] = field(default_factory=dict)
     _renderers: dict[str, Renderer] = field(default_factory=dict)
-    _methods: tuple[list[int], Methods] | None = None
     # Threads that share a workspace take turns with what it has loaded.
     in_turn: RLock = field(default_factory=RLock)
 
@@ -120,8 +118,8 @@ class Workspace:
     def renderer(self, language: Language, target: Language) -> Renderer:
         """What finds the translation of any occurrence in `stream(language)`."""
         from lexbuilder.db import bitexts
-        from lexbuilder.methods.citation import Citer
-        from lexbuilder.methods.renderings import Renderer
+        from lexbuilder.methods.translation.citation import Citer
+        from lexbuilder.methods.translation.renderer import Renderer
 
         text = self.stream(language).text
         if target.code not in self._renderers:
@@ -137,20 +135,8 @@ class Workspace:
         self._forget()
         self._stream = text_ids, stream
 
-    def methods(self, language: Language) -> Methods:
-        """What places contexts in stored senses. It is kept until the text or a space changes."""
-        from lexbuilder.lookup.placing import Methods
-
-        self.stream(language)
-        with self.database.reading() as connection:
-            ids = [space.id for space in spaces.catalogue(connection, language.code).values()]
-        if self._methods is None or self._methods[0] != ids:
-            self._vectors = {key: self._vectors[key] for key in ids if key in self._vectors}
-            self._methods = ids, Methods(self, language)
-        return self._methods[1]
-
     def _forget(self) -> None:
-        self._stream, self._methods, self._renderers = None, None, {}
+        self._stream, self._renderers, self._vectors = None, {}, {}
 
     def space(self, language: Language, name: str) -> spaces.StoredSpace:
         with self.database.reading() as connection:
@@ -161,11 +147,11 @@ class Workspace:
         return known[name]
 
     def vectors(self, space: spaces.StoredSpace) -> Vectors:
-        from lexbuilder.db import vectors
+        from lexbuilder.db import word_vectors
 
         if space.id not in self._vectors:
             with self.database.reading() as connection:
-                self._vectors[space.id] = vectors.load(connection, space)
+                self._vectors[space.id] = word_vectors.load(connection, space)
         return self._vectors[space.id]
 
 

@@ -27,6 +27,10 @@ def file_numbers(documents: list[Document]) -> Ints:
     return np.array([numbers.setdefault(one.file, len(numbers)) for one in documents], np.int64)
 
 
+def addresses_in(blobs: Iterable[bytes]) -> Ints:
+    return np.frombuffer(b"".join(blobs), "<i8")
+
+
 class AddressIndex:
     """Finds the segment that holds an address, among segments of these addresses and sizes."""
 

@@ -11,18 +11,18 @@ import msgspec
 from lexbuilder.db import analyses, decisions, entries, evidence, history, senses
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.db.decisions import Decided
-from lexbuilder.db.entries import Current
+from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.errors import ConflictError, LexbuilderError, NotFoundError
 from lexbuilder.records.analysis import Analysis, Evidence
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Sense, Translation
 from lexbuilder.records.review import Change, Conflict, Fields, Seen, SenseChange, Values
-from lexbuilder.review.wording import describe_conflict
+from lexbuilder.review.change_text import describe_conflict
 
 
 @dataclass
-class Working:
+class DraftSense:
     """A sense in a draft. `shown` is None if it is new, and `values` None once it is removed."""
 
     number: int
@@ -69,14 +69,14 @@ class Draft:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.change_id = history.last_id(connection) + 1
-        self._currents: dict[int, Current] = {}
-        self._senses: dict[int, Working] = {}
-        self._of_entry: dict[int, list[Working]] = defaultdict(list)
+        self._currents: dict[int, CurrentEntry] = {}
+        self._senses: dict[int, DraftSense] = {}
+        self._of_entry: dict[int, list[DraftSense]] = defaultdict(list)
         self._evidence: dict[int, dict[int, Evidence]] = {}
         self._evidence_before: dict[int, Evidence | None] = {}
         self.undoes: int | None = None
 
-    def open(self, wanted: Iterable[Seen]) -> list[Working]:
+    def open(self, wanted: Iterable[Seen]) -> list[DraftSense]:
         """Raises if any is not in the lexicon."""
         seen = {sense_number(one.sense_id): one for one in wanted}
         found = self.find(list(seen))
@@ -86,7 +86,7 @@ class Draft:
             found[number].seen_version = one.version
         return [found[number] for number in seen]
 
-    def find(self, numbers: Sequence[int]) -> dict[int, Working]:
+    def find(self, numbers: Sequence[int]) -> dict[int, DraftSense]:
         """Those that are in the lexicon."""
         self.load(list(entries.holding(self.connection, numbers).values()))
         return {number: self._senses[number] for number in numbers if number in self._senses}
@@ -108,20 +108,20 @@ class Draft:
                 # What the reviewer sees becomes the sense's own, out of the reach of runs.
                 values.part_of_speech, values.examples = sense.part_of_speech, list(sense.examples)
                 place = current.entry_id, current.language, current.word
-                self._add(Working(number, *place, sense, values, values.fields()))
+                self._add(DraftSense(number, *place, sense, values, values.fields()))
 
-    def senses_of(self, entry_id: int) -> list[Working]:
+    def senses_of(self, entry_id: int) -> list[DraftSense]:
         return [one for one in self._of_entry[entry_id] if one.values]
 
     def with_lines(self) -> list[str]:
         """The ids of the open senses that the corpus shows."""
         return [s.sense_id for s in self._senses.values() if s.shown and s.shown.occurrences]
 
-    def evidence(self, sense: Working) -> Evidence:
+    def evidence(self, sense: DraftSense) -> Evidence:
         self._load_evidence([sense.entry_id])
         return self._evidence[sense.entry_id][sense.number]
 
-    def reshape(self, sense: Working, shows: Evidence) -> None:
+    def reshape(self, sense: DraftSense, shows: Evidence) -> None:
         """Give the sense other occurrences."""
         self._evidence_before.setdefault(sense.number, self.evidence(sense))
         proposal = replace(shows.proposal, number=sense.number)
@@ -130,9 +130,9 @@ class Draft:
 
     def create(
         self, number: int, entry_id: int, language: str, word: str, values: Values, shows: Evidence
-    ) -> Working:
+    ) -> DraftSense:
         """Load the entry first, if it may exist."""
-        sense = Working(number, entry_id, language, word, None, values, None)
+        sense = DraftSense(number, entry_id, language, word, None, values, None)
         self._add(sense)
         self._evidence_before[number] = None
         self._load_evidence([entry_id])
@@ -140,7 +140,7 @@ class Draft:
         self._evidence[entry_id][number] = replace(shows, proposal=proposal)
         return sense
 
-    def remove(self, sense: Working) -> None:
+    def remove(self, sense: DraftSense) -> None:
         self._evidence_before.setdefault(sense.number, self.evidence(sense))
         del self._evidence[sense.entry_id][sense.number]
         sense.values = None
@@ -175,7 +175,7 @@ class Draft:
             history.write(self.connection, made, items)
         return made
 
-    def _add(self, sense: Working) -> None:
+    def _add(self, sense: DraftSense) -> None:
         self._senses[sense.number] = sense
         self._of_entry[sense.entry_id].append(sense)
 

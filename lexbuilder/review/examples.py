@@ -10,8 +10,8 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import Cluster, Evidence, Proposal, address_blob, addresses_of
 from lexbuilder.records.results import Example, Line
 from lexbuilder.records.review import line_key
-from lexbuilder.review import renderings
-from lexbuilder.review.draft import Draft, Working
+from lexbuilder.review import moved_translations
+from lexbuilder.review.draft import Draft, DraftSense
 
 # A line, its number among the sense's examples, its address, or its place as FILE:LINE.
 LineName = Line | int | str
@@ -51,7 +51,7 @@ def find(workspace: Workspace, sense_id: str, names: Sequence[LineName]) -> list
     return found
 
 
-def pin(draft: Draft, sense: Working, line: Line, pinned: bool) -> None:
+def pin(draft: Draft, sense: DraftSense, line: Line, pinned: bool) -> None:
     """A pinned example is shown first. One that belonged to another sense is moved."""
     if pinned:
         bring(draft, sense, line)
@@ -61,7 +61,7 @@ def pin(draft: Draft, sense: Working, line: Line, pinned: bool) -> None:
     ]
 
 
-def bring(draft: Draft, sense: Working, line: Line) -> None:
+def bring(draft: Draft, sense: DraftSense, line: Line) -> None:
     """Make the line an example of this sense, and an occurrence of no other."""
     key, example, weight = line_key(line), Example(**vars(line)), 0.0
     translations = []
@@ -70,7 +70,7 @@ def bring(draft: Draft, sense: Working, line: Line) -> None:
             example = next((one for one in other.now.examples if line_key(one) == key), example)
             other.now.examples = [one for one in other.now.examples if line_key(one) != key]
             shows = draft.evidence(other)
-            staying, going = renderings.parted(shows.renderings, {line.address})
+            staying, going = moved_translations.parted(shows.renderings, {line.address})
             if (rest := without(shows.proposal, line)) != shows.proposal or any(going.values()):
                 weight += shows.proposal.weight - rest.weight
                 translations.append(going)
@@ -87,7 +87,9 @@ def bring(draft: Draft, sense: Working, line: Line) -> None:
             occurrences=own.occurrences + 1,
             clusters=[*own.clusters, moved],
         )
-        draft.reshape(sense, Evidence(grown, renderings.joined([shows.renderings, *translations])))
+        draft.reshape(
+            sense, Evidence(grown, moved_translations.joined([shows.renderings, *translations]))
+        )
 
 
 def without(proposal: Proposal, line: Line) -> Proposal:

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from lexbuilder.db import corpora, entries, runs
-from lexbuilder.lookup import headwords, inducers, occurrences
+from lexbuilder.lookup import headwords, occurrences
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
-from lexbuilder.stages import example_places, vectors
-from lexbuilder.stages.analysing import Analyst
-from lexbuilder.stages.selecting import frequent_headwords
-from lexbuilder.stages.storing_senses import Induction
+from lexbuilder.senses import example_places, inducers
+from lexbuilder.senses.analyst import Analyst
+from lexbuilder.senses.induction import Induction
+from lexbuilder.stages import space
+from lexbuilder.stages.entry_words import frequent_headwords
 from lexbuilder.text.language import Language
-from lexbuilder.text.matching import Pattern
+from lexbuilder.text.patterns import Pattern
 
 
 def last_settings(workspace: Workspace, language: Language) -> InduceSettings:
@@ -98,9 +99,7 @@ def _run(
     database = workspace.database
     encode = inducers.make_encoder(workspace, language, settings)
     names = {*inducers.spaces_needed(settings), inducers.pairs_space(settings)}
-    spaces = [
-        vectors.up_to_date(workspace, language, name, settings.seed) for name in sorted(names)
-    ]
+    spaces = [space.up_to_date(workspace, language, name, settings.seed) for name in sorted(names)]
     with database.writing() as connection:
         inputs = {
             "texts": corpora.text_ids(connection, language.code),

@@ -7,7 +7,7 @@ from lexbuilder.db import corpora, entries, spaces
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import Induced, Space, Translated
 from lexbuilder.records.settings import DEFAULT_SPACE, InduceSettings
-from lexbuilder.stages import induce, translate, vectors
+from lexbuilder.stages import induce, space, translate
 from lexbuilder.text.language import Language
 
 
@@ -63,7 +63,7 @@ def _refresh(
     elif stale := [run for run in added if run.stale]:
         induced.append(induce.again(workspace, language, settings, None, stale, whole=False))
     for name in [DEFAULT_SPACE, *known]:
-        vectors.up_to_date(workspace, language, name, settings.seed)
+        space.up_to_date(workspace, language, name, settings.seed)
     # Words asked for by name keep the settings that they were asked for with.
     for own in dict.fromkeys(run.settings for run in by_name if run.stale):
         alike = [run for run in by_name if run.stale and run.settings == own]

@@ -12,18 +12,19 @@ from lexbuilder.db import corpora, decisions, entries, history, runs, senses, tr
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.senses import StoredEntry, StoredSense
 from lexbuilder.errors import NotFoundError
-from lexbuilder.lookup import headwords, inducers, occurrences
-from lexbuilder.lookup.placing import Methods
+from lexbuilder.lookup import headwords, occurrences
 from lexbuilder.lookup.status import untranslated
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import translating
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.methods.contexts import Occurrences
-from lexbuilder.methods.renderings import Renderer, Spans
+from lexbuilder.methods.contexts.windows import Occurrences
+from lexbuilder.methods.translation import ranks
+from lexbuilder.methods.translation.renderer import Renderer, Spans
 from lexbuilder.records.analysis import Rendering, Transfer
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.results import AlignedLine, Translated
-from lexbuilder.stages.adopting import adopt
+from lexbuilder.senses import inducers
+from lexbuilder.senses.adoption import adopt
+from lexbuilder.senses.placing import Methods
 from lexbuilder.text.language import Language
 
 SAMPLE_SIZE = 4000
@@ -66,7 +67,7 @@ def catch_up(workspace: Workspace, language: Language, targets: list[Language]) 
 
 
 def _run(
-    workspace: Workspace, language: Language, target: Language, wanted: list[entries.Current]
+    workspace: Workspace, language: Language, target: Language, wanted: list[entries.CurrentEntry]
 ) -> Translated:
     database = workspace.database
     with database.writing() as connection:
@@ -157,7 +158,7 @@ def transfer(
     if not spans.length.any() or not (placed := _place(methods, entry, sample)):
         return found
     own, sense_of, typical = placed
-    ranked = translating.rank(current.word, renderer, spans, sense_of, typical, scale)
+    ranked = ranks.rank(current.word, renderer, spans, sense_of, typical, scale)
     addresses = stream.text.address_of(positions).astype("<i8")
     segments = stream.text.segment_of(positions)
     sizes = stream.text.starts[segments + 1] - stream.text.starts[segments]

@@ -10,7 +10,7 @@ from lexbuilder.formats.language_names import english_name, text_direction
 from lexbuilder.records.grammar import PARTS_OF_SPEECH, join_translations
 from lexbuilder.records.results import Sense
 from lexbuilder.records.review import Seen, line_key
-from lexbuilder.review import wording
+from lexbuilder.review import change_text
 
 blueprint = Blueprint("display", __name__)
 
@@ -21,8 +21,8 @@ def _register(state: BlueprintSetupState) -> None:
     state.app.jinja_env.filters.update(
         number="{:,}".format,
         when="{:%Y-%m-%d %H:%M} UTC".format,
-        describe=wording.describe,
-        settings=wording.settings,
+        describe=change_text.describe,
+        settings=change_text.settings,
         join_translations=join_translations,
         line_key=line_key,
     )

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.exchange.apertium.contexts import Evidence, Feature, Use
+from lexbuilder.exchange.apertium.contexts import Feature, SenseUses, Use
 from lexbuilder.exchange.apertium.words import PARTS, Option, Word
 from lexbuilder.formats.apertium.additions import Place
 from lexbuilder.formats.apertium.forms import Form
-from lexbuilder.methods import cues
+from lexbuilder.methods.translation import cues
 
 # The label of contexts in which the pair is left to itself.
 STOCK = 0
@@ -44,7 +44,7 @@ def is_same(one: Form, other: Form) -> bool:
     return one.lemma.lower() == other.lemma.lower() and len(genders) <= 1
 
 
-def choose(word: Word, labelled: list[tuple[Option, int]], senses: list[Evidence]) -> Choice:
+def choose(word: Word, labelled: list[tuple[Option, int]], senses: list[SenseUses]) -> Choice:
     """`labelled` has each sense's options best first. A sense with none is left to the pair."""
     options: dict[str, dict[str, int]] = defaultdict(dict)
     for option, label in labelled:

@@ -14,12 +14,11 @@ from lexbuilder.db.senses import StoredEntry
 from lexbuilder.formats.apertium.additions import GAP, Place
 from lexbuilder.formats.apertium.forms import Form, is_safe
 from lexbuilder.formats.apertium.pair import Pair, Passage
-from lexbuilder.lookup.defining import addresses_in
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import unaccounted
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.results import Sense
-from lexbuilder.records.text import Text
+from lexbuilder.records.text import Text, addresses_in
 from lexbuilder.text.language import Language
 
 # Tagging takes most of the time, so a large lexicon's words share this many lines.
@@ -43,7 +42,7 @@ class Use(NamedTuple):
 
 
 @dataclass
-class Evidence:
+class SenseUses:
     """`weight` is the sense's share of the word. `hints` are the cues of a sense with few lines."""
 
     sense_id: str
@@ -61,18 +60,18 @@ class Gatherer:
         self._language, self._pair = language, pair
         self._function_words = language.listed_function_words.forms
 
-    def gather(self, words: Collection[str], target: str) -> dict[str, list[Evidence]]:
+    def gather(self, words: Collection[str], target: str) -> dict[str, list[SenseUses]]:
         """By headword, all its senses, approved or not."""
         currents = entries.every(self._connection, self._language.code)
         stored = senses.stored(self._connection, [one for one in currents if one.word in words])
         found = {
-            current.word: [Evidence(sense.sense_id, sense.weight) for sense in own]
+            current.word: [SenseUses(sense.sense_id, sense.weight) for sense in own]
             for current, own in stored
         }
         by_id = {one.sense_id: one for own in found.values() for one in own}
         for own in found.values():
             if rest := unaccounted(one.weight for one in own):
-                own.append(Evidence("", rest, hints=[]))  # Nobody has approved those uses.
+                own.append(SenseUses("", rest, hints=[]))  # Nobody has approved those uses.
         thin = set(by_id)
         if self._pair and stored and corpora.text_ids(self._connection, self._language.code):
             thin -= self._add_uses(self._pair, stored, target, by_id)
@@ -93,7 +92,7 @@ class Gatherer:
         return found
 
     def _add_uses(
-        self, pair: Pair, stored: list[StoredEntry], target: str, by_id: dict[str, Evidence]
+        self, pair: Pair, stored: list[StoredEntry], target: str, by_id: dict[str, SenseUses]
     ) -> set[str]:
         """Returns the senses that have enough."""
         text = self._workspace.stream(self._language).text

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
 from lexbuilder.exchange.apertium.choices import STOCK, Choice, choose, is_same, is_use_of
-from lexbuilder.exchange.apertium.contexts import Evidence, Gatherer
+from lexbuilder.exchange.apertium.contexts import Gatherer, SenseUses
 from lexbuilder.exchange.apertium.rules import Fitted, Habit, add_word
 from lexbuilder.exchange.apertium.words import UNCLEAR_PART, Matcher, Option, Word
 from lexbuilder.formats.apertium import folder
@@ -90,7 +90,7 @@ def _habits(pair: Pair | None, cited: list[Form]) -> list[Habit]:
     ]
 
 
-def _likeliest(options: list[Option], senses: list[Evidence]) -> Option | None:
+def _likeliest(options: list[Option], senses: list[SenseUses]) -> Option | None:
     """Of a translation's parts of speech, the one that the tagger gives its lines most often."""
     if len(options) == 1:
         return options[0]
@@ -104,7 +104,7 @@ def _likeliest(options: list[Option], senses: list[Evidence]) -> Option | None:
 def _decide(
     word: Word,
     options: list[Option],
-    senses: list[Evidence],
+    senses: list[SenseUses],
     usual: Form | None,
     commonest: bool,
     omitted: Omissions,

@@ -17,7 +17,7 @@ from lexbuilder.formats.apertium.forms import (
     spell,
 )
 from lexbuilder.formats.apertium.pair import Pair
-from lexbuilder.methods.analogy import Analogy, Forms
+from lexbuilder.methods.translation.analogy import Analogy, Forms
 
 # Languages whose nouns have no gender.
 _WITHOUT_GENDER = "af en eo et eu fa fi hu hy id ja ka kk ko ms th tr uz vi zh"

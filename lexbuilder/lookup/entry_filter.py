@@ -1,0 +1,148 @@
+"""Choose entries and senses by filter."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lexbuilder.db import entries, entry_lists, runs, senses
+from lexbuilder.db.connection import Connection
+from lexbuilder.db.entry_lists import EntryFilter
+from lexbuilder.db.ids import sense_number
+from lexbuilder.errors import InputError
+from lexbuilder.lookup import headwords
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.filters import Filters
+from lexbuilder.records.printable import printable
+from lexbuilder.records.results import Entry, EntrySummary, Kind, ReviewStatus, Sense
+from lexbuilder.records.settings import check_range, choice
+from lexbuilder.text.language import Language
+
+MAX_NUMBER = 2**31 - 1
+_ENTRIES_AT_ONCE = 2000
+_UNKNOWN_NAMED = 10
+
+
+def checked(workspace: Workspace, given: Filters, experiment: str | None = None) -> EntryFilter:
+    if unknown := set(given) - set(Filters.__annotations__):
+        raise TypeError(f"No filter {unknown.pop()!r}.")
+    prefix, since, to = given.get("prefix", ""), given.get("since"), given.get("to")
+    kind, status, words = given.get("kind"), given.get("status"), given.get("words")
+    check_range("--min-frequency", given.get("min_frequency"), 0, MAX_NUMBER)
+    check_range("--min-senses", given.get("min_senses"), 0, MAX_NUMBER)
+    check_range("--min-confidence", given.get("min_confidence"), 0, 1)
+    check_range("--since", None if since == "last" else since, 0, MAX_NUMBER)
+    if not headwords.is_text(prefix):
+        raise InputError(f"--prefix {prefix!r} is not text. Give the first letters of a word.")
+    language = workspace.language(given.get("lang"), with_text=False)
+    differ = given.get("translations_differ", False)
+    # Unless it is needed or asked for, a target language is shown only if it is the only one.
+    target = None
+    if to or differ:
+        target = workspace.require_target(language, to).code
+    elif len(targets := workspace.target_codes(language)) == 1:
+        target = targets[0]
+    with workspace.database.reading() as connection:
+        headwords.check_experiment(connection, language, experiment)
+        ids = None
+        if words is not None:
+            listed = [words] if isinstance(words, str) else list(words)
+            ids = _entry_ids(workspace, connection, language, listed, experiment)
+        if since is not None:
+            since = runs.end_of_build(connection, None if since == "last" else since)
+    return EntryFilter(
+        language.code,
+        target,
+        bool(to),
+        experiment,
+        ids,
+        language.form(prefix),
+        given.get("min_frequency", 0),
+        given.get("min_senses", 1),
+        choice(Kind, kind) if kind else None,
+        choice(ReviewStatus, status) if status else None,
+        given.get("min_confidence", 0),
+        since,
+        differ,
+    )
+
+
+def read(
+    connection: Connection,
+    wanted: EntryFilter,
+    ids: Sequence[int],
+    examples: bool = True,
+    aligned: bool = True,
+) -> Iterator[Entry]:
+    """These entries, a batch at a time, with only the senses that pass the filter."""
+    for first in range(0, len(ids), _ENTRIES_AT_ONCE):
+        some = ids[first : first + _ENTRIES_AT_ONCE]
+        counted = entry_lists.counted_senses(connection, wanted, some)
+        currents = entries.by_ids(connection, some, wanted.experiment)
+        for entry in senses.read(connection, currents, examples, aligned):
+            entry.senses[:] = [s for s in entry.senses if sense_number(s.sense_id) in counted]
+            yield entry
+
+
+def into(sense: Sense, target: str | None) -> Sense:
+    """The sense with only its translations into `target`, if one is given."""
+    if target is None:
+        return sense
+    own = [one for one in sense.translations if one.target_language == target]
+    return replace(
+        sense, translations=own, no_evidence=[t for t in sense.no_evidence if t == target]
+    )
+
+
+def summaries(
+    connection: Connection, wanted: EntryFilter, ids: Sequence[int]
+) -> list[EntrySummary]:
+    stakes = entry_lists.stakes(connection, wanted, ids)
+    found = []
+    for key, entry in zip(ids, read(connection, wanted, ids, False, False), strict=True):
+        own = entry.senses
+        weighted = sum(sense.confidence * sense.occurrences for sense in own)
+        found.append(
+            EntrySummary(
+                entry.language,
+                entry.word,
+                entry.frequency,
+                entry.undivided,
+                len(own),
+                round(weighted / max(sum(sense.occurrences for sense in own), 1), 3),
+                [sense.label for sense in own],
+                [_best(sense, wanted.target) for sense in own],
+                [sense.status for sense in own],
+                stakes[key],
+            )
+        )
+    return found
+
+
+def _best(sense: Sense, target: str | None) -> str | None:
+    own = [one for one in sense.translations if one.target_language == target]
+    statuses = ReviewStatus.APPROVED, ReviewStatus.PROPOSED
+    return next(
+        (one.translation for status in statuses for one in own if one.status == status), None
+    )
+
+
+def _entry_ids(
+    workspace: Workspace,
+    connection: Connection,
+    language: Language,
+    words: list[str],
+    experiment: str | None,
+) -> list[int]:
+    ids, missing = [], []
+    for word in words:
+        try:
+            found = headwords.find_entry(connection, language, word, experiment)
+        except InputError:  # It is no word at all.
+            found = None
+        if found:
+            ids.append(found.entry_id)
+        else:
+            missing.append(word)
+    if missing:
+        named = ", ".join(missing[:_UNKNOWN_NAMED]) + ", …" * (len(missing) > _UNKNOWN_NAMED)
+        workspace.progress.note(f"{len(missing):,} of the words have no entry: {printable(named)}")
+    return ids

@@ -1,0 +1,1 @@
+"""What stands around an occurrence, and the vector that represents it."""

@@ -1,0 +1,1 @@
+"""Divide contexts into senses, describe those, and place new contexts in them."""

@@ -1,0 +1,253 @@
+"""Find senses with no number given: set names and verbs apart, cluster finely, then merge."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from lexbuilder.methods.contexts.windows import Contexts
+from lexbuilder.methods.senses import kmeans
+from lexbuilder.methods.senses.auto import cuts, merge_tree, uses
+from lexbuilder.methods.senses.auto.by_translation import join_by_translation, split_by_translation
+from lexbuilder.methods.senses.auto.cuts import FEWEST_CONTEXTS, MANY_SOURCES
+from lexbuilder.methods.senses.auto.views import VIEWS, Described, Viewer
+from lexbuilder.methods.senses.division import (
+    FEWEST_A_SENSE,
+    FEWEST_TO_DIVIDE,
+    Division,
+    FoundSense,
+    KnownSenses,
+    Placer,
+    can_divide,
+    evidence,
+)
+from lexbuilder.methods.senses.placer import MixturePlacer
+from lexbuilder.methods.vectors.similarity import unit
+from lexbuilder.records.arrays import Flags, Floats, Ints
+from lexbuilder.records.results import Kind
+from lexbuilder.records.settings import InduceSettings
+from lexbuilder.records.vectors import SLOT_DIMENSIONS
+from lexbuilder.records.vocabulary import PARTS, Vocabulary
+
+WORD_CONTEXTS = 1000
+_NAME_CONTEXTS = 400
+_ROUNDS = 5
+# The chance that two contexts share a sense where nothing could be tested.
+_UNTESTED = 0.7
+# A sense needs this share of the uses as a word; a name needs more, of all uses.
+_LEAST_SHARE = 0.03
+_LEAST_NAME_SHARE = 0.08
+_LEAST_GRAMMAR_SHARE = 0.06
+_FEWEST_FOR_GRAMMAR = 12
+_TAGGED_SHARE = 0.9
+_VERB = PARTS.index("verb")
+_FEWEST_A_CLUSTER = 3
+_CONTEXTS_A_SOURCE = 8
+
+
+@dataclass
+class Use:
+    """Contexts that are divided on their own. Each stands for `weight` sampled ones."""
+
+    kind: Kind
+    rows: Ints
+    weight: float
+    smallest: float
+    is_verb: bool = False
+
+
+class Auto:
+    def __init__(
+        self,
+        viewer: Viewer,
+        vocabulary: Vocabulary,
+        capitals_mark_names: bool,
+        settings: InduceSettings,
+    ) -> None:
+        self.viewer = viewer
+        self.word_vectors: Floats | None = viewer.word_vectors()
+        self._word_count = vocabulary.word_count
+        self._capitals_mark_names = capitals_mark_names
+        self._settings = settings
+
+    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
+        parts = [self._divide_use(contexts[use.rows], use) for use in self.separate_uses(contexts)]
+        division = _join(parts)
+        division.undivided = len(division.senses) == 1 and parts[0].undivided
+        return division
+
+    def placer(self, known: KnownSenses) -> Placer:
+        return MixturePlacer(self.viewer, known, self._word_count, self._capitals_mark_names)
+
+    def separate_uses(self, contexts: Contexts) -> list[Use]:
+        """Uses as a word come first. Any use too rare for a sense is left out."""
+        rows = _spread_over_sources(contexts.source)
+        name, word = np.zeros(len(rows), bool), np.ones(len(rows), bool)
+        if self._capitals_mark_names:
+            name, word = uses.names_and_words(contexts[rows])
+        names, words = rows[name], rows[word]
+        total = len(names) + len(words)
+        if self._settings.senses or len(contexts) < FEWEST_TO_DIVIDE or total == 0:
+            if len(names) > 4 * len(words):
+                return [Use(Kind.NAME, names[:WORD_CONTEXTS], 1, 0)]
+            return [Use(Kind.WORD, (words if len(words) else rows)[:WORD_CONTEXTS], 1, 0)]
+        found = []
+        if len(words) >= min(max(3, total / 100), len(names)) and len(words):
+            found += self._word_uses(contexts, words)
+        if len(names) >= min(max(3, _LEAST_SHARE * total), len(words)) and len(names):
+            kept = names[:_NAME_CONTEXTS]
+            weight = len(names) / len(kept)
+            found.append(Use(Kind.NAME, kept, weight, _LEAST_NAME_SHARE * total / weight))
+        return found
+
+    def cluster(self, contexts: Contexts) -> tuple[Described, Ints]:
+        """About √n small clusters, none of fewer than three contexts."""
+        described = self.viewer.describe(contexts)
+        vectors, size = described.vectors, len(contexts)
+        wanted = max(round(size**0.5), min(2 * (self._settings.senses or 1), size // 2))
+        seeds = kmeans.spread_seeds(vectors, wanted, np.random.default_rng(self._settings.seed))
+        labels = kmeans.kmeans(vectors, seeds, _ROUNDS)
+        fewest = FEWEST_A_SENSE if self._settings.senses else _FEWEST_A_CLUSTER
+        return described, kmeans.absorb_small(vectors, labels, fewest)
+
+    def _word_uses(self, contexts: Contexts, words: Ints) -> list[Use]:
+        kept = words[:WORD_CONTEXTS]
+        weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
+        parts = contexts.part[kept]
+        if np.count_nonzero(parts) < _TAGGED_SHARE * len(kept):
+            parts = np.where(uses.verbs(self.viewer.verb_odds(contexts[kept])), _VERB, 0)
+        counts = np.bincount(parts)
+        is_rare = counts < max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
+        parts = np.where(is_rare[parts], counts.argmax(), parts)
+        found = np.unique(parts).tolist()
+        return [
+            Use(Kind.WORD, kept[parts == part], weight, smallest, part == _VERB and len(found) > 1)
+            for part in found
+        ]
+
+    def _divide_use(self, contexts: Contexts, use: Use) -> Division:
+        if not can_divide(len(contexts), self._settings.senses):
+            vectors = self.viewer.describe(contexts).vectors
+            confidence = _UNTESTED * float(evidence(np.array(len(contexts))))
+            sense = FoundSense(use.kind, len(contexts) * use.weight, confidence, use.is_verb)
+            zeros = np.zeros(len(contexts), np.int64)
+            return Division(use.rows, vectors, zeros, zeros[:1], [sense], [""], undivided=True)
+        described, cluster = self.cluster(contexts)
+        vectors, sizes = described.vectors, np.bincount(cluster)
+        products = self.viewer.products(described, cluster)
+        traits = self.viewer.traits(contexts)
+        # An encoder tells well where to cut, but not whether: it would split words by topic.
+        with_encoder = bool(self._settings.encoder and self._settings.senses)
+        if not with_encoder:
+            products = products[: len(VIEWS)]
+        network = merge_tree.fitted_network(with_encoder)
+        tree = merge_tree.merge_all(products, sizes, traits, network)
+        if self._settings.senses:
+            merges, kept = cuts.into(tree, sizes, self._settings.senses)
+            group = merge_tree.groups_after(tree, merges)
+        else:
+            merges = merge_tree.merges_above(tree, self._settings.granularity)
+            group = merge_tree.groups_after(tree, merges)
+            clear = cuts.clear(products[VIEWS.index("topic")], sizes, group)
+            kept = cuts.substantial(group[cluster], contexts.source, use.smallest, clear)
+        cluster = _move_into(kept[group], vectors, cluster, ~kept[group[cluster]])
+        cohesion = merge_tree.cohesion(tree, sizes, merges)[group]
+        is_free = use.kind == Kind.WORD and not self._settings.senses
+        if not self._settings.senses and contexts.translated.any():
+            doubtful = self._settings.granularity / 4
+            group = join_by_translation(group, cluster, contexts.translated, tree, doubtful)
+        if is_free and contexts.translated.any():
+            smallest = max(use.smallest, FEWEST_CONTEXTS)
+            group = split_by_translation(group, cluster, vectors, contexts.translated, smallest)
+        frames = {}
+        if is_free and len(np.unique(group[cluster])) > 1:
+            frames = self._phrases(contexts, vectors, cluster, group, use.smallest)
+            # A phrase's own words fill its slots, and say nothing of what it means.
+            vectors[np.isin(group[cluster], list(frames)), -SLOT_DIMENSIONS:] = 0
+
+        filled = np.bincount(cluster, minlength=len(group)) > 0
+        groups, firsts, sense_of_cluster = np.unique(group[filled], True, True)
+        counts = np.bincount(group[cluster])[groups]
+        sure = cohesion[filled][firsts] * evidence(counts)
+        senses = [
+            FoundSense(
+                Kind.PHRASE if number in frames else use.kind,
+                count * use.weight,
+                confidence,
+                use.is_verb and number not in frames,
+                (frames[number].before, frames[number].after) if number in frames else (0, 0),
+            )
+            for number, count, confidence in zip(
+                groups.tolist(), counts.tolist(), sure.tolist(), strict=True
+            )
+        ]
+        numbers = np.where(filled, np.cumsum(filled) - 1, -1)
+        branches = list(compress(merge_tree.branches(tree), filled))
+        return Division(use.rows, vectors, numbers[cluster], sense_of_cluster, senses, branches)
+
+    def _phrases(
+        self, contexts: Contexts, vectors: Floats, cluster: Ints, group: Ints, smallest: float
+    ) -> dict[int, uses.Frame]:
+        """Find the senses that are one phrase, and give each all its matches and nothing else.
+
+        Where the headword has that sense outside the phrase too, it is only a collocation.
+        The largest sense stays a sense of the word. Changes `cluster`.
+        """
+        frames = {}
+        sizes = np.bincount(group[cluster])
+        ordinary = np.bincount(cluster, minlength=len(group)) > 0
+        taken = np.zeros(len(cluster), bool)
+        for number in np.flatnonzero(sizes).tolist():
+            inside = group[cluster] == number
+            if number == sizes.argmax() or not inside.any():
+                continue
+            frame = uses.fixed_frame(contexts[inside], self._word_count)
+            if frame is None:
+                continue
+            matches = frame.matches(contexts) & ~taken
+            strays = inside & ~matches
+            if strays.sum() < max(smallest, FEWEST_CONTEXTS) <= (inside & matches).sum():
+                own = ordinary & (group == number)
+                ordinary &= ~own
+                moved = _move_into(own, vectors, cluster, matches & ~inside)
+                cluster[:] = _move_into(ordinary, vectors, moved, strays)
+                frames[number] = frame
+                taken |= matches
+        return frames
+
+
+def _spread_over_sources(source: Ints) -> Ints:
+    """The rows to keep, so that no one of many documents makes up much of the sample."""
+    order = np.argsort(source, kind="stable")
+    firsts = np.searchsorted(source[order], source[order])
+    rank = np.empty(len(source), np.int64)
+    rank[order] = np.arange(len(source)) - firsts
+    if np.count_nonzero(rank == 0) < MANY_SOURCES:
+        return np.arange(len(source))
+    return np.flatnonzero(rank < max(_CONTEXTS_A_SOURCE, len(source) // 100))
+
+
+def _move_into(allowed: Flags, vectors: Floats, cluster: Ints, moving: Flags) -> Ints:
+    """`cluster`, with each moving context in the nearest of the allowed clusters."""
+    if not moving.any():
+        return cluster
+    targets = np.flatnonzero(allowed)
+    centres = unit(kmeans.group_sums(vectors, cluster, len(allowed))[targets])
+    moved = cluster.copy()
+    moved[moving] = targets[kmeans.nearest(vectors[moving], centres)]
+    return moved
+
+
+def _join(parts: list[Division]) -> Division:
+    if len(parts) == 1:
+        return parts[0]
+    clusters = np.cumsum([0] + [len(part.sense) for part in parts]).tolist()
+    senses = np.cumsum([0] + [len(part.senses) for part in parts]).tolist()
+    return Division(
+        np.concatenate([part.rows for part in parts]),
+        np.concatenate([part.vectors for part in parts]),
+        np.concatenate([part.cluster + clusters[index] for index, part in enumerate(parts)]),
+        np.concatenate([part.sense + senses[index] for index, part in enumerate(parts)]),
+        [sense for part in parts for sense in part.senses],
+        [f"{index}{branch}" for index, part in enumerate(parts) for branch in part.branches],
+    )

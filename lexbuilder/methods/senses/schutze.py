@@ -1,0 +1,149 @@
+"""Schütze (1998), Automatic Word Sense Discrimination."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster import hierarchy
+
+from lexbuilder.methods.contexts.windows import NEAR, NONE, WINDOW, Contexts
+from lexbuilder.methods.kernel import kernel
+from lexbuilder.methods.senses import kmeans
+from lexbuilder.methods.senses.division import (
+    FEWEST_A_SENSE,
+    Division,
+    KnownSenses,
+    Placer,
+    can_divide,
+)
+from lexbuilder.methods.stream import BOUNDARY, Stream
+from lexbuilder.methods.vectors import pair_counts, svd
+from lexbuilder.methods.vectors.cell_weights import chi_square
+from lexbuilder.methods.vectors.similarity import unit
+from lexbuilder.methods.vectors.word_table import WordTable
+from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.settings import Features, InduceSettings
+from lexbuilder.workers import Workers
+
+LOCAL_FEATURES = 1000
+DIMENSIONS = 100
+_SEED_CONTEXTS = 50
+_ROUNDS = 5
+
+
+class Schutze:
+    """Context-group discrimination. Global features are one table, and local ones one a word."""
+
+    def __init__(
+        self, stream: Stream, features: "WordTable | LocalFeatures", settings: InduceSettings
+    ) -> None:
+        self._features = features
+        self.word_vectors = features.commonest() if isinstance(features, WordTable) else None
+        self._settings = settings
+        self._idf = inverse_document_frequency(stream)
+
+    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
+        vectors = self._vectors(contexts, self._table_for(contexts))
+        if not can_divide(len(contexts), self._settings.senses):
+            return Division.flat(vectors, np.zeros(len(contexts), np.int64), undivided=True)
+        groups = min(self._settings.senses or 2, len(contexts) // FEWEST_A_SENSE)
+        return Division.flat(vectors, buckshot(vectors, groups))
+
+    def placer(self, known: KnownSenses) -> Placer:
+        return Placer(known, partial(self._vectors, table=self._table_for(known.contexts)))
+
+    def _table_for(self, contexts: Contexts) -> WordTable:
+        features = self._features
+        return features if isinstance(features, WordTable) else features.table_for(contexts)
+
+    def _vectors(self, contexts: Contexts, table: WordTable) -> Floats:
+        window = _without_headword(contexts)
+        return unit(table.add_up(window, self._idf[window]))
+
+
+def buckshot(vectors: Floats, groups: int) -> Ints:
+    """Group-average clustering of the first contexts, which are a random sample, seeds k-means."""
+    sample = vectors[:_SEED_CONTEXTS]
+    distances = np.maximum(1 - sample @ sample.T, 0)[np.triu_indices(len(sample), 1)]
+    labels = hierarchy.cut_tree(hierarchy.linkage(distances, "average"), groups).ravel()
+    return kmeans.kmeans(vectors, kmeans.centroids(sample, labels), _ROUNDS)
+
+
+class LocalFeatures:
+    """Word vectors over the words that are most frequent, or highest by χ², near one target.
+
+    The features of all targets are counted against each other in one pass over the text.
+    """
+
+    def __init__(
+        self,
+        stream: Stream,
+        targets: Iterable[Contexts],
+        settings: InduceSettings,
+        workers: Workers,
+    ) -> None:
+        self._stream, self._settings = stream, settings
+        wanted = np.zeros(stream.word_count, bool)
+        for contexts in targets:
+            wanted[self._choose(contexts)] = True
+        words = np.flatnonzero(wanted)
+        self._row = np.cumsum(wanted) - 1
+        stream.expect_searches(len(words))
+
+        def count(word: int) -> sparse.csr_array:
+            row = pair_counts.count_around(stream, stream.anchors(word), WINDOW, stream.word_count)
+            kept = wanted[row.columns]
+            cells = row.counts[kept].astype(np.float32), self._row[row.columns[kept]]
+            return sparse.csr_array((*cells, [0, kept.sum()]), shape=(1, len(words)))
+
+        rows = list(workers.map(count, words.tolist()))
+        self._counts = sparse.vstack(rows, format="csr") if rows else sparse.csr_array((0, 0))
+
+    def table_for(self, contexts: Contexts) -> WordTable:
+        words = self._choose(contexts)
+        matrix = self._counts[self._row[words]][:, self._row[words]]
+        if self._settings.svd and matrix.nnz:
+            rows = svd.truncated_svd(matrix, DIMENSIONS, self._settings.seed, Workers(1))[0]
+        else:
+            rows = np.pad(matrix.toarray().astype(np.float32), ((0, 0), (0, 1)))
+        return WordTable.for_words(words, rows, self._stream.text.vocabulary).normalised()
+
+    def _choose(self, contexts: Contexts) -> Ints:
+        window = _without_headword(contexts)
+        words, counts = np.unique(window[window != NONE], return_counts=True)
+        scores: Floats = counts.astype(np.float64)
+        if self._settings.features == Features.CHI_SQUARE:
+            frequency = self._stream.text.vocabulary.frequency[words].astype(np.float64)
+            near, total = scores.sum(), float(self._stream.bounds[-1])
+            # Overlapping windows can count a word more often than it occurs.
+            scores = chi_square(np.minimum(scores, frequency), min(near, total), frequency, total)
+        return words[np.argsort(-scores, kind="stable")[:LOCAL_FEATURES]]
+
+
+def inverse_document_frequency(stream: Stream) -> Floats:
+    """log(documents / documents with the word). In a file of one document, each segment is one."""
+    text = stream.text
+    files = [document[:2] for document in text.documents]
+    shares_file = np.array([a == b for a, b in zip(files, [*files[1:], None], strict=True)])
+    alone = ~(shares_file | np.roll(shares_file, 1))
+    begins = alone[text.document] | (np.diff(text.document, prepend=-1) != 0)
+    documents = np.zeros(stream.word_count, np.int64)
+    _count_documents(stream.words, np.cumsum(begins), documents)
+    return np.log(begins.sum() / np.maximum(documents, 1)).astype(np.float32)
+
+
+def _without_headword(contexts: Contexts) -> Ints:
+    return np.where(contexts.window == contexts.near[:, NEAR, None], NONE, contexts.window)
+
+
+@kernel
+def _count_documents(words: Ints, document_of_segment: Ints, documents: Ints) -> None:
+    last_seen = np.zeros(len(documents), np.int64)
+    segment = -1
+    for word in words:
+        if word == BOUNDARY:
+            segment += 1
+        elif last_seen[word] != document_of_segment[segment]:
+            last_seen[word] = document_of_segment[segment]
+            documents[word] += 1

@@ -1,0 +1,1 @@
+"""Find the terms and expressions of a text."""

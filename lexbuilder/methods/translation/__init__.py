@@ -1,0 +1,1 @@
+"""Align parallel text, and find, rank and choose translations."""

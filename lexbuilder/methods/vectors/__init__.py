@@ -1,0 +1,1 @@
+"""Word vectors: counts of neighbours, their weights, and their reduction."""

@@ -1,0 +1,122 @@
+"""Learn what the tokens right next to a word, function words included, say about its use."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from lexbuilder.methods import thresholds
+from lexbuilder.methods.contexts.windows import ENDINGS, NEAR, NONE, Contexts, Occurrences, gather
+from lexbuilder.methods.stream import Stream
+from lexbuilder.methods.vectors import svd
+from lexbuilder.methods.vectors.cell_weights import CONTEXT_SMOOTHING
+from lexbuilder.methods.vectors.similarity import unit
+from lexbuilder.methods.vectors.word_table import NAMED_WORDS
+from lexbuilder.progress import Progress
+from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.vectors import SLOT_DIMENSIONS, Matrix, Slots
+from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.workers import Workers
+
+PLACES = NEAR + np.array([-2, -1, 1, 2])
+PLACE_WEIGHTS = np.array([0.5, 1, 1, 0.5], np.float32)
+_TERMS = 8000
+_OCCURRENCES_A_WORD = 500
+_WORDS_A_BLOCK = 250
+_FEWEST_CUES = 10
+_FEWEST_VERBS = 10
+
+
+class SlotIndex:
+    """Numbers the slots of contexts that are written in one vocabulary."""
+
+    def __init__(self, terms: list[str], vocabulary: Vocabulary) -> None:
+        self.width = len(terms) + 1
+        self._column = np.full(len(vocabulary.terms) + 2, NONE, np.int32)
+        self._column[[vocabulary.find(term) for term in terms]] = np.arange(len(terms))
+        self._column[NONE] = len(terms)  # The edge of the segment.
+
+    def slots(self, contexts: Contexts) -> Ints:
+        """Shape (n, 4), with NONE for a term too rare to have slots."""
+        columns = self._column[contexts.near[:, PLACES]]
+        offsets = np.arange(len(PLACES), dtype=np.int32) * self.width
+        return np.where(columns == NONE, NONE, columns + offsets)
+
+    def after(self, forms: Iterable[str], vocabulary: Vocabulary) -> Ints:
+        """The slots that hold one of these forms right before the word."""
+        terms = [term for term in map(vocabulary.find, sorted(forms)) if term != NONE]
+        columns = self._column[terms]
+        return columns[columns != NONE] + self.width
+
+
+def learn_slots(
+    stream: Stream,
+    before_noun: Iterable[str],
+    before_verb: Iterable[str],
+    seed: int,
+    workers: Workers,
+    progress: Progress,
+) -> Slots:
+    """Count words by slots, then reduce by PPMI and SVD, as for the topical vectors."""
+    vocabulary = stream.text.vocabulary
+    floor = thresholds.vector_frequency(vocabulary.running_words)
+    commonest = np.argsort(-vocabulary.frequency, kind="stable")[:_TERMS]
+    terms = [vocabulary.terms[term] for term in commonest if vocabulary.frequency[term] >= floor]
+    index = SlotIndex(terms, vocabulary)
+    slots = len(PLACES) * index.width
+    rows = min(NAMED_WORDS, max(vocabulary.words_seen(floor), 1))
+    stream.expect_searches(rows)
+
+    def count(words: tuple[int, int]) -> Matrix:
+        every = [stream.anchors(word) for word in range(*words)]
+        some = [anchors[:: -(-len(anchors) // _OCCURRENCES_A_WORD)] for anchors in every]
+        contexts = gather(stream, Occurrences(np.concatenate(some)))
+        columns = np.column_stack([index.slots(contexts), slots + contexts.ending])
+        row = np.repeat(np.arange(len(some)), [len(anchors) for anchors in some])
+        filled = columns != NONE
+        cells = np.repeat(row, filled.sum(axis=1)), columns[filled]
+        ones = np.ones(len(cells[0]), np.float32)
+        return sparse.csr_array((ones, cells), shape=(len(some), slots + ENDINGS))
+
+    with progress.step("Learning grammar"):
+        cuts = [*range(0, rows, _WORDS_A_BLOCK), rows]
+        counts = sparse.vstack(list(workers.map(count, pairwise(cuts))), format="csr")
+        words, vectors = _reduce(counts[:, :slots], seed, workers)
+        cues = (index.after(forms, vocabulary) for forms in (before_noun, before_verb))
+        odds = _verb_odds(counts, *cues)
+    odds[:slots] *= np.repeat(PLACE_WEIGHTS, index.width)
+    return Slots(terms, vectors, words, odds)
+
+
+def _reduce(counts: Matrix, seed: int, workers: Workers) -> tuple[Floats, Floats]:
+    shares = counts.sum(axis=0) ** CONTEXT_SMOOTHING
+    totals = np.repeat(counts.sum(axis=1), np.diff(counts.indptr))
+    expected = totals * shares[counts.indices] / max(shares.sum(), 1)
+    counts.data = np.maximum(np.log(counts.data / expected), 0).astype(np.float32)
+    reduced, values, basis = svd.truncated_svd(counts, SLOT_DIMENSIONS + 1, seed, workers)
+
+    def scaled(factors: Floats) -> Floats:
+        # The first dimension holds only what all words share.
+        kept = factors[:, 1:]
+        return unit(np.pad(kept, ((0, 0), (0, SLOT_DIMENSIONS - kept.shape[1]))))
+
+    return scaled(reduced / np.sqrt(values)), scaled(basis * np.sqrt(values))
+
+
+def _verb_odds(counts: Matrix, after_noun_cue: Ints, after_verb_cue: Ints) -> Floats:
+    """Naive Bayes, trained on the words that the cues show to be nearly always or never verbs.
+
+    All zeros where the language has no cues, or the text too few verbs.
+    """
+    nominal, verbal = (counts[:, cues].sum(axis=1) for cues in (after_noun_cue, after_verb_cue))
+    known = nominal + verbal >= _FEWEST_CUES
+    # Participles follow articles too, so a majority of verb cues is enough.
+    verbs, others = known & (verbal > nominal), known & (verbal < 0.02 * nominal)
+    if min(verbs.sum(), others.sum()) < _FEWEST_VERBS:
+        return np.zeros(counts.shape[1], np.float32)
+    in_verbs, in_others = counts[verbs].sum(axis=0), counts[others].sum(axis=0)
+    verb_share = in_verbs.sum() / (in_verbs.sum() + in_others.sum())
+    # Smoothing draws a rarely seen slot towards even odds.
+    odds = (in_verbs / verb_share + 10) / (in_others / (1 - verb_share) + 10)
+    return np.log(odds).astype(np.float32)

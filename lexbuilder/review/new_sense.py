@@ -1,0 +1,51 @@
+"""Add a sense that the corpus lacks."""
+
+import re
+
+from lexbuilder.db import analyses, words
+from lexbuilder.db.connection import Connection
+from lexbuilder.errors import InputError
+from lexbuilder.lookup import headwords
+from lexbuilder.records.analysis import Evidence, Proposal
+from lexbuilder.records.results import Example, Kind, ReviewStatus
+from lexbuilder.records.review import Values
+from lexbuilder.review.draft import Draft, DraftSense
+from lexbuilder.review.edits import clean
+from lexbuilder.text.language import Language
+
+
+def add(draft: Draft, language: Language, typed: str, label: str) -> DraftSense:
+    """It is approved. A word that has no entry gets one."""
+    found = headwords.find_entry(draft.connection, language, typed)
+    word = found.word if found else " ".join(language.form(typed).split())
+    entry_id = analyses.entry_ids(draft.connection, language.code, [word])[word]
+    draft.load([entry_id])
+    [number] = analyses.sense_numbers(draft.connection, 1)
+    return create(draft, number, entry_id, language.code, word, label)
+
+
+def create(
+    draft: Draft,
+    number: int,
+    entry_id: int,
+    language: str,
+    word: str,
+    label: str,
+    kind: Kind = Kind.WORD,
+) -> DraftSense:
+    if not (label := clean("label", label)):
+        raise InputError("A sense needs a label. Give one with --label.")
+    values = Values(ReviewStatus.APPROVED, label)
+    return draft.create(number, entry_id, language, word, values, Evidence(Proposal(kind, label)))
+
+
+def example_from(connection: Connection, sense: DraftSense, sentence: str, source: str) -> Example:
+    """A sentence from outside the corpora. If it holds the headword, runs find lines like it."""
+    sentence, language = clean("example", sentence), Language(sense.language)
+    found = re.search(rf"(?<!\w){re.escape(sense.word)}\w*", sentence, re.IGNORECASE)
+    if not found:
+        tokens = [(language.form(token[0]), token) for token in re.finditer(r"\w+", sentence)]
+        own = words.forms_among(connection, language.code, sense.word, [f for f, _ in tokens])
+        found = next((token for form, token in tokens if form in own), None)
+    start, end = found.span() if found else (len(sentence), len(sentence))
+    return Example(sentence[:start], sentence[start:end], sentence[end:], "", "", source, 0)

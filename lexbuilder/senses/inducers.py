@@ -1,0 +1,102 @@
+"""Set up a method of finding senses from the stored text and vectors."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from lexbuilder.db import word_vectors
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods.contexts.sentences import SentenceVectors
+from lexbuilder.methods.contexts.windows import Contexts
+from lexbuilder.methods.senses.auto.method import Auto
+from lexbuilder.methods.senses.auto.views import Viewer
+from lexbuilder.methods.senses.division import Inducer
+from lexbuilder.methods.senses.rapp import PairFinder, Rapp
+from lexbuilder.methods.vectors import spaces
+from lexbuilder.methods.vectors.word_table import WordTable
+from lexbuilder.records.settings import (
+    BUILT_IN_SPACES,
+    DEFAULT_SPACE,
+    RAPP_SPACE,
+    SCHUTZE_SPACE,
+    Features,
+    InduceSettings,
+    Method,
+)
+from lexbuilder.text.language import Language
+
+
+def spaces_needed(settings: InduceSettings) -> list[str]:
+    """The method's own space comes last."""
+    if settings.method == Method.AUTO:
+        return list(dict.fromkeys([DEFAULT_SPACE, settings.space or DEFAULT_SPACE]))
+    if settings.method == Method.RAPP:
+        return [settings.space or RAPP_SPACE]
+    stored = settings.features == Features.GLOBAL and settings.svd
+    return [settings.space or SCHUTZE_SPACE] if stored else []
+
+
+def pairs_space(settings: InduceSettings) -> str:
+    """The space in which Rapp's descriptor pairs are ranked."""
+    return spaces_needed(settings)[0] if settings.method == Method.RAPP else RAPP_SPACE
+
+
+def make_pair_finder(
+    workspace: Workspace, language: Language, settings: InduceSettings
+) -> PairFinder:
+    space = workspace.space(language, pairs_space(settings))
+    with workspace.database.reading() as connection:
+        projection = word_vectors.load_projection(connection, space)
+    return PairFinder(workspace.stream(language), workspace.vectors(space), projection)
+
+
+def make_encoder(
+    workspace: Workspace, language: Language, settings: InduceSettings
+) -> SentenceVectors | None:
+    if settings.encoder is None:
+        return None
+    from lexbuilder.formats.encoder import load_encoder
+
+    with workspace.progress.step("Loading the encoder"):
+        return SentenceVectors(load_encoder(settings.encoder), workspace.stream(language).text)
+
+
+def runner(workspace: Workspace, with_encoder: bool) -> Callable[..., Iterator[Any]]:
+    """An encoder's runtime can be neither forked nor sent, and it releases the GIL."""
+    workers = workspace.workers
+    return workers.map if with_encoder else partial(workers.spread, holds_gil=True)
+
+
+def make_inducer(
+    workspace: Workspace, language: Language, settings: InduceSettings, targets: Iterable[Contexts]
+) -> Inducer:
+    """`targets` are the contexts that it will divide. Only Schütze's local features read them."""
+    stream = workspace.stream(language)
+    vocabulary = stream.text.vocabulary
+    stored = [workspace.space(language, name) for name in spaces_needed(settings)]
+    if settings.method == Method.AUTO:
+        with workspace.database.reading() as connection:
+            slots = word_vectors.load_slots(connection, stored[0])
+        viewer = Viewer(workspace.vectors(stored[-1]), slots, vocabulary)
+        return Auto(viewer, vocabulary, not language.capitalises_nouns, settings)
+    if settings.method == Method.RAPP:
+        return Rapp(WordTable.of(workspace.vectors(stored[0]), vocabulary), settings.senses)
+
+    from lexbuilder.methods.senses.schutze import LocalFeatures, Schutze
+
+    if settings.features != Features.GLOBAL:
+        with workspace.progress.step("Counting local features"):
+            local = LocalFeatures(stream, targets, settings, workspace.workers)
+        return Schutze(stream, local, settings)
+    if stored:
+        table = WordTable.of(workspace.vectors(stored[0]), vocabulary)
+    else:
+        unreduced = replace(BUILT_IN_SPACES[SCHUTZE_SPACE], dimensions=0)
+        title = "global features"
+        counts, _ = spaces.make_space(
+            stream, unreduced, workspace.workers, workspace.progress, title
+        )
+        dense = counts.rows[:, : unreduced.columns].toarray()
+        table = WordTable.of(replace(counts, rows=dense), vocabulary)
+    return Schutze(stream, table.normalised(), settings)

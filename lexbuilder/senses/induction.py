@@ -1,0 +1,124 @@
+"""Store one induce run, and publish it without losing a decision that was made meanwhile."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from lexbuilder.db import analyses, entries, history, proposals, senses
+from lexbuilder.db.connection import Connection
+from lexbuilder.db.entries import CurrentEntry
+from lexbuilder.lookup import headwords
+from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records.analysis import Analysis
+from lexbuilder.records.headword import Headword
+from lexbuilder.records.results import Induced
+from lexbuilder.senses import inducers
+from lexbuilder.senses.analyst import Analyst
+from lexbuilder.text.language import Language
+
+_WORDS_A_BLOCK = 50
+_ENTRIES_A_TRANSACTION = 250
+# So many entries can be analysed again while reviewers wait.
+_FEW_ENTRIES = 30
+
+
+@dataclass
+class Induction:
+    workspace: Workspace
+    language: Language
+    analyst: Analyst
+    run_id: int
+    experiment: str | None
+    superseded: list[int]
+    _requested: set[str] = field(default_factory=set)
+    _reviewed: dict[str, tuple[CurrentEntry, set[int]]] = field(default_factory=dict)
+    _sizes: dict[str, int] = field(default_factory=dict)
+
+    def finish(self, wanted: list[Headword], requested: set[str]) -> Induced:
+        """Entries that people change meanwhile are analysed again, until none is left."""
+        database, code = self.workspace.database, self.language.code
+        self._requested = requested
+        by_word = {headword.word: headword for headword in wanted}
+        with database.reading() as connection:
+            mark = history.last_id(connection)
+            earlier = [] if self.experiment else entries.of_words(connection, code, list(by_word))
+            self._recall(connection, earlier, by_word)
+            # A word may have been reviewed since the headwords were chosen.
+            missed = entries.reviewed(connection, code) if self.superseded else []
+            missed = [c for c in missed if c.word not in by_word and c.run_id in self.superseded]
+            wanted = wanted + self._recall(connection, missed, by_word)
+        while True:
+            found = self._analyse(wanted)
+            while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
+                with database.writing() as connection:
+                    self._write(connection, batch)
+            with database.writing() as connection:
+                touched = [] if self.experiment else history.touched(connection, mark)
+                mark = history.last_id(connection)
+                changed = [
+                    one
+                    for one in entries.by_ids(connection, touched)
+                    if one.language == code
+                    and (one.word in by_word or one.run_id in self.superseded)
+                ]
+                analyses.discard(connection, self.run_id, touched)
+                wanted = self._recall(connection, changed, by_word)
+                if len(wanted) <= _FEW_ENTRIES:
+                    self._write(connection, self.analyst.analyse(wanted))
+                    analyses.publish(
+                        connection, code, self.run_id, self.experiment, self.superseded
+                    )
+                    sizes = [size for size in self._sizes.values() if size]
+                    return Induced(self.run_id, code, self.experiment, len(sizes), sum(sizes))
+
+    def _recall(
+        self, connection: Connection, currents: Sequence[CurrentEntry], by_word: dict[str, Headword]
+    ) -> list[Headword]:
+        """Load these entries' senses, to be carried over, and return their headwords."""
+        for current in currents:
+            if current.word not in by_word:
+                by_word[current.word] = headwords.resolved(connection, self.language, current)
+        stored = senses.stored(connection, [c._replace(headword=by_word[c.word]) for c in currents])
+        self.analyst.recall(stored)
+        for current, own in stored:
+            self._reviewed[current.word] = current, {s.number for s in own if s.is_reviewed}
+        return [by_word[current.word] for current in currents]
+
+    def _analyse(self, wanted: list[Headword]) -> Iterator[Analysis]:
+        size = _WORDS_A_BLOCK if len(wanted) > _WORDS_A_BLOCK else 1
+        blocks = [wanted[first : first + size] for first in range(0, len(wanted), size)]
+        with self.workspace.progress.step("Finding senses", len(wanted)) as advance:
+            for found in inducers.runner(self.workspace, self.analyst.uses_encoder)(
+                self.analyst.analyse, blocks
+            ):
+                advance(len(found))
+                yield from found
+
+    def _write(self, connection: Connection, batch: list[Analysis]) -> None:
+        """A reviewed sense that the text no longer shows stays, as it was last described."""
+        lacking = {}
+        for found in batch:
+            current, reviewed = self._reviewed.get(found.headword.word) or (None, set())
+            if current and (lost := reviewed - {one.number for one in found.proposals}):
+                lacking[current.analysis_id] = found, lost
+        for key, stored in proposals.read(connection, list(lacking)).items():
+            found, lost = lacking[key]
+            found.proposals.extend(
+                replace(
+                    one.without_occurrences(),
+                    shifted_run=self.run_id if one.weight else one.shifted_run,
+                )
+                for one in stored
+                if one.number in lost
+            )
+        complete = []
+        for found in batch:
+            word = found.headword.word
+            self._sizes[word] = len(found.proposals)
+            if found.proposals:
+                complete.append(found._replace(requested=word in self._requested))
+            elif word in self._requested:
+                self.workspace.progress.note(
+                    f"{word!r} is no longer in any corpus, and loses its entry."
+                )
+        analyses.write(connection, self.language.code, self.run_id, complete)

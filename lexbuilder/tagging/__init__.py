@@ -1,0 +1,1 @@
+"""Apply a lexicon to new text, from its stored models alone."""
