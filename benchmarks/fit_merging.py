@@ -4,7 +4,7 @@
 
 DATA holds wikipedia-en/, europarl-en-fr/ and gold/. WORK is a folder for the databases. The
 weights are written to lexbuilder/methods/senses/auto/merge_tree.json. Run it again after changing
-how contexts are described or clustered. It takes about ten minutes, and needs Debian's wordnet-base.
+how contexts are described or clustered. It takes ten minutes, and needs Debian's wordnet-base.
 
 There are two kinds of example, and no word of a gold file is in either:
 
@@ -70,9 +70,9 @@ class Corpus:
         table = np.zeros((cluster.max() + 1, 10))
         np.add.at(table, (cluster, labels), 1)
         return (
-            self.auto.viewer.products(described, cluster),
+            self.auto.views.products(described, cluster),
             table,
-            self.auto.viewer.traits(contexts),
+            self.auto.views.traits(contexts),
         )
 
 
@@ -135,7 +135,7 @@ def label_contexts(corpus, contexts, groups):
                 ] ** 2
         if group["collocate"] and (term := corpus.vocabulary.find(group["collocate"])) >= 0:
             votes[:, number] += (contexts.near[:, [NEAR - 1, NEAR + 1]] == term).any(axis=1)
-    vectors = corpus.auto.viewer.describe(contexts).vectors
+    vectors = corpus.auto.views.describe(contexts).vectors
     seeded = votes.max(axis=1) > 0.3
     centres = kmeans.group_sums(vectors[seeded], votes.argmax(axis=1)[seeded], len(groups))
     nearest = (vectors @ unit(centres).T + 0.1 * votes).argmax(axis=1)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from lexbuilder.db import bulk, proposals, runs, schema
+from lexbuilder.db import bulk, models, proposals, runs, schema
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import CurrentEntry, join_terms, of_experiment, select_current
 from lexbuilder.db.ids import execute_in_batches, in_batches
@@ -29,7 +29,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
     numbers = iter(sense_numbers(connection, new))
     rows: list[bulk.Row] = []
     pairs: list[bulk.Row] = []
-    senses = {}
+    senses, used = {}, [found.representation for found in batch]
     for key, found in zip(bulk.reserve_ids(connection, analysis, len(batch)), batch, strict=True):
         headword = found.headword
         rows.append(
@@ -37,6 +37,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
                 *(key, ids[headword.word], run_id, False, str(headword.basis)),
                 *(join_terms(headword.terms), found.requested, found.frequency, found.undivided),
                 proposals.ambiguity(found.frequency, found.proposals),
+                join_terms(headword.terms[:1]),
             )
         )
         senses[key] = [
@@ -47,6 +48,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
     bulk.insert(connection, analysis, rows)
     bulk.insert(connection, schema.descriptor_pair, pairs)
     proposals.insert(connection, senses)
+    models.write_representations(connection, {one.key: one for one in used if one}.values())
 
 
 def add(connection: Connection, language: str, stage: str, batch: Sequence[Analysis]) -> int:
@@ -58,13 +60,15 @@ def add(connection: Connection, language: str, stage: str, batch: Sequence[Analy
 
 
 def outdate(
-    connection: Connection, currents: Sequence[CurrentEntry], unless_made_before: datetime
+    connection: Connection,
+    currents: Sequence[CurrentEntry],
+    unless_made_before: datetime | None = None,
 ) -> None:
     """Leave these entries for the next build to analyse again."""
     made = {one.run_id: one.finished_at for one in runs.finished(connection)}
     alike = defaultdict(list)
     for current in currents:
-        if made[current.run_id] > unless_made_before:
+        if unless_made_before is None or made[current.run_id] > unless_made_before:
             alike[current.language, current.settings].append(current.analysis_id)
     for (language, settings), ids in alike.items():
         run_id = runs.start(connection, "review", language, asdict(settings), _NO_INPUTS)

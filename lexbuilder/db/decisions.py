@@ -95,6 +95,14 @@ def set_places(connection: Connection, moves: Sequence[tuple[int, Line, Line]]) 
     connection.execute(statement, rows)
 
 
+def with_outside_examples(connection: Connection, entry_ids: Sequence[int]) -> set[int]:
+    """Those of the entries that have an example from outside the corpora."""
+    query = sa.select(reviewed_sense.c.entry_id).where(
+        reviewed_example.c.sense_id == reviewed_sense.c.id, reviewed_example.c.address == 0
+    )
+    return {row[0] for row in in_batches(connection, query, reviewed_sense.c.entry_id, entry_ids)}
+
+
 def counts(connection: Connection, language: str) -> Counter[str]:
     """How many reviewed senses have each status."""
     query = sa.select(reviewed_sense.c.status, sa.func.count()).group_by(reviewed_sense.c.status)

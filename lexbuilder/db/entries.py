@@ -102,6 +102,14 @@ def every(
     return _currents(connection, connection.execute(select_current(language, experiment, *_FACTS)))
 
 
+def beginning_with(
+    connection: Connection, language: str, experiment: str | None, terms: Iterable[str]
+) -> list[CurrentEntry]:
+    """The entries whose first term is one of these."""
+    query, firsts = select_current(language, experiment, *_FACTS), [join_terms([t]) for t in terms]
+    return _currents(connection, in_batches(connection, query, analysis.c.first_term, firsts))
+
+
 def of_words(connection: Connection, language: str, words: Sequence[str]) -> list[CurrentEntry]:
     query = select_current(language, None, *_FACTS)
     return _currents(connection, in_batches(connection, query, entry.c.word, words))

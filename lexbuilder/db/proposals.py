@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
 
-from lexbuilder.db import bulk
+from lexbuilder.db import bulk, models
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import execute_in_batches, in_batches
-from lexbuilder.db.schema import analysis, cluster, descriptor, example, proposal
+from lexbuilder.db.schema import analysis, cluster, descriptor, example, proposal, sense_model
 from lexbuilder.records.analysis import ADDRESS_BYTES, Cluster, Proposal, in_order, shares
 from lexbuilder.records.results import Kind, Line
 
 _SEPARATOR = ", "
-_PARTS = [proposal, descriptor, cluster, example]
+_PARTS = [proposal, descriptor, cluster, example, sense_model]
 
 
 def insert(connection: Connection, senses: Mapping[int, Sequence[Proposal]]) -> None:
@@ -48,6 +48,8 @@ def insert(connection: Connection, senses: Mapping[int, Sequence[Proposal]]) -> 
             ]
     for table, of_table in rows.items():
         bulk.insert(connection, table, of_table)
+    fitted = {(key, s.number): s.model for key, own in senses.items() for s in own if s.model}
+    models.write_senses(connection, fitted)
 
 
 def rewrite(connection: Connection, senses: Mapping[int, Sequence[Proposal]]) -> None:
@@ -81,6 +83,7 @@ def read(
     found: dict[int, list[Proposal]] = {key: [] for key in analysis_ids}
     lines, by_number = examples(connection, analysis_ids), {}
     scored = descriptors(connection, analysis_ids)
+    fitted = models.read_senses(connection, analysis_ids if clusters else [])
     query = sa.select(proposal).order_by(proposal.c.rank)
     for row in in_batches(connection, query, proposal.c.analysis_id, analysis_ids):
         by_number[row.sense_id] = one = Proposal(
@@ -98,6 +101,7 @@ def read(
             first_run=row.first_run,
             shifted_run=row.shifted_run,
             absent=row.absent or b"",
+            model=fitted.get(row.sense_id),
         )
         found[row.analysis_id].append(one)
     query = sa.select(cluster).order_by(cluster.c.number)

@@ -207,7 +207,9 @@ analysis = Table(
     _value("frequency", BigInteger),
     _value("undivided", Boolean),
     _value("ambiguity", BigInteger),
+    Column("first_term", WORD, nullable=False, server_default=""),
     Index("analysis_by_entry", "entry_id"),
+    Index("analysis_by_first_term", "first_term"),
 )
 
 # Every sense has a row here in its entry's current analysis, even if the text lacks it.
@@ -258,6 +260,26 @@ cluster = Table(
     _value("occurrences", LargeBinary),
 )
 
+# Fitted models, in MessagePack. A representation stays as long as a sense's model names it.
+representation = Table(
+    "representation",
+    metadata,
+    _key("key", BigInteger),
+    _key("name", Text),
+    _key("part"),
+    _value("data", LargeBinary),
+)
+
+sense_model = Table(
+    "sense_model",
+    metadata,
+    _key("analysis_id"),
+    _key("sense_id"),
+    _value("representation", BigInteger),
+    _value("data", LargeBinary),
+    Index("sense_model_by_representation", "representation"),
+)
+
 example = Table("example", metadata, _key("analysis_id"), _key("sense_id"), _key("rank"), *_line())
 
 descriptor_pair = Table(
@@ -284,6 +306,8 @@ transfer = Table(
     _value("at_stake", BigInteger),
     Index("transfer_by_entry", "entry_id"),
 )
+
+chooser = Table("chooser", metadata, _key("transfer_id"), _value("data", LargeBinary))
 
 rendering = Table(
     "rendering",

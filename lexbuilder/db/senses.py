@@ -35,6 +35,7 @@ class StoredSense(NamedTuple):
     shifted_run: int
     clusters: list[bytes]
     absent: bytes
+    part_of_speech: str
 
     @property
     def sense_id(self) -> str:
@@ -46,34 +47,26 @@ class StoredEntry(NamedTuple):
     senses: list[StoredSense]
 
 
-def stored(connection: Connection, currents: Sequence[CurrentEntry]) -> list[StoredEntry]:
+def stored(
+    connection: Connection, currents: Sequence[CurrentEntry], occurrences: bool = True
+) -> list[StoredEntry]:
     ids = [current.analysis_id for current in currents]
     blobs, found = defaultdict(list), defaultdict(list)
     query = sa.select(cluster.c.sense_id, cluster.c.occurrences).order_by(*cluster.primary_key)
-    for number, occurrences in in_batches(connection, query, cluster.c.analysis_id, ids):
-        blobs[number].append(occurrences)
+    for number, blob in in_batches(connection, query, cluster.c.analysis_id, ids * occurrences):
+        blobs[number].append(blob)
     p = proposal.c
     query = sa.select(
         *(p.analysis_id, p.sense_id, p.kind, sa.func.coalesce(reviewed_sense.c.label, p.label)),
         *(p.share, p.weight, STATUS, reviewed_sense.c.version, p.first_run, p.shifted_run),
-        p.absent,
+        p.absent if occurrences else sa.null(),
+        sa.func.coalesce(sa.func.nullif(reviewed_sense.c.part_of_speech, ""), p.part_of_speech),
     )
-    for (
-        key,
-        number,
-        kind,
-        label,
-        share,
-        weight,
-        status,
-        version,
-        first,
-        shifted,
-        absent,
-    ) in in_batches(connection, query.select_from(SENSES).order_by(p.rank), p.analysis_id, ids):
-        facts = share, weight, ReviewStatus(status), bool(version), first, shifted
+    rows = in_batches(connection, query.select_from(SENSES).order_by(p.rank), p.analysis_id, ids)
+    for key, number, kind, label, share, weight, status, version, first, last, absent, part in rows:
+        facts = share, weight, ReviewStatus(status), bool(version), first, last
         found[key].append(
-            StoredSense(number, Kind(kind), label, *facts, blobs[number], absent or b"")
+            StoredSense(number, Kind(kind), label, *facts, blobs[number], absent or b"", part)
         )
     return [StoredEntry(current, found[current.analysis_id]) for current in currents]
 
@@ -165,12 +158,12 @@ def offered_to(
 
 
 def offers(
-    connection: Connection, entries: Sequence[StoredEntry], target: str
+    connection: Connection, entries: Sequence[StoredEntry], target: str, occurrences: bool = True
 ) -> dict[int, list[tuple[Translation, bytes]]]:
     """By sense, its translations into one language, with their occurrences."""
     ids = [entry.current.entry_id for entry in entries]
     decided = decisions.read(connection, ids, examples=False)
-    transfers = translations.read(connection, ids, target, examples=False)
+    transfers = translations.read(connection, ids, target, examples=False, occurrences=occurrences)
     found = {}
     for current, senses in entries:
         for number in (sense.number for sense in senses):

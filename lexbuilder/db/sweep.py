@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from lexbuilder.db import schema
+from lexbuilder.db import models, schema
 from lexbuilder.db.connection import Database
 
 _ANALYSES_AT_ONCE = 2000
@@ -21,6 +21,7 @@ ANALYSIS_PARTS = [
     schema.proposal,
     schema.descriptor,
     schema.cluster,
+    schema.sense_model,
     schema.example,
     schema.descriptor_pair,
 ]
@@ -33,9 +34,16 @@ def sweep(database: Database) -> None:
     analysis, transfer = schema.analysis, schema.transfer
     _delete(database, text, text.c.corpus_id.is_(None), TEXT_PARTS, 1)
     _delete(database, space, space.c.name.is_(None), SPACE_PARTS, 1)
-    _delete(database, transfer, ~transfer.c.is_current, TRANSFER_PARTS, _ANALYSES_AT_ONCE)
+    _delete(
+        database,
+        transfer,
+        ~transfer.c.is_current,
+        [*TRANSFER_PARTS, schema.chooser],
+        _ANALYSES_AT_ONCE,
+    )
     _delete(database, analysis, ~analysis.c.is_current, ANALYSIS_PARTS, _ANALYSES_AT_ONCE)
     with database.writing() as connection:
+        models.delete_unused(connection)
         connection.execute(schema.run.delete().where(schema.run.c.finished_at.is_(None)))
 
 

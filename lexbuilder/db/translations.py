@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from lexbuilder.db import bulk, runs
+from lexbuilder.db import bulk, models, runs, schema
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import select_current
 from lexbuilder.db.ids import execute_in_batches, in_batches
@@ -23,6 +23,7 @@ from lexbuilder.db.schema import (
 )
 from lexbuilder.db.sweep import TRANSFER_PARTS
 from lexbuilder.records.analysis import Rendering, Transfer
+from lexbuilder.records.models import ChooserModel
 from lexbuilder.records.results import AlignedLine, Kind, Line
 
 _ROWS_WORTH_ANALYSING = 500
@@ -38,6 +39,15 @@ def write(connection: Connection, run_id: int, target: str, batch: Sequence[Tran
     ]
     bulk.insert(connection, transfer, rows)
     _insert(connection, by_key)
+    models.write_choosers(connection, {k: one.chooser for k, one in by_key.items() if one.chooser})
+
+
+def add_choosers(connection: Connection, made: Mapping[tuple[int, str], ChooserModel]) -> None:
+    """Give published transfers, by entry and target, the choosers that they lack."""
+    query = _current(None, transfer.c.id, transfer.c.entry_id, transfer.c.target_language)
+    query = query.where(~sa.exists().where(schema.chooser.c.transfer_id == transfer.c.id))
+    rows = in_batches(connection, query, transfer.c.entry_id, list({key for key, _ in made}))
+    models.write_choosers(connection, {k: made[e, to] for k, e, to in rows if (e, to) in made})
 
 
 def rewrite(connection: Connection, changed: Mapping[tuple[int, str], Transfer]) -> None:

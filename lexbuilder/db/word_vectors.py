@@ -9,7 +9,8 @@ import sqlalchemy as sa
 from lexbuilder.db import blobs, bulk, schema
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.db.spaces import StoredSpace
-from lexbuilder.records.vectors import SLOT_DIMENSIONS, Projection, Slots, Vectors
+from lexbuilder.records.models import SLOT_DIMENSIONS
+from lexbuilder.records.vectors import Projection, Slots, Vectors
 
 _WORDS_AT_ONCE = 10_000
 _SPARSE_CELL = np.dtype([("column", "<i4"), ("weight", "<f4")])

@@ -12,6 +12,7 @@ from lexbuilder.methods.blas import single_threaded
 from lexbuilder.methods.contexts.windows import SAMPLE_SIZE, Contexts, Occurrences, Sampler, gather
 from lexbuilder.methods.senses import pseudowords
 from lexbuilder.methods.senses.division import Inducer
+from lexbuilder.methods.senses.model_fit import fitted_placer
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.scores import Pseudoword, PseudowordEvaluation
 from lexbuilder.records.settings import InduceSettings, Method
@@ -64,12 +65,11 @@ def evaluate(
         pairs = finder.best(Occurrences(anchors, 0, 2, 2), words, False, 1) if finder else []
         return _Case(words, contexts, half[order], held_out, pairs[0][:2] if pairs else None)
 
-    terms = stream.text.vocabulary.terms
     with single_threaded(), workspace.progress.step("Testing pseudowords"):
         cases = list(workspace.workers.map(make_case, range(len(bigrams) // 2)))
         targets = (case.contexts[~case.held_out] for case in cases)
-        inducer = inducers.make_inducer(workspace, language, settings, targets)
-        results = list(workspace.workers.map(partial(_score, inducer, terms), cases))
+        inducer = inducers.make_inducer(workspace, language, settings, encoder, targets)
+        results = list(workspace.workers.map(partial(_score, inducer, language), cases))
     accuracy, baseline = fmean(r.accuracy for r in results), fmean(r.baseline for r in results)
     return PseudowordEvaluation(accuracy, baseline, results)
 
@@ -83,13 +83,17 @@ def _hold_out(source: Ints, random: np.random.Generator) -> Flags:
     return random.permutation(units)[unit] < max(1, round(units * _HELD_OUT))
 
 
-def _score(inducer: Inducer, terms: list[str], case: _Case) -> Pseudoword:
+def _score(inducer: Inducer, language: Language, case: _Case) -> Pseudoword:
     training, taught = case.contexts[~case.held_out], case.half[~case.held_out]
-    division = inducer.divide(training, case.descriptors)
-    known = division.known(training)
+    embedder = inducer.embedder(training)
+    division, terms = (
+        inducer.divide(embedder, training, case.descriptors),
+        embedder.vocabulary.terms,
+    )
+    placer = fitted_placer(embedder, division.known(training), not language.capitalises_nouns)
     votes = np.zeros((len(division.senses), 2))
     np.add.at(votes, (division.sense_of, taught[division.rows]), 1)
-    chosen = inducer.placer(known)(case.contexts[case.held_out]).chances.argmax(axis=1)
+    chosen = placer(case.contexts[case.held_out]).chances.argmax(axis=1)
     truth = case.half[case.held_out]
     first, second = (" ".join(terms[word] for word in case.words[at : at + 2]) for at in (0, 2))
     return Pseudoword(

@@ -1,6 +1,6 @@
 """Write all of people's work as JSON."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from lexbuilder.db import (
@@ -10,6 +10,7 @@ from lexbuilder.db import (
     entry_lists,
     evidence,
     history,
+    models,
     proposals,
     translations,
 )
@@ -27,6 +28,7 @@ from lexbuilder.records.exchange import (
     Format,
 )
 from lexbuilder.records.filters import Filters
+from lexbuilder.records.models import ChooserModel, Representation
 from lexbuilder.records.results import Order, ReviewStatus
 from lexbuilder.records.review import Values
 
@@ -39,6 +41,7 @@ def export(workspace: Workspace, file: str, include_proposed: bool, filters: Fil
     codes: Sequence[str | None] = (not lang and workspace.languages()) or [lang]
     wanted = [entry_filter.checked(workspace, {**filters, "lang": code}) for code in codes]
     counts: Counter[str] = Counter()
+    keys: set[int] = set()
     with workspace.database.reading() as connection:
         ids = [entry_lists.entry_ids(connection, one, Order.WORD) for one in wanted]
         if not include_proposed and not history.last_id(connection):
@@ -46,14 +49,14 @@ def export(workspace: Workspace, file: str, include_proposed: bool, filters: Fil
         found = (
             entry
             for one, own in zip(wanted, ids, strict=True)
-            for entry in _entries(connection, one, own, include_proposed, counts)
+            for entry in _entries(connection, one, own, include_proposed, counts, keys)
         )
         is_whole = not any(value for name, value in filters.items() if name != "min_senses")
         covered = None if is_whole else {key for own in ids for key in own}
         with whole_file(file) as out:
-            archive.write(
-                out, analyses.last_sense(connection), found, _history(connection, covered)
-            )
+            changes = _history(connection, covered)
+            last = analyses.last_sense(connection)
+            archive.write(out, last, found, changes, _representations(connection, keys))
             if covered is not None and not counts:
                 raise NotFoundError("The file would be empty: no reviewed sense matches.")
     return Exported(
@@ -67,7 +70,9 @@ def _entries(
     ids: Sequence[int],
     include_proposed: bool,
     counts: Counter[str],
+    keys: set[int],
 ) -> Iterator[archive.Entry]:
+    """Adds to `keys` those of the representations that the entries' models name."""
     if not include_proposed:
         reviewed = {current.entry_id for current in entries.reviewed(connection, wanted.language)}
         ids = [key for key in ids if key in reviewed]
@@ -78,6 +83,9 @@ def _entries(
         decided = decisions.read(connection, some)
         shares = proposals.stored_shares(connection, [current.analysis_id for current in currents])
         scales = translations.scales(connection, some)
+        choosers = defaultdict[int, dict[str, ChooserModel]](dict)
+        for (key, target), model in models.read_choosers(connection, some).items():
+            choosers[key][target] = model
         for current, shown in evidence.read(connection, currents).items():
             senses = []
             for number, shows in sorted(shown.items()):
@@ -96,9 +104,21 @@ def _entries(
                 counts.update(entries=1, senses=len(senses))
                 headword = current.headword
                 facts = headword.basis, list(headword.terms), current.frequency, current.undivided
+                own_keys = {s.corpus.model.representation for s in senses if s.corpus.model}
+                own = choosers[current.entry_id].items()
+                kept = {to: model for to, model in own if model.representation in own_keys}
+                if kept or len(senses) > 1:
+                    keys |= own_keys
+                else:  # There is nothing to choose.
+                    senses[0].corpus.model = None
                 yield archive.Entry(
-                    current.language, current.word, *facts, scales[current.entry_id], senses
+                    current.language, current.word, *facts, scales[current.entry_id], senses, kept
                 )
+
+
+def _representations(connection: Connection, keys: set[int]) -> Iterator[Representation]:
+    for key in sorted(keys):
+        yield models.read_representation(connection, key)
 
 
 def _history(connection: Connection, covered: set[int] | None) -> Iterator[archive.Change]:

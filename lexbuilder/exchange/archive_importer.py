@@ -7,6 +7,7 @@ from lexbuilder.db import (
     decisions,
     entries,
     history,
+    models,
     proposals,
     translations,
 )
@@ -113,6 +114,7 @@ def _restore(
 ) -> None:
     last = max([held.last_sense, *places])
     analyses.sense_numbers(connection, max(last - analyses.last_sense(connection), 0))
+    models.write_representations(connection, held.representations)
     words = defaultdict(list)
     for language, word in places.values():
         words[language].append(word)
@@ -153,7 +155,9 @@ def _restore_entries(
         added.append(Analysis(headword, False, entry.frequency, entry.undivided, own, []))
         for target, scale in entry.scales.items():
             renderings = {one.proposal.number: one.renderings.get(target, []) for one in shown}
-            transfers[target].append(Transfer(ids[entry.word], scale, renderings))
+            transfers[target].append(
+                Transfer(ids[entry.word], scale, renderings, entry.choosers.get(target))
+            )
     run_id = analyses.add(connection, language, "import", added)
     # Its unreviewed senses may have been left out, so the shares cannot be worked out again.
     shares = {sense_number(sense.sense_id): sense.share for entry in held for sense in entry.senses}

@@ -77,6 +77,7 @@ def pack_evidence(shows: Evidence) -> archive.Shown:
         [archive.Line(*_place(line)) for line in own.examples],
         {target: list(map(rendering, found)) for target, found in shows.renderings.items()},
         own.without_occurrences().absent,
+        own.model,
     )
 
 
@@ -92,6 +93,7 @@ def unpack_evidence(sense_id: str, own: archive.Shown) -> Evidence:
         part_of_speech=own.part_of_speech,
         number=sense_number(sense_id),
         absent=own.lines,
+        model=own.model,
     )
     return Evidence(
         proposal, {to: list(map(rendering, found)) for to, found in own.translations.items()}
@@ -103,6 +105,8 @@ def pack_item(item: Item) -> archive.Item:
     shows = (
         pack_evidence(msgspec.json.decode(item.evidence, type=Evidence)) if item.evidence else None
     )
+    if shows:  # After an undo, its examples stand in for a model.
+        shows.model = None
     names = one.sense_id, one.language, one.word, one.version_before, one.version_after
     return archive.Item(*names, one.before, one.after, shows)
 

@@ -214,10 +214,13 @@ class Builds(Base):
     def upgrade(self) -> bool:
         """Create the database or migrate it to this version. Return whether it changed."""
         from lexbuilder.db import migrate
+        from lexbuilder.stages import missing_models
 
         self._database.exists()  # Refuses one that is not ours before a lock is put beside it.
         with self._database.exclusive():
-            return migrate.upgrade(self._database)
+            changed = migrate.upgrade(self._database)
+            missing_models.fit_all(self._workspace())
+            return changed
 
 
 def _paths(*files: FilePath | None) -> list[str | None]:

@@ -82,11 +82,11 @@ class NewText(Base):
         approved_only: bool = False,
         experiment: str | None = None,
     ) -> Tagger:
-        """Load the text once, for many calls of its `tag_lines` or `tag_instances`."""
+        """Keeps the models that it loads, over many calls of its `tag_lines` or `tag_instances`."""
         from lexbuilder.tagging.tagger import Tagger
 
         workspace = self._workspace()
-        language = workspace.language(lang)
+        language = workspace.language(lang, with_text=False)
         target = workspace.target(language, to)
         if to:
             workspace.require_translations(language, workspace.require_target(language, to))

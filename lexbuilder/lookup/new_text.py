@@ -1,4 +1,4 @@
-"""Read text that is in no corpus into the numbering of the corpora."""
+"""Read text that is in no corpus, as the corpora were read."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,26 +17,36 @@ from lexbuilder.text.tokens import Tokeniser
 _MOST_TOKENS_A_WORD = 5
 
 
-def read_lines(lines: Sequence[str], terms: Terms, known: Vocabulary) -> Stream:
-    """A segment for each line. Words that the corpora lack are set aside."""
+def read_lines(lines: Sequence[str], terms: Terms) -> Stream:
+    """A segment for each line."""
     spellings, tokens, lengths = _encode(lines, terms)
-    return _stream(spellings, tokens.copy(), lengths, [], terms, known)
+    vocabulary, _ = terms.vocabulary(spellings, np.bincount(tokens, minlength=len(spellings)))
+    return _stream(vocabulary, tokens.copy(), lengths)
 
 
 def read_instances(
-    instances: Sequence[Instance], words: Sequence[int], terms: Terms, known: Vocabulary
+    instances: Sequence[Instance], terms: Terms, known: Vocabulary | None = None
 ) -> tuple[Stream, Ints]:
     """A segment for each instance, and the anchor of each one's target.
 
-    A target becomes one token of the term in `words`, however it is written.
+    A target becomes one token of the term `word`, however it is written. With a corpus's `known`
+    vocabulary, terms have its numbers, and the words that it lacks are set aside.
     """
     sides = [side for instance in instances for side in (instance.left, instance.right)]
     spellings, tokens, lengths = _encode(sides, terms)
-    targets = [f" {instance.target.strip() or instance.word}" for instance in instances]
     places, numbers = np.cumsum(lengths)[::2], np.arange(len(instances))
     tokens = np.insert(tokens, places, len(spellings) + numbers)
+    spellings += [f" {instance.target.strip() or instance.word}" for instance in instances]
+    own, _ = terms.vocabulary(spellings, np.ones(len(spellings), np.int64))
+    every = [*own.terms, *(instance.word for instance in instances)]
+    term = np.append(own.term[: -len(instances)], len(own.terms) + numbers).astype(np.int32)
+    frequency = np.bincount(term[tokens], minlength=len(every))
+    is_word = np.append(np.arange(len(own.terms)) < own.word_count, np.ones(len(instances), bool))
+    own = Vocabulary.collect(
+        spellings, term, own.shape, every, frequency, is_word, own.tag, own.tags
+    )
     sizes = lengths[::2] + 1 + lengths[1::2]
-    stream = _stream(spellings + targets, tokens, sizes, words, terms, known)
+    stream = _stream(_renumbered(own, known) if known else own, tokens, sizes)
     return stream, stream.anchor_at(places + numbers)
 
 
@@ -65,26 +75,16 @@ def _as_tagged(tokens: list[str], terms: Terms) -> Iterator[str]:
         start = end
 
 
-def _stream(
-    spellings: list[str],
-    tokens: Ints,
-    lengths: Ints,
-    last_terms: Sequence[int],
-    terms: Terms,
-    known: Vocabulary,
-) -> Stream:
-    """The last spellings are given `last_terms`, whatever they look like."""
-    own, _ = terms.vocabulary(spellings, np.ones(len(spellings), np.int64))
-    term = np.array([known.find(text) for text in own.terms], np.int32)[own.term]
-    term[term < 0] = len(known.terms)
-    term[len(term) - len(last_terms) :] = last_terms
-    frequency = np.bincount(term[tokens], minlength=len(known.terms) + 1)
-    vocabulary = replace(
-        own,
-        term=term,
-        terms=[*known.terms, MARKUP],
-        frequency=frequency,
-        word_count=known.word_count,
+def _renumbered(own: Vocabulary, known: Vocabulary) -> Vocabulary:
+    number = np.array([known.find(text) for text in own.terms], np.int32)
+    number[number < 0] = len(known.terms)
+    frequency = np.bincount(number, own.frequency, len(known.terms) + 1).astype(np.int64)
+    terms = [*known.terms, MARKUP]
+    return replace(
+        own, term=number[own.term], terms=terms, frequency=frequency, word_count=known.word_count
     )
+
+
+def _stream(vocabulary: Vocabulary, tokens: Ints, lengths: Ints) -> Stream:
     numbers, starts = np.arange(len(lengths)), np.concatenate([[0], np.cumsum(lengths)])
     return Stream.of(Text(vocabulary, tokens, starts, numbers, numbers, starts[:-1], []))

@@ -6,6 +6,7 @@ from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts.windows import Occurrences
 from lexbuilder.methods.stream import Stream
+from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
 from lexbuilder.text.language import Language
@@ -18,6 +19,17 @@ def find(stream: Stream, language: Language, headword: Headword) -> Occurrences:
     if headword.basis != Basis.LEMMA:
         anchors = anchors[pattern.matches(stream.text, stream.positions(anchors))]
     return Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span)
+
+
+def at(
+    stream: Stream, language: Language, headword: Headword, addresses: Ints
+) -> tuple[Occurrences, Flags]:
+    """Those of the addresses that are still in the text, and which they are."""
+    pattern = Pattern(headword, stream.text.vocabulary, language)
+    positions = stream.text.position_of(addresses)
+    present = (positions >= 0) & (pattern.word >= 0)
+    anchors = stream.anchor_at(positions[present] + pattern.lead)
+    return Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span), present
 
 
 def require(workspace: Workspace, language: Language, headword: Headword) -> Occurrences:

@@ -8,16 +8,23 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from lexbuilder.db import corpora, entries, spaces, translations
-from lexbuilder.db.connection import Database
+from lexbuilder.db.connection import Connection, Database
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.progress import Progress
 from lexbuilder.text.language import Language
 from lexbuilder.workers import Workers
 
 if TYPE_CHECKING:
+    from lexbuilder.methods.contexts.embedder import Embedder
+    from lexbuilder.methods.contexts.sentences import SentenceVectors
     from lexbuilder.methods.stream import Stream
     from lexbuilder.methods.translation.renderer import Renderer
+    from lexbuilder.records.models import Representation
     from lexbuilder.records.vectors import Vectors
+    from lexbuilder.records.vocabulary import Vocabulary
+
+# Schütze's local features have a representation for each word.
+_REPRESENTATIONS_KEPT = 50
 
 
 @dataclass
@@ -28,6 +35,9 @@ class Workspace:
     _stream: tuple[list[int], Stream] | None = None
     _vectors: dict[int, Vectors] = field(default_factory=dict)
     _renderers: dict[str, Renderer] = field(default_factory=dict)
+    _representations: dict[int, Representation] = field(default_factory=dict)
+    _embedders: dict[int, Embedder] = field(default_factory=dict)
+    _encoders: dict[tuple[str, bytes], SentenceVectors] = field(default_factory=dict)
     # Threads that share a workspace take turns with what it has loaded.
     in_turn: RLock = field(default_factory=RLock)
 
@@ -135,7 +145,42 @@ class Workspace:
         self._forget()
         self._stream = text_ids, stream
 
+    def representation(self, connection: Connection, key: int) -> Representation:
+        from lexbuilder.db import models
+
+        if (found := self._representations.get(key)) is None:
+            if len(self._representations) >= _REPRESENTATIONS_KEPT:
+                self._representations, self._embedders = {}, {}
+            found = self._representations[key] = models.read_representation(connection, key)
+        return found
+
+    def embedder(self, representation: Representation, vocabulary: Vocabulary) -> Embedder:
+        """What turns the contexts of a text with this vocabulary into vectors."""
+        from lexbuilder.methods.contexts.embedder import Embedder
+
+        kept = self._embedders.get(id(representation))
+        if kept is None or kept.vocabulary is not vocabulary:
+            kept = Embedder.of(representation, vocabulary, self._encoder(representation))
+            self._embedders[id(representation)] = kept
+        return kept
+
+    def _encoder(self, representation: Representation) -> SentenceVectors | None:
+        if representation.encoder is None:
+            return None
+        import numpy as np
+
+        from lexbuilder.formats.encoder import load_encoder
+        from lexbuilder.methods.contexts.sentences import SentenceVectors
+
+        name, mean = key = representation.encoder, representation.encoder_mean
+        if key not in self._encoders:
+            with self.progress.step("Loading the encoder"):
+                encode = load_encoder(name)
+            self._encoders[key] = SentenceVectors(name, encode, np.frombuffer(mean, "<f4"))
+        return self._encoders[key]
+
     def _forget(self) -> None:
+        self._embedders = {}
         self._stream, self._renderers, self._vectors = None, {}, {}
 
     def space(self, language: Language, name: str) -> spaces.StoredSpace:

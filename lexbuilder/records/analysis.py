@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from lexbuilder.records.headword import Headword
+from lexbuilder.records.models import ChooserModel, Representation, SenseModel
 from lexbuilder.records.results import AlignedLine, DescriptorPair, Kind, Line
 
 ADDRESS_BYTES = 8
@@ -62,6 +63,7 @@ class Proposal:
     first_run: int = 0
     shifted_run: int = 0
     absent: bytes = b""
+    model: SenseModel | None = None
 
     def without_occurrences(self) -> "Proposal":
         """What is left of a sense that the text no longer shows."""
@@ -70,12 +72,15 @@ class Proposal:
 
 
 class Analysis(NamedTuple):
+    """`representation` is the one that its models name, if no other headword shares it."""
+
     headword: Headword
     requested: bool
     frequency: int
     undivided: bool
     proposals: list[Proposal]
     pairs: list[DescriptorPair]
+    representation: Representation | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,7 @@ class Transfer(NamedTuple):
     entry_id: int
     scale: float
     renderings: dict[int, list[Rendering]]
+    chooser: ChooserModel | None = None
 
     def at_stake(self, names: Container[int], verbs: Container[int]) -> int:
         """How many more occurrences each sense's best translation gets right than the word's best.

@@ -369,3 +369,4 @@ class TaggedWord:
     confidence: float
     translation: str | None
     translation_confidence: float | None
+    part_of_speech: str = ""

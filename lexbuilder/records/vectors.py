@@ -9,7 +9,8 @@ from lexbuilder.records.settings import SpaceSettings
 
 # A dense array after SVD, and a scipy CSR array without.
 Matrix = Any
-SLOT_DIMENSIONS = 64
+# So many of the commonest words may be named as the nearest to a sense.
+NAMED_WORDS = 20_000
 
 
 class CountBlock(NamedTuple):

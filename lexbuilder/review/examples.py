@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import msgspec
+
 from lexbuilder.db import entries, senses
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError, NotFoundError
@@ -86,6 +88,7 @@ def bring(draft: Draft, sense: DraftSense, line: Line) -> None:
             weight=own.weight + weight,
             occurrences=own.occurrences + 1,
             clusters=[*own.clusters, moved],
+            model=own.model and msgspec.structs.replace(own.model, lacks_examples=True),
         )
         draft.reshape(
             sense, Evidence(grown, moved_translations.joined([shows.renderings, *translations]))

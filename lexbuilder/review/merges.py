@@ -9,6 +9,7 @@ from typing import TypeVar
 from lexbuilder.db import history
 from lexbuilder.errors import InputError
 from lexbuilder.records.analysis import Evidence, Proposal, absent_blob
+from lexbuilder.records.models import merged
 from lexbuilder.records.results import Kind, ReviewStatus
 from lexbuilder.records.review import line_key
 from lexbuilder.review import edits, moved_translations
@@ -95,6 +96,7 @@ def _proposal(parts: Sequence[Proposal]) -> Proposal:
         weight=sum(part.weight for part in shown),
         confidence=round(sum(p.confidence * p.occurrences for p in shown) / max(occurrences, 1), 3),
         occurrences=occurrences,
+        model=merged([part.model for part in parts]),
         absent=absent_blob(part.absent for part in parts),
         descriptors=list(scores.most_common(longest)),
         collocations=_best_of([part.collocations for part in shown]),

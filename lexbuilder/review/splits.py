@@ -8,21 +8,26 @@ import numpy as np
 
 from lexbuilder.db import analyses, entries, proposals, senses
 from lexbuilder.db.ids import public_id
-from lexbuilder.db.senses import StoredEntry
 from lexbuilder.errors import ConflictError, InputError
+from lexbuilder.lookup import occurrences
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.methods.senses import halves, kmeans
+from lexbuilder.methods.contexts.embedder import Embedder
+from lexbuilder.methods.senses import halves, kmeans, model_fit
+from lexbuilder.methods.senses.description import add_nearest_words
 from lexbuilder.methods.senses.division import Division, FoundSense
+from lexbuilder.methods.senses.placer import Candidate
+from lexbuilder.methods.stream import Stream
 from lexbuilder.records.analysis import ADDRESS_BYTES, Evidence, Proposal
 from lexbuilder.records.results import Example, Kind, Line, ReviewStatus
 from lexbuilder.records.review import Values, line_key
 from lexbuilder.records.text import addresses_in
 from lexbuilder.review import moved_translations
 from lexbuilder.review.draft import Draft, DraftSense
+from lexbuilder.senses import stored_models
 from lexbuilder.senses.analyst import make_describer
-from lexbuilder.senses.placing import Methods
-from lexbuilder.stages import translate
+from lexbuilder.senses.stored_models import ModelledEntry
+from lexbuilder.senses.transfers import transfer
 from lexbuilder.text.language import Language
 
 _NEW = 0
@@ -45,21 +50,20 @@ def divide(workspace: Workspace, number: int, chosen: Sequence[Line]) -> Parts |
         currents = entries.by_ids(connection, list(entries.holding(connection, [number]).values()))
         if not currents:
             return None
-        [entry] = senses.stored(connection, currents)
+        language = Language(currents[0].language)
+        stored = senses.stored(connection, currents)
+        [entry] = stored_models.load(workspace, connection, language, stored)
         [own] = proposals.read(connection, [entry.current.analysis_id]).values()
     [before] = (one for one in own if one.number == number)
-    if before.occurrences < 2:
+    if before.occurrences < 2 or not entry.representation:
         raise _too_few(number)
-    language = workspace.language(entry.current.language)
+    stream = workspace.stream(workspace.language(language.code))
+    embedder = workspace.embedder(entry.representation, stream.text.vocabulary)
     with single_threaded():
-        methods = Methods(workspace, language)
-        methods.prepare([entry])
-        staying, leaving = _describe(methods, language, entry, own, before, chosen)
+        staying, leaving = _describe(stream, embedder, entry, own, before, chosen)
         parted = _parted(entry, staying, leaving)
         transfers = {
-            target.code: translate.transfer(
-                methods, workspace.renderer(language, target), language, parted
-            )
+            target.code: transfer(stream, workspace.renderer(language, target), embedder, parted)
             for target in workspace.targets(language)
         }
     shows = [
@@ -112,28 +116,27 @@ def split(draft: Draft, sense: DraftSense, parts: Parts | None) -> None:
 
 
 def _describe(
-    methods: Methods,
-    language: Language,
-    entry: StoredEntry,
+    stream: Stream,
+    embedder: Embedder,
+    entry: ModelledEntry,
     own: list[Proposal],
     before: Proposal,
     chosen: Sequence[Line],
 ) -> tuple[Proposal, Proposal]:
     """The whole entry is described, since descriptors tell a sense from the others."""
-    current = entry.current
+    current, language = entry.current, Language(entry.current.language)
     clusters = [(at, cluster) for at, one in enumerate(own) for cluster in one.clusters]
     addresses = addresses_in([cluster.occurrences for _, cluster in clusters])
     sizes = [len(cluster.occurrences) // ADDRESS_BYTES for _, cluster in clusters]
-    occurrences, present = methods.defining.locate(current.headword, addresses)
+    located, present = occurrences.at(stream, language, current.headword, addresses)
     cluster = np.repeat(np.arange(len(clusters)), sizes)[present]
     sense_of = np.array([at for at, _ in clusters])[cluster]
     place = own.index(before)
     inside = sense_of == place
-    if inside.sum() < 2 or not (defined := methods.defined(entry)):
+    if inside.sum() < 2:
         raise _too_few(before.number)
-    contexts = methods.gather(current, methods.stream, occurrences)
-    inducer = methods.inducer(current)
-    vectors = inducer.placer(defined.earlier.known).embed(contexts)
+    contexts = embedder.contexts(stream, located)
+    vectors = entry.placer(embedder).vectors(contexts)
     if chosen:
         named = np.isin(contexts.address[inside], [line.address for line in chosen])
         if named.all() or not named.any():
@@ -162,11 +165,10 @@ def _describe(
     pairs, cluster = np.unique(cluster * len(kept) + kmeans.renumber(sense_of), False, True)
     paths = [clusters[number][1].branch for number in (pairs // len(kept)).tolist()]
     division = Division(np.arange(len(cluster)), vectors, cluster, pairs % len(kept), found, paths)
-    describer = make_describer(methods.stream, language)
-    described, centres = describer.describe(occurrences, contexts, division)
-    if inducer.word_vectors is not None:
-        words = [current.word] * len(described)
-        describer.add_nearest_words(described, words, centres, inducer.word_vectors)
+    described, centres = make_describer(stream, language).describe(located, contexts, division)
+    add_nearest_words(embedder, described, [current.word] * len(described), centres)
+    fitted = model_fit.fit(embedder, division.known(contexts))
+    described = [replace(one, model=model) for one, model in zip(described, fitted, strict=True)]
     runs = {"first_run": before.first_run, "shifted_run": before.shifted_run}
     staying, left = (
         replace(described[kept.index(at)], weight=float(each[at]), number=number, **runs)
@@ -175,18 +177,17 @@ def _describe(
     return staying, left
 
 
-def _parted(entry: StoredEntry, staying: Proposal, leaving: Proposal) -> StoredEntry:
-    [whole] = (sense for sense in entry.senses if sense.number == staying.number)
-    parts = [
-        whole._replace(
-            number=part.number,
-            kind=part.kind,
-            share=whole.share * part.occurrences / (staying.occurrences + leaving.occurrences),
-            clusters=[cluster.occurrences for cluster in part.clusters],
-        )
-        for part in (staying, leaving)
-    ]
-    return entry._replace(senses=[*(sense for sense in entry.senses if sense is not whole), *parts])
+def _parted(entry: ModelledEntry, staying: Proposal, leaving: Proposal) -> ModelledEntry:
+    place = [sense.number for sense in entry.senses].index(staying.number)
+    own, candidates = [*entry.senses], [*entry.candidates]
+    whole, _ = own.pop(place), candidates.pop(place)
+    for part in (staying, leaving):
+        assert part.model is not None
+        share = whole.share * part.occurrences / (staying.occurrences + leaving.occurrences)
+        blobs = [cluster.occurrences for cluster in part.clusters]
+        own.append(whole._replace(number=part.number, clusters=blobs, absent=b""))
+        candidates.append(Candidate(part.model, part.kind, share))
+    return entry._replace(senses=own, candidates=candidates)
 
 
 def _filled(examples: list[Example], proposal: Proposal) -> list[Example]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from lexbuilder.db.senses import StoredEntry
 from lexbuilder.lookup import occurrences
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.contexts.windows import NONE, SAMPLE_SIZE, Encode, Sampler, gather
-from lexbuilder.methods.senses import continuity
-from lexbuilder.methods.senses.description import Describer
+from lexbuilder.methods.contexts.embedder import Embedder
+from lexbuilder.methods.contexts.sentences import SentenceVectors
+from lexbuilder.methods.contexts.windows import NONE, SAMPLE_SIZE, Sampler, gather
+from lexbuilder.methods.senses import continuity, model_fit
+from lexbuilder.methods.senses.description import Describer, add_nearest_words
 from lexbuilder.methods.senses.labels import Wording
+from lexbuilder.methods.senses.model_fit import fitted_placer
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.arrays import Floats
@@ -25,6 +31,12 @@ from lexbuilder.text.language import Language
 STORED_PAIRS = 10
 
 
+class _Analysed(NamedTuple):
+    analysis: Analysis
+    embedder: Embedder | None
+    centres: Floats
+
+
 class Analyst:
     """Holds all that one run needs. `analyse` reads nothing from the database."""
 
@@ -33,7 +45,7 @@ class Analyst:
         workspace: Workspace,
         language: Language,
         settings: InduceSettings,
-        encode: Encode | None,
+        encode: SentenceVectors | None,
         headwords: Sequence[Headword],
         run_id: int,
     ) -> None:
@@ -45,7 +57,8 @@ class Analyst:
         self._sampler = Sampler(stream, settings.seed)
         every = (occurrences.find(stream, language, headword) for headword in headwords)
         targets = (gather(stream, self._sampler.sample(found, SAMPLE_SIZE)) for found in every)
-        self._inducer = inducers.make_inducer(workspace, language, settings, targets)
+        self._inducer = inducers.make_inducer(workspace, language, settings, encode, targets)
+        self.shared = self._inducer.shared.representation if self._inducer.shared else None
         self._describer = make_describer(stream, language)
         self._defining = DefiningContexts(workspace, language)
         self._earlier: dict[str, StoredEntry] = {}
@@ -60,18 +73,20 @@ class Analyst:
     def analyse(self, headwords: Sequence[Headword]) -> list[Analysis]:
         """A headword that does not occur gets no senses."""
         done = list(map(self._analyse, headwords))
-        centres = [own for _, own in done if own is not None]
-        if centres and (word_vectors := self._inducer.word_vectors) is not None:
+        for embedder, alike in groupby(done, lambda one: one.embedder):
             # One product for the whole block reads the word vectors once, not once a sense.
-            senses = [sense for analysis, _ in done for sense in analysis.proposals]
-            words = [analysis.headword.word for analysis, _ in done for _ in analysis.proposals]
-            self._describer.add_nearest_words(senses, words, np.concatenate(centres), word_vectors)
-        return [analysis for analysis, _ in done]
+            block = list(alike)
+            senses = [sense for one in block for sense in one.analysis.proposals]
+            words = [one.analysis.headword.word for one in block for _ in one.analysis.proposals]
+            if embedder:
+                centres = np.concatenate([one.centres for one in block])
+                add_nearest_words(embedder, senses, words, centres)
+        return [one.analysis for one in done]
 
-    def _analyse(self, headword: Headword) -> tuple[Analysis, Floats | None]:
+    def _analyse(self, headword: Headword) -> _Analysed:
         every = occurrences.find(self._stream, self._language, headword)
         if not len(every.anchors):
-            return Analysis(headword, False, 0, False, [], []), None
+            return _Analysed(Analysis(headword, False, 0, False, [], []), None, np.empty(0))
         own_words = [self._vocabulary.find(term) for term in headword.terms]
         pairs = self._pairs.best(every, own_words, headword.basis == Basis.LEMMA, STORED_PAIRS)
         sample = self._sampler.sample(every, SAMPLE_SIZE)
@@ -80,13 +95,17 @@ class Analyst:
             places = sample.positions(self._stream), sample.length
             stems = [renderer.stems(*places) for renderer in self._renderers]
             contexts = replace(contexts, translated=np.column_stack(stems))
-        division = self._inducer.divide(contexts, pairs[0][:2] if pairs else None)
+        embedder = self._inducer.embedder(contexts)
+        division = self._inducer.divide(embedder, contexts, pairs[0][:2] if pairs else None)
 
         identities = {}
         entry = self._earlier.get(headword.word)
         if defined := entry and self._defining.find(entry, self._encode):
+            placer_for = partial(
+                fitted_placer, embedder, capitals_mark_names=not self._language.capitalises_nouns
+            )
             contexts, division, earlier, shifted = continuity.carry_on(
-                self._inducer, contexts, division, defined.earlier
+                placer_for, contexts, division, defined.earlier
             )
             if len(contexts) > len(sample.anchors):
                 sample = self._defining.locate(headword, contexts.address)[0]
@@ -96,6 +115,8 @@ class Analyst:
                 if old != NONE
             }
         proposals, centres = self._describer.describe(sample, contexts, division)
+        fitted = model_fit.fit(embedder, division.known(contexts))
+        proposals = [replace(one, model=m) for one, m in zip(proposals, fitted, strict=True)]
         for number, (old, has_shifted) in identities.items():
             proposals[number] = replace(
                 proposals[number],
@@ -107,7 +128,9 @@ class Analyst:
         terms = self._vocabulary.terms
         best = [DescriptorPair(terms[a], terms[b], score) for a, b, score in pairs]
         frequency = len(every.anchors)
-        return Analysis(headword, False, frequency, division.undivided, proposals, best), centres
+        own = None if self.shared else embedder.representation
+        analysis = Analysis(headword, False, frequency, division.undivided, proposals, best, own)
+        return _Analysed(analysis, embedder, centres)
 
 
 def make_describer(stream: Stream, language: Language) -> Describer:

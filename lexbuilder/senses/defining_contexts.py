@@ -7,7 +7,7 @@ import numpy as np
 
 from lexbuilder.db import decisions, proposals
 from lexbuilder.db.senses import StoredEntry, StoredSense
-from lexbuilder.lookup import headwords
+from lexbuilder.lookup import headwords, occurrences
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts.windows import Contexts, Encode, Occurrences, gather
 from lexbuilder.methods.senses.continuity import Earlier
@@ -22,8 +22,6 @@ from lexbuilder.records.text import addresses_in
 from lexbuilder.text.language import Language
 from lexbuilder.text.patterns import Pattern
 
-# A sense that the text has lost must still be open to new contexts.
-_LEAST_SHARE = 0.05
 _ADDRESSES_A_TRY = 8
 
 
@@ -67,9 +65,11 @@ class DefiningContexts:
             terms = headwords.stored_terms(connection, self._language)
         from lexbuilder.lookup import new_text
 
-        instances = [Instance("", "", x.left_context, x.form, x.right_context) for *_, x in outside]
-        words = [word for _, word, _ in outside]
-        stream, anchors = new_text.read_instances(instances, words, terms, vocabulary)
+        instances = [
+            Instance("", vocabulary.terms[word], line.left_context, line.form, line.right_context)
+            for _, word, line in outside
+        ]
+        stream, anchors = new_text.read_instances(instances, terms, vocabulary)
         rows: dict[int, list[int]] = {}
         for row, (number, _, _) in enumerate(outside):
             rows.setdefault(number, []).append(row)
@@ -88,12 +88,7 @@ class DefiningContexts:
 
     def locate(self, headword: Headword, addresses: Ints) -> tuple[Occurrences, Flags]:
         """Those of the addresses that are still in the text, and which they are."""
-        stream = self.stream
-        pattern = Pattern(headword, stream.text.vocabulary, self._language)
-        positions = stream.text.position_of(addresses)
-        present = (positions >= 0) & (pattern.word >= 0)
-        anchors = stream.anchor_at(positions[present] + pattern.lead)
-        return Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span), present
+        return occurrences.at(self.stream, self._language, headword, addresses)
 
     def find(self, entry: StoredEntry, encode: Encode | None) -> Defined | None:
         """None if no sense has any context left."""
@@ -103,10 +98,10 @@ class DefiningContexts:
                 others = np.setdiff1d(further, addresses_in([blob for _, blob in held]))
                 held.append((number, others.astype("<i8").tobytes()))
         blobs, owners = [blob for _, blob in held], [number for number, _ in held]
-        occurrences, present = self.locate(entry.current.headword, addresses_in(blobs))
+        located, present = self.locate(entry.current.headword, addresses_in(blobs))
         sizes = [len(blob) // ADDRESS_BYTES for blob in blobs]
         cluster = np.repeat(np.arange(len(blobs)), sizes)[present]
-        parts = [gather(self.stream, occurrences, encode)] if len(cluster) else []
+        parts = [gather(self.stream, located, encode)] if len(cluster) else []
         for number, sense in enumerate(entry.senses):
             if sense.number in self._outside:
                 stream, anchors = self._outside[sense.number]
@@ -123,14 +118,14 @@ class DefiningContexts:
             renumber(cluster),
             sense_of_cluster,
             [sense.kind for sense in senses],
-            np.array([sense.share or _LEAST_SHARE for sense in senses]),
+            np.array([sense.share for sense in senses]),
         )
         own = [address for sense in senses for address in self._own.get(sense.number, [])]
         earlier = Earlier(
             known,
             np.array([sense.weight for sense in senses]),
             np.array([sense.is_reviewed for sense in senses]),
-            np.arange(len(contexts)) < len(occurrences.anchors),
+            np.arange(len(contexts)) < len(located.anchors),
             np.isin(contexts.address, own) if own else np.zeros(len(contexts), bool),
         )
         return Defined(senses, earlier)

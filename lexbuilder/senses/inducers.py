@@ -5,16 +5,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from lexbuilder.db import word_vectors
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods.contexts import representations
+from lexbuilder.methods.contexts.embedder import Embedder, TopicsAndSlots
 from lexbuilder.methods.contexts.sentences import SentenceVectors
 from lexbuilder.methods.contexts.windows import Contexts
 from lexbuilder.methods.senses.auto.method import Auto
-from lexbuilder.methods.senses.auto.views import Viewer
 from lexbuilder.methods.senses.division import Inducer
 from lexbuilder.methods.senses.rapp import PairFinder, Rapp
 from lexbuilder.methods.vectors import spaces
-from lexbuilder.methods.vectors.word_table import WordTable
 from lexbuilder.records.settings import (
     BUILT_IN_SPACES,
     DEFAULT_SPACE,
@@ -59,7 +61,8 @@ def make_encoder(
     from lexbuilder.formats.encoder import load_encoder
 
     with workspace.progress.step("Loading the encoder"):
-        return SentenceVectors(load_encoder(settings.encoder), workspace.stream(language).text)
+        encode, text = load_encoder(settings.encoder), workspace.stream(language).text
+        return SentenceVectors.fitted(settings.encoder, encode, text)
 
 
 def runner(workspace: Workspace, with_encoder: bool) -> Callable[..., Iterator[Any]]:
@@ -69,7 +72,11 @@ def runner(workspace: Workspace, with_encoder: bool) -> Callable[..., Iterator[A
 
 
 def make_inducer(
-    workspace: Workspace, language: Language, settings: InduceSettings, targets: Iterable[Contexts]
+    workspace: Workspace,
+    language: Language,
+    settings: InduceSettings,
+    encoder: SentenceVectors | None,
+    targets: Iterable[Contexts],
 ) -> Inducer:
     """`targets` are the contexts that it will divide. Only Schütze's local features read them."""
     stream = workspace.stream(language)
@@ -78,25 +85,32 @@ def make_inducer(
     if settings.method == Method.AUTO:
         with workspace.database.reading() as connection:
             slots = word_vectors.load_slots(connection, stored[0])
-        viewer = Viewer(workspace.vectors(stored[-1]), slots, vocabulary)
-        return Auto(viewer, vocabulary, not language.capitalises_nouns, settings)
+        made = representations.for_auto(workspace.vectors(stored[-1]), slots, vocabulary, encoder)
+        embedder = TopicsAndSlots(made, vocabulary, encoder)
+        return Auto(embedder, slots.verb_odds, not language.capitalises_nouns, settings)
     if settings.method == Method.RAPP:
-        return Rapp(WordTable.of(workspace.vectors(stored[0]), vocabulary), settings.senses)
+        made = representations.for_rapp(workspace.vectors(stored[0]), vocabulary)
+        return Rapp(Embedder(made, vocabulary), settings.senses)
 
-    from lexbuilder.methods.senses.schutze import LocalFeatures, Schutze
+    from lexbuilder.methods.senses.schutze import LocalFeatures, Schutze, inverse_document_frequency
 
     if settings.features != Features.GLOBAL:
         with workspace.progress.step("Counting local features"):
             local = LocalFeatures(stream, targets, settings, workspace.workers)
-        return Schutze(stream, local, settings)
+        return Schutze(local, settings.senses)
     if stored:
-        table = WordTable.of(workspace.vectors(stored[0]), vocabulary)
+        vectors = workspace.vectors(stored[0])
+        rows = representations.dense(vectors)
     else:
         unreduced = replace(BUILT_IN_SPACES[SCHUTZE_SPACE], dimensions=0)
         title = "global features"
-        counts, _ = spaces.make_space(
+        vectors, _ = spaces.make_space(
             stream, unreduced, workspace.workers, workspace.progress, title
         )
-        dense = counts.rows[:, : unreduced.columns].toarray()
-        table = WordTable.of(replace(counts, rows=dense), vocabulary)
-    return Schutze(stream, table.normalised(), settings)
+        rows = vectors.rows[:, : unreduced.columns].toarray()
+    idf = np.pad(
+        inverse_document_frequency(stream), (0, len(vocabulary.terms) + 1 - stream.word_count)
+    )
+    weights = idf[[*map(vocabulary.find, vectors.words)]]
+    made = representations.for_schutze(vectors.words, rows, weights)
+    return Schutze(Embedder(made, vocabulary), settings.senses)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from lexbuilder.db import analyses, entries, history, proposals, senses
+from lexbuilder.db import analyses, entries, history, models, proposals, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.lookup import headwords
@@ -18,8 +18,7 @@ from lexbuilder.text.language import Language
 
 _WORDS_A_BLOCK = 50
 _ENTRIES_A_TRANSACTION = 250
-# So many entries can be analysed again while reviewers wait.
-_FEW_ENTRIES = 30
+_ROUNDS = 10
 
 
 @dataclass
@@ -35,7 +34,7 @@ class Induction:
     _sizes: dict[str, int] = field(default_factory=dict)
 
     def finish(self, wanted: list[Headword], requested: set[str]) -> Induced:
-        """Entries that people change meanwhile are analysed again, until none is left."""
+        """Entries that people change meanwhile are analysed again, outside any transaction."""
         database, code = self.workspace.database, self.language.code
         self._requested = requested
         by_word = {headword.word: headword for headword in wanted}
@@ -47,7 +46,9 @@ class Induction:
             missed = entries.reviewed(connection, code) if self.superseded else []
             missed = [c for c in missed if c.word not in by_word and c.run_id in self.superseded]
             wanted = wanted + self._recall(connection, missed, by_word)
-        while True:
+        with database.writing() as connection:
+            models.write_representations(connection, filter(None, [self.analyst.shared]))
+        for rounds_left in reversed(range(_ROUNDS)):
             found = self._analyse(wanted)
             while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
                 with database.writing() as connection:
@@ -62,14 +63,18 @@ class Induction:
                     and (one.word in by_word or one.run_id in self.superseded)
                 ]
                 analyses.discard(connection, self.run_id, touched)
-                wanted = self._recall(connection, changed, by_word)
-                if len(wanted) <= _FEW_ENTRIES:
-                    self._write(connection, self.analyst.analyse(wanted))
+                if not (changed and rounds_left):
+                    # Those that people never left alone stay as they are until the next build.
+                    analyses.outdate(connection, changed)
                     analyses.publish(
                         connection, code, self.run_id, self.experiment, self.superseded
                     )
-                    sizes = [size for size in self._sizes.values() if size]
-                    return Induced(self.run_id, code, self.experiment, len(sizes), sum(sizes))
+                    break
+            with database.reading() as connection:
+                changed = entries.by_ids(connection, [one.entry_id for one in changed])
+                wanted = self._recall(connection, changed, by_word)
+        sizes = [size for size in self._sizes.values() if size]
+        return Induced(self.run_id, code, self.experiment, len(sizes), sum(sizes))
 
     def _recall(
         self, connection: Connection, currents: Sequence[CurrentEntry], by_word: dict[str, Headword]
@@ -106,6 +111,7 @@ class Induction:
             found.proposals.extend(
                 replace(
                     one.without_occurrences(),
+                    model=None,
                     shifted_run=self.run_id if one.weight else one.shifted_run,
                 )
                 for one in stored

@@ -1,34 +1,49 @@
 """Tag new text with senses and translations. Evaluation and retrieval come here too."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import chain, islice
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexbuilder.db import entries, history, runs, senses
+from lexbuilder.db import entries, history, models, runs, senses
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup import headwords, new_text
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.blas import single_threaded
 from lexbuilder.methods.contexts.windows import Occurrences
+from lexbuilder.methods.kernel import interpreted
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Instance, Tagged, TaggedWord
-from lexbuilder.senses.placing import Methods
-from lexbuilder.tagging.choices import Decider, Decision, needs_context
+from lexbuilder.senses import stored_models
+from lexbuilder.tagging import choices, matches
+from lexbuilder.tagging.choices import Chosen, Options
 from lexbuilder.text.language import Language
-from lexbuilder.text.patterns import LongestMatcher, Pattern
 from lexbuilder.text.tokens import Tokeniser
 
 _INSTANCES_AT_ONCE = 50_000
-_DECIDERS_KEPT = 15_000
+_ENTRIES_KEPT = 30_000
+# Until numba has started, so few characters are tagged sooner without it.
+_FEW_CHARACTERS = 500
+
+
+class _Uses(NamedTuple):
+    """Where an entry begins in a text, and the terms that it stands as there."""
+
+    current: CurrentEntry
+    positions: list[int]
+    terms: tuple[str, ...]
 
 
 class Tagger:
+    """Loads the entries and models of the words that it meets, and never a corpus."""
+
     def __init__(
         self,
         workspace: Workspace,
@@ -40,6 +55,7 @@ class Tagger:
         self._workspace, self._language, self._target = workspace, language, target
         self._experiment, self._approved_only = experiment, approved_only
         self._state: object = None
+        self._is_cold = True
         self._catch_up()
 
     def _catch_up(self) -> None:
@@ -51,11 +67,9 @@ class Tagger:
             if not entries.exist(connection, self._language.code, self._experiment):
                 raise NotFoundError("There are no senses to choose from. Run `lexbuilder build`.")
             self._terms = headwords.stored_terms(connection, self._language)
-        self._methods = Methods(self._workspace, self._language)
-        self._vocabulary = self._methods.stream.text.vocabulary
-        self._deciders: dict[int, Decider] = {}
+        self._by_first_term: dict[str, list[CurrentEntry]] = {}
+        self._options: dict[int, Options] = {}
         self._state = state
-        vars(self).pop("_matcher", None)
 
     def tag_instances(self, instances: Iterable[Instance]) -> Iterator[Tagged]:
         remaining = iter(instances)
@@ -67,34 +81,31 @@ class Tagger:
         if not any(line.strip() for line in lines):
             return []
         self._catch_up()
-        stream = new_text.read_lines(lines, self._terms, self._vocabulary)
-        text = stream.text
-        matcher, currents = self._matcher
-        work = []
-        for number, positions in matcher.find(text).items():
-            pattern = matcher.patterns[number]
-            anchors = stream.anchor_at(np.array(positions) + pattern.lead)
-            found = Occurrences(anchors, pattern.lead, len(pattern.terms), pattern.span)
-            work.append((currents[number], found))
+        is_brief, self._is_cold = self._is_cold and sum(map(len, lines)) < _FEW_CHARACTERS, False
+        with interpreted() if is_brief else nullcontext():
+            stream = new_text.read_lines(lines, self._terms)
+            text, currents = stream.text, self._entries_for(stream.text.vocabulary.terms)
+            found = matches.longest(text, [one.headword for one in currents], self._language)
+            work = [_Uses(currents[n], at, currents[n].headword.terms) for n, at in found.items()]
+            chosen = sorted(
+                self._choose(stream, work, map if is_brief else None), key=itemgetter(0)
+            )
+        positions = np.array([position for position, *_ in chosen], np.int64)
+        lengths = np.array([len(uses.terms) for _, uses, _ in chosen], np.int64)
         sizes = np.array([len(spelling) for spelling in text.vocabulary.spellings])
         offsets = np.concatenate([[0], np.cumsum(sizes[text.tokens])])
+        segments = text.segment_of(positions)
+        bounds = offsets[[positions, positions + lengths]] - offsets[text.starts[segments]]
         tagged = []
-        for (current, found), decisions in zip(work, self._decide(stream, work), strict=True):
-            positions_ = found.positions(stream)
-            segments = text.segment_of(positions_)
-            bounds = (
-                offsets[[positions_, positions_ + found.length]] - offsets[text.starts[segments]]
-            )
-            for segment, start, end, made in zip(
-                segments.tolist(), *bounds.tolist(), decisions, strict=True
-            ):
-                if made:
-                    form = lines[segment][start:end].replace("\0", " ").lstrip()
-                    place = first_number + segment, end - len(form), end
-                    sense = made.sense.sense_id, made.sense.label, made.confidence
-                    translation = made.translation, made.translation_confidence
-                    tagged.append(TaggedWord(*place, form, current.word, *sense, *translation))
-        return sorted(tagged, key=lambda word: (word.line, word.start))
+        for segment, start, end, (_, uses, made) in zip(
+            segments.tolist(), *bounds.tolist(), chosen, strict=True
+        ):
+            form = lines[segment][start:end].replace("\0", " ").lstrip()
+            place, sense = (first_number + segment, end - len(form), end), made.sense
+            named = form, uses.current.word, sense.sense_id, sense.label
+            chances = made.confidence, made.translation, made.translation_confidence
+            tagged.append(TaggedWord(*place, *named, *chances, sense.part_of_speech))
+        return tagged
 
     def instance_in(self, sentence: str, headword: Headword) -> Instance:
         """The first use of the headword, in any inflection."""
@@ -116,60 +127,91 @@ class Tagger:
         except InputError:  # It is no word at all.
             return None
 
-    @cached_property
-    def _matcher(self) -> tuple[LongestMatcher, list[CurrentEntry]]:
+    def _entries_for(self, terms: list[str]) -> list[CurrentEntry]:
+        """Those that begin with one of these terms."""
         with self._workspace.database.reading() as connection:
-            currents = entries.every(connection, self._language.code, self._experiment)
-        found = [current.headword for current in currents]
-        return LongestMatcher(found, self._vocabulary, self._language), currents
+            unseen = (term for term in terms if term not in self._by_first_term)
+            for one in entries.beginning_with(
+                connection, self._language.code, self._experiment, unseen
+            ):
+                self._by_first_term.setdefault(one.headword.terms[0], []).append(one)
+        return [one for term in terms for one in self._by_first_term.get(term, ())]
 
     def _tag_instances(self, instances: list[Instance]) -> list[Tagged]:
         self._catch_up()
         with self._workspace.database.reading() as connection:
             words = dict.fromkeys(instance.word for instance in instances)
             entry_of = {word: self.entry_for(connection, word) for word in words}
-        rows: dict[CurrentEntry, list[int]] = defaultdict(list)
-        for row, instance in enumerate(instances):
-            if current := entry_of[instance.word]:
-                rows[current].append(row)
-        terms = np.zeros(len(instances), np.int32)
-        for current, own in rows.items():
-            terms[own] = max(Pattern(current.headword, self._vocabulary, self._language).word, 0)
-        stream, anchors = new_text.read_instances(
-            instances, terms.tolist(), self._terms, self._vocabulary
-        )
-        work = [(current, Occurrences(anchors[own])) for current, own in rows.items()]
+        known = {row: c for row, one in enumerate(instances) if (c := entry_of[one.word])}
         tagged = [Tagged(instance.id) for instance in instances]
-        for own, decisions in zip(rows.values(), self._decide(stream, work), strict=True):
-            for row, made in zip(own, decisions, strict=True):
-                if made:
-                    tagged[row] = Tagged(instances[row].id, made.sense.sense_id, *made[1:])
+        if not known:
+            return tagged
+        named = [
+            replace(instances[row], word=" ".join(c.headword.terms)) for row, c in known.items()
+        ]
+        stream, anchors = new_text.read_instances(named, self._terms)
+        row_at = dict(zip(stream.positions(anchors).tolist(), known, strict=True))
+        work: dict[int, _Uses] = {}
+        for (position, row), instance in zip(row_at.items(), named, strict=True):
+            uses = _Uses(known[row], [], (instance.word,))
+            work.setdefault(known[row].analysis_id, uses).positions.append(position)
+        for position, _, made in self._choose(stream, list(work.values())):
+            row = row_at[position]
+            tagged[row] = Tagged(instances[row].id, made.sense.sense_id, *made[1:])
         return tagged
 
-    def _decide(
-        self, stream: Stream, work: list[tuple[CurrentEntry, Occurrences]]
-    ) -> list[list[Decision | None]]:
-        with self._workspace.database.reading() as connection:
-            if len(self._deciders) > _DECIDERS_KEPT:
-                self._deciders.clear()
-            missing = [current for current, _ in work if current.analysis_id not in self._deciders]
-            found = senses.stored(connection, missing)
-            offers = senses.offers(connection, found, self._target.code) if self._target else {}
-        if not all(entry.senses for entry in found):
-            raise NotFoundError("The lexicon was built again while tagging. Run this again.")
-        stored = {entry.current.analysis_id: entry for entry in found}
-
-        def decide(item: tuple[CurrentEntry, Occurrences]) -> list[Decision | None]:
-            key = item[0].analysis_id
-            if key not in self._deciders:
-                self._deciders[key] = Decider(
-                    self._methods, stored[key], offers, self._approved_only
+    def _choose(
+        self, stream: Stream, work: list[_Uses], run: Callable[..., Iterator[Any]] | None = None
+    ) -> list[tuple[int, _Uses, Chosen]]:
+        """For each position that gets a sense. Entries of one shape are decided together."""
+        self._load([uses.current for uses in work])
+        vocabulary, groups, embedders = stream.text.vocabulary, defaultdict(list), {}
+        for uses in work:
+            options = self._options[uses.current.analysis_id]
+            words = [
+                i for i, t in enumerate(uses.terms) if vocabulary.find(t) < vocabulary.word_count
+            ]
+            shape = options.shape
+            extent = (words[0], len(uses.terms), len(words)) if words and shape[0] else None
+            groups[shape, extent].append((uses, options))
+            if extent and options.entry.representation and shape[0] not in embedders:
+                embedders[shape[0]] = self._workspace.embedder(
+                    options.entry.representation, vocabulary
                 )
-            return self._deciders[key].decide(stream, item[1])
 
-        with single_threaded():
-            self._methods.prepare([entry for entry in found if needs_context(entry, offers)])
-            return list(self._workspace.workers.map(decide, work))
+        def decide(key: tuple[Any, Any]) -> list[tuple[int, _Uses, Chosen]]:
+            (shape, extent), alike = key, [options for _, options in groups[key]]
+            positions = [(at, uses) for uses, _ in groups[key] for at in uses.positions]
+            entry = np.repeat(np.arange(len(alike)), [len(u.positions) for u, _ in groups[key]])
+            if extent:
+                anchors = stream.anchor_at(np.array([at for at, _ in positions]) + extent[0])
+                contexts = embedders[shape[0]].contexts(stream, Occurrences(anchors, *extent))
+                chances = choices.by_context(alike, entry, embedders[shape[0]], contexts)
+            else:
+                chances = choices.by_share(alike, entry)
+            made = choices.choose(alike, entry, *chances, self._approved_only)
+            return [(*place, one) for place, one in zip(positions, made, strict=True) if one]
+
+        return list(chain.from_iterable((run or self._workspace.workers.map)(decide, groups)))
+
+    def _load(self, currents: list[CurrentEntry]) -> None:
+        if len(self._options) > _ENTRIES_KEPT:
+            self._options.clear()
+        missing = [current for current in currents if current.analysis_id not in self._options]
+        with self._workspace.database.reading() as connection:
+            stored = senses.stored(connection, missing, occurrences=False)
+            if not all(entry.senses for entry in stored):
+                raise NotFoundError("The lexicon was built again while tagging. Run this again.")
+            found = stored_models.load(self._workspace, connection, self._language, stored)
+            offers, choosers, target = {}, {}, self._target.code if self._target else ""
+            if target:
+                offered = senses.offers(connection, stored, target, occurrences=False)
+                offers = {number: [one for one, _ in own] for number, own in offered.items()}
+                choosers = models.read_choosers(connection, [c.entry_id for c in missing], target)
+        for entry in found:
+            model = choosers.get((entry.current.entry_id, target))
+            options = Options.of(entry, offers, model, self._approved_only)
+            self._options[entry.current.analysis_id] = options
 
 
 def sense_of(workspace: Workspace, language: Language, typed: str, sentence: str) -> str:

@@ -1,7 +1,5 @@
 """Recognise a headword among tokens."""
 
-from itertools import pairwise
-
 import numpy as np
 
 from lexbuilder.records.arrays import Flags, Ints
@@ -42,38 +40,4 @@ class Pattern:
                 found &= self._vocabulary.term[text.tokens.take(firsts + step, mode="clip")] == term
             firsts = firsts[found]
             found[found] = text.segment_of(firsts) == text.segment_of(firsts + len(self.terms) - 1)
-        return found
-
-
-class LongestMatcher:
-    """Finds many headwords in running text: a phrase before a form, and that before a lemma."""
-
-    def __init__(self, headwords: list[Headword], vocabulary: Vocabulary, language: Language):
-        self._headwords, self._language = headwords, language
-        self.patterns = [Pattern(headword, vocabulary, language) for headword in headwords]
-        self._by_first_term: dict[int, list[int]] = {}
-        for number in sorted(
-            range(len(headwords)),
-            key=lambda n: (-len(headwords[n].terms), headwords[n].basis == Basis.LEMMA),
-        ):
-            if (pattern := self.patterns[number]).word != _ABSENT:
-                self._by_first_term.setdefault(pattern.terms[0], []).append(number)
-
-    def find(self, text: Text) -> dict[int, list[int]]:
-        """The positions of each headword that occurs, by its number. No two overlap."""
-        found: dict[int, list[int]] = {}
-        terms = text.vocabulary.term[text.tokens].tolist()
-        for position, end in pairwise(text.starts.tolist()):
-            while position < end:
-                step = 1
-                for number in self._by_first_term.get(terms[position], ()):
-                    wanted, headword = self.patterns[number].terms, self._headwords[number]
-                    if terms[position : min(position + len(wanted), end)] == wanted and (
-                        headword.basis != Basis.FORM
-                        or self._language.form(text.spell(position, position + 1)) == headword.word
-                    ):
-                        found.setdefault(number, []).append(position)
-                        step = len(wanted)
-                        break
-                position += step
         return found

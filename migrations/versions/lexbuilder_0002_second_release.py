@@ -16,6 +16,7 @@ def upgrade() -> None:
     op.add_column("rendering_example", sa.Column("target_line", sa.BigInteger))
     op.add_column("proposal", sa.Column("absent", sa.LargeBinary))
     addresses_0002.convert(op.get_bind())
+    _add_models()
     op.create_table(
         "lexicon_file",
         sa.Column("path", sa.Text, primary_key=True),
@@ -27,4 +28,34 @@ def upgrade() -> None:
         "imported_row",
         sa.Column("digest", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("change_id", sa.Integer, primary_key=True, autoincrement=False),
+    )
+
+
+def _add_models() -> None:
+    word = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+    op.add_column("analysis", sa.Column("first_term", word, nullable=False, server_default=""))
+    space = "instr(terms || ' ', ' ')"
+    if op.get_bind().dialect.name == "postgresql":
+        space = "strpos(terms || ' ', ' ')"
+    op.execute(f"UPDATE analysis SET first_term = substr(terms, 1, {space} - 1)")
+    op.create_index("analysis_by_first_term", "analysis", ["first_term"])
+    op.create_table(
+        "representation",
+        sa.Column("key", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("part", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("data", sa.LargeBinary, nullable=False),
+    )
+    op.create_table(
+        "sense_model",
+        sa.Column("analysis_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("sense_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("representation", sa.BigInteger, nullable=False),
+        sa.Column("data", sa.LargeBinary, nullable=False),
+    )
+    op.create_index("sense_model_by_representation", "sense_model", ["representation"])
+    op.create_table(
+        "chooser",
+        sa.Column("transfer_id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("data", sa.LargeBinary, nullable=False),
     )

@@ -11,6 +11,8 @@ from msgspec import Meta, Struct
 from lexbuilder.errors import InputError
 from lexbuilder.formats.files import display_name, read_chunks
 from lexbuilder.records.analysis import ADDRESS_BYTES
+from lexbuilder.records.model_checks import fits, is_sound
+from lexbuilder.records.models import ChooserModel, Representation, SenseModel
 from lexbuilder.records.results import Basis, Kind, ReviewStatus
 
 FORMAT = "lexbuilder"
@@ -71,6 +73,7 @@ class Shown(Struct):
     examples: list[Line]
     translations: dict[Code, list[Rendering]]
     lines: bytes = b""
+    model: SenseModel | None = None
 
 
 class Sense(Struct):
@@ -105,6 +108,7 @@ class Entry(Struct):
     undivided: bool
     scales: dict[Code, float]
     senses: Annotated[list[Sense], Meta(min_length=1)]
+    choosers: dict[Code, ChooserModel] = {}
 
 
 class Item(Struct):
@@ -139,6 +143,7 @@ class Archive(Struct):
     last_sense: Number
     entries: list[Entry]
     history: list[Change]
+    representations: list[Representation] = []
 
 
 class _ChoiceValue(Struct, forbid_unknown_fields=True):
@@ -161,11 +166,19 @@ _VALUE_TYPES: dict[str, Any] = {
 
 
 def write(
-    out: BinaryIO, last_sense: int, entries: Iterable[Entry], history: Iterable[Change]
+    out: BinaryIO,
+    last_sense: int,
+    entries: Iterable[Entry],
+    history: Iterable[Change],
+    representations: Iterable[Representation],
 ) -> None:
     """A line for each entry and change, so that it streams and diffs."""
     out.write(f'{{"format":"{FORMAT}","version":{VERSION},"last_sense":{last_sense}'.encode())
-    parts: dict[str, Iterable[Struct]] = {"entries": entries, "history": history}
+    parts: dict[str, Iterable[Struct]] = {
+        "entries": entries,
+        "history": history,
+        "representations": representations,
+    }
     for name, items in parts.items():
         out.write(f',\n"{name}":['.encode())
         for number, item in enumerate(items):
@@ -209,9 +222,16 @@ def _check(held: Archive) -> None:
             *((sense.sense_id, t.target_language, t.translation) for t in sense.translations),
         ]
     shown = [item.corpus_before for change in held.history for item in change.senses]
+    if any(one and one.model for one in shown):
+        raise msgspec.ValidationError("its history holds a model")
     shown += [sense.corpus for entry in held.entries for sense in entry.senses]
     if any(one and len(one.lines) % ADDRESS_BYTES for one in shown):
         raise msgspec.ValidationError("a sense's lines are cut short")
+    by_key = {one.key: one for one in held.representations if is_sound(one)}
+    fitted = [sense.corpus.model for entry in held.entries for sense in entry.senses]
+    for model in filter(None, [*fitted, *(c for e in held.entries for c in e.choosers.values())]):
+        if model.representation not in by_key or not fits(model, by_key[model.representation]):
+            raise msgspec.ValidationError("a model does not fit its representation")
     if len(set(names)) < len(names):
         raise msgspec.ValidationError("it has an entry, sense, translation or change twice")
     for change in held.history:

@@ -33,6 +33,9 @@ class Bags(NamedTuple):
         _tally(self.window, labels.astype(np.int64, copy=False), counts)
         return counts
 
+    def totals(self) -> Floats:
+        return self.counts(np.zeros(len(self.window), np.int64), 1)[0]
+
 
 def association(counts: Floats, shares: Floats) -> Floats:
     """Smoothed PPMI between contexts that hold words `counts` times, and those words.

@@ -19,11 +19,17 @@ _SENTENCES_FOR_THE_MEAN = 200
 class SentenceVectors:
     """Unit vectors, less the mean over the corpus, which all of its sentences share."""
 
-    def __init__(self, encode: Callable[[str], Floats], corpus: Text) -> None:
+    def __init__(self, name: str, encode: Callable[[str], Floats], mean: Floats) -> None:
+        self.name, self.mean = name, mean
+        # All the words of a sentence share one reading of it.
         self._encode = lru_cache(_CACHED_SENTENCES)(lambda sentence: unit(encode(sentence)))
-        self._mean: Floats | float = 0.0
+
+    @classmethod
+    def fitted(cls, name: str, encode: Callable[[str], Floats], corpus: Text) -> "SentenceVectors":
+        made = cls(name, encode, np.zeros(1, np.float32))
         spread = np.linspace(0, len(corpus.tokens) - 1, _SENTENCES_FOR_THE_MEAN).astype(np.int64)
-        self._mean = self(corpus, spread).mean(axis=0)
+        made.mean = made(corpus, spread).mean(axis=0)
+        return made
 
     def __call__(self, text: Text, positions: Ints, hidden: int = 0) -> Floats:
         """`hidden` tokens are left out at each position, as a pseudoword's must be."""
@@ -40,4 +46,4 @@ class SentenceVectors:
             end = min((i + 1 for i in stops if i > at + hidden), default=len(tokens))
             sentence = "".join(tokens[start:at] + tokens[at + hidden : end])
             vectors.append(self._encode(sentence.strip()))
-        return unit(np.array(vectors, np.float32) - self._mean)
+        return unit(np.array(vectors, np.float32) - self.mean)

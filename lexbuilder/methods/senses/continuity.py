@@ -5,6 +5,7 @@ lands is given to it, or shared with the others that land there. Any other keeps
 unreviewed sense that it overlaps most, or is new.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,9 @@ from lexbuilder.methods.senses.division import (
     FEWEST_A_SENSE,
     Division,
     FoundSense,
-    Inducer,
     KnownSenses,
 )
+from lexbuilder.methods.senses.placer import Placer
 from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.arrays import Flags, Floats, Ints
 
@@ -31,13 +32,14 @@ _LEAST_EXPLAINED = 0.25
 _LEAST_OF_FRESH = 0.12
 _LEAST_OF_EARLIER = 0.3
 _LEAST_OVERLAP = 0.35
-# Where two sets of contexts share next to none, they must at least be this alike.
+# Where two sets of contexts share no more than this, they must at least be alike.
 _LITTLE_SHARED = 0.05
-_LEAST_LIKENESS = 0.68
 # So many examples of a reviewed sense show that an unreviewed one is only its double.
 _FEWEST_TO_TAKE_OVER = 3
 _STEADY_OVERLAP = 0.75
 _STEADY_WEIGHT = 0.2
+
+PlacerFor = Callable[[KnownSenses], Placer]
 
 
 class Earlier(NamedTuple):
@@ -62,7 +64,9 @@ class Continued(NamedTuple):
     shifted: list[bool]
 
 
-def carry_on(inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Earlier) -> Continued:
+def carry_on(
+    placer_for: PlacerFor, contexts: Contexts, fresh: Division, earlier: Earlier
+) -> Continued:
     """Time is at most that of placing 100 contexts a sense, and the sample once."""
     known, sample = earlier.known, contexts[fresh.rows]
     _, ours, theirs = np.intersect1d(sample.address, known.contexts.address, return_indices=True)
@@ -71,7 +75,7 @@ def carry_on(inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Ear
     landed = np.full(len(known.contexts), NONE)
     landed[theirs] = fresh.sense_of[ours]
     unsampled = landed == NONE
-    landing, drawn = _land(inducer, contexts, fresh, earlier, landed)
+    landing, drawn = _land(placer_for, contexts, fresh, earlier, landed)
     was = np.where(was == NONE, drawn, was)
     # Each fresh sense's share of the earlier text, by the earlier sense that it came from.
     mass = landing * np.maximum(earlier.weights, 0.02)[:, None]
@@ -92,7 +96,7 @@ def carry_on(inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Ear
     claimed = claims.T[fresh.sense_of]
     owner[claimed.any(axis=1)] = claimed.argmax(axis=1)[claimed.any(axis=1)]
     if (disputed := claimed.sum(axis=1) > 1).any():
-        chances = inducer.placer(known)(sample[disputed]).chances
+        chances = placer_for(known)(sample[disputed]).chances
         owner[disputed] = np.where(claimed[disputed], chances, -1).argmax(axis=1)
     stays = (was != NONE) & (earlier.reviewed[was] | claimed[np.arange(len(was)), was])
     owner[stays] = was[stays]
@@ -107,7 +111,7 @@ def carry_on(inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Ear
         open_to[old], open_to[:, new] = 0, 0
 
     extra = _top_up(earlier, unsampled, np.bincount(owner, minlength=count)[:count])
-    joined, division, owners = _regroup(inducer, contexts, fresh, earlier, owner, extra)
+    joined, division, owners = _regroup(placer_for, contexts, fresh, earlier, owner, extra)
     total = sum(sense.weight for sense in division.senses)
     shifted = [
         one < count and _has_shifted(steady[one], earlier.weights[one], sense.weight / total)
@@ -134,7 +138,7 @@ def likeness(one: Floats, other: Floats) -> float:
 
 
 def _land(
-    inducer: Inducer, contexts: Contexts, fresh: Division, earlier: Earlier, landed: Ints
+    placer_for: PlacerFor, contexts: Contexts, fresh: Division, earlier: Earlier, landed: Ints
 ) -> tuple[Floats, Ints]:
     """Shape (earlier, fresh): the part of each earlier sense that falls to each fresh one.
 
@@ -156,7 +160,7 @@ def _land(
     rows = np.concatenate(
         [_spaced((owner == one) & (landed == NONE), _MOST_PLACED) for one in lacking]
     )
-    placer = inducer.placer(fresh.known(contexts))
+    placer = placer_for(fresh.known(contexts))
     placed = placer(known.contexts[rows])
     landed = landed.copy()
     landed[rows] = placed.chances.argmax(axis=1)
@@ -165,11 +169,11 @@ def _land(
     # Every context lands somewhere, even if the text now shows nothing like it.
     sizes = np.bincount(fresh.sense_of)
     unproven = (counts > shared) & (shared <= _LITTLE_SHARED * sizes)
-    vectors = placer.embed(contexts[fresh.rows]) if unproven.any() else fresh.vectors
+    vectors = placer.vectors(contexts[fresh.rows]) if unproven.any() else fresh.vectors
     for old, new in zip(*np.nonzero(unproven), strict=True):
         own = placed.vectors[(owner[rows] == old) & (landed[rows] == new)]
         inside = np.flatnonzero(fresh.sense_of == new)
-        if likeness(own, vectors[inside]) < _LEAST_LIKENESS:
+        if likeness(own, vectors[inside]) < placer.embedder.least_likeness:
             landing[old, new] = 0
             if earlier.reviewed[old] and len(own) >= _LEAST_OF_EARLIER * counts[old].sum():
                 centres = unit(np.stack([vectors[inside].sum(axis=0), own.sum(axis=0)]))
@@ -188,7 +192,7 @@ def _top_up(earlier: Earlier, unsampled: Flags, held: Ints) -> Ints:
 
 
 def _regroup(
-    inducer: Inducer,
+    placer_for: PlacerFor,
     contexts: Contexts,
     fresh: Division,
     earlier: Earlier,
@@ -215,7 +219,7 @@ def _regroup(
             sense = FoundSense(known.kinds[one], sense.weight, sense.confidence)
         senses[one] = sense
     if len(extra):
-        added = inducer.placer(fresh.known(contexts)).embed(known.contexts[extra])
+        added = placer_for(fresh.known(contexts)).vectors(known.contexts[extra])
         vectors = np.concatenate([vectors, added])
         rows = np.append(rows, len(contexts) + np.arange(len(extra)))
         cluster = np.append(cluster, np.full(len(extra), len(fresh.branches)))

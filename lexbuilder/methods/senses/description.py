@@ -6,6 +6,7 @@ import numpy as np
 
 from lexbuilder.methods import tagged, thresholds
 from lexbuilder.methods.contexts.bags import Bags
+from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.windows import NONE, Contexts, Occurrences
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.senses import kmeans
@@ -78,19 +79,6 @@ class Describer:
             )
         return [proposals[number] for number in range(len(found))], centres
 
-    def add_nearest_words(
-        self, senses: list[Proposal], words: list[str], centres: Floats, word_vectors: Floats
-    ) -> None:
-        """Give each sense the words whose own contexts are most like it, but for its headword."""
-        cosines = centres[:, -word_vectors.shape[1] :] @ word_vectors.T
-        for row, own in enumerate(map(self._vocabulary.find, words)):
-            if 0 <= own < len(word_vectors):
-                cosines[row, own] = 0
-        best = np.full((len(centres), NEAREST_WORDS), NONE)
-        _best_columns(cosines, best, np.zeros(best.shape))
-        for sense, nearest in zip(senses, best.tolist(), strict=True):
-            sense.nearest_words.extend(self._spell([word for word in nearest if word != NONE]))
-
     def _descriptors(
         self, counts: Floats, words: Ints, wanted: int
     ) -> tuple[list[list[int]], list[list[float]]]:
@@ -103,6 +91,20 @@ class Describer:
 
     def _spell(self, words: list[int]) -> list[str]:
         return [self._vocabulary.terms[word] for word in words]
+
+
+def add_nearest_words(
+    embedder: Embedder, senses: list[Proposal], words: list[str], centres: Floats
+) -> None:
+    """Give each sense the words whose own contexts are most like it, but for its headword."""
+    cosines, known = embedder.word_likeness(centres), embedder.representation
+    for row, word in enumerate(words):
+        if (own := known.row_of.get(word, NONE)) != NONE and own < cosines.shape[1]:
+            cosines[row, own] = 0
+    best = np.full((len(centres), NEAREST_WORDS), NONE)
+    _best_columns(cosines, best, np.zeros(best.shape))
+    for sense, nearest in zip(senses, best.tolist(), strict=True):
+        sense.nearest_words.extend(known.words[word] for word in nearest if word != NONE)
 
 
 def _part_of_speech(usage: Usage) -> str:

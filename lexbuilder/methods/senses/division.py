@@ -1,24 +1,22 @@
 """What every method of finding senses takes and gives."""
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
+from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.windows import Contexts
 from lexbuilder.methods.senses import kmeans
-from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.analysis import shares
-from lexbuilder.records.arrays import Flags, Floats, Ints
+from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.results import Kind
 
 # With fewer distinct contexts a word keeps one sense, unless a number of senses is asked for.
 FEWEST_TO_DIVIDE = 16
 FEWEST_A_SENSE = 2
-_LEAST_SQUARE = 0.01
-# In formulaic text all of a sense's contexts are alike, and rounding must not tell them apart.
-_ROUNDING = 1e-4
 
 
 class FoundSense(NamedTuple):
@@ -91,53 +89,21 @@ class KnownSenses(NamedTuple):
         return self.sense[self.cluster]
 
 
-class Placement(NamedTuple):
-    """`chances` and `typical` have a row for each new context and a column for each sense."""
+class Inducer(ABC):
+    """A method of finding senses. Most have one `shared` embedder for all headwords."""
 
-    chances: Floats
-    vectors: Floats
-    typical: Flags
+    shared: Embedder | None
 
+    def embedder(self, contexts: Contexts) -> Embedder:
+        """The one for a headword with these contexts."""
+        assert self.shared is not None
+        return self.shared
 
-class Placer:
-    """Puts new contexts into known senses: all of the chance goes to the nearest centroid.
-
-    A context is typical of a sense if it is nearer to it than a quarter of its own contexts are.
-    """
-
-    def __init__(
-        self, known: KnownSenses, embed: Callable[[Contexts], Floats], vectors: Floats | None = None
-    ) -> None:
-        self.embed = embed
-        vectors = embed(known.contexts) if vectors is None else vectors
-        sense_of = known.sense_of
-        sums = kmeans.group_sums(vectors, sense_of, len(known.kinds))
-        self._centres = unit(sums)
-        # The cosine of each vector to its sense's sum without it, from products alone.
-        squares = np.einsum("ij,ij->i", vectors, vectors)
-        to_all = (vectors @ sums.T)[np.arange(len(vectors)), sense_of]
-        others = np.square(sums).sum(axis=1)[sense_of] - 2 * to_all + squares
-        to_the_others = (to_all - squares) / np.sqrt(np.maximum(others, _LEAST_SQUARE))
-        own = (np.sort(to_the_others[sense_of == sense]) for sense in range(len(sums)))
-        self._usual = np.array([cosines[len(cosines) // 4] for cosines in own]) - _ROUNDING
-
-    def __call__(self, new: Contexts) -> Placement:
-        vectors = self.embed(new)
-        typical = vectors @ self._centres.T >= self._usual
-        return Placement(self.chances(new, vectors), vectors, typical)
-
-    def chances(self, new: Contexts, vectors: Floats) -> Floats:
-        return np.eye(len(self._centres))[kmeans.nearest(vectors, self._centres)]
-
-
-class Inducer(Protocol):
-    # A row for each of the most frequent words, comparable with context vectors or their end.
-    word_vectors: Floats | None
-
-    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
+    @abstractmethod
+    def divide(
+        self, embedder: Embedder, contexts: Contexts, descriptors: tuple[int, int] | None
+    ) -> Division:
         """`descriptors` is Rapp's best pair for the headword, if it has one."""
-
-    def placer(self, known: KnownSenses) -> Placer: ...
 
 
 def can_divide(contexts: int, senses: int | None) -> bool:

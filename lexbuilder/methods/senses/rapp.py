@@ -3,16 +3,15 @@
 import numpy as np
 
 from lexbuilder.methods import thresholds
-from lexbuilder.methods.contexts.bags import DISTANCE
+from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.windows import Contexts, Occurrences
 from lexbuilder.methods.senses import descriptor_pairs, kmeans
-from lexbuilder.methods.senses.division import Division, KnownSenses, Placer, can_divide
+from lexbuilder.methods.senses.division import Division, Inducer, can_divide
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.vectors import pair_counts, spaces
 from lexbuilder.methods.vectors.cell_weights import log_likelihood
-from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.methods.vectors.word_table import WordTable
-from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.settings import PAIR_WINDOW
 from lexbuilder.records.vectors import Projection, Vectors
 
@@ -58,20 +57,20 @@ class PairFinder:
         return list(zip(*(column.tolist() for column in ranked), strict=True))
 
 
-class Rapp:
+class Rapp(Inducer):
     """The paper stops at the descriptors. Each context is given to the nearer of the two."""
 
-    def __init__(self, table: WordTable, senses: int | None) -> None:
-        self._table = table.standardised()
-        self._senses = senses
-        self.word_vectors = self._table.commonest()
+    def __init__(self, embedder: Embedder, senses: int | None) -> None:
+        self.shared, self._senses = embedder, senses
 
-    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
-        vectors = self._vectors(contexts)
+    def divide(
+        self, embedder: Embedder, contexts: Contexts, descriptors: tuple[int, int] | None
+    ) -> Division:
+        vectors = embedder.vectors(contexts)
         if descriptors is None or not can_divide(len(contexts), self._senses):
             return Division.flat(vectors, np.zeros(len(contexts), np.int64), undivided=True)
         pair: Ints = np.array(descriptors)
-        nearer = kmeans.nearest(vectors, self._table.vectors(pair))
+        nearer = kmeans.nearest(vectors, embedder.word_vectors(pair))
         division = Division.flat(vectors, kmeans.renumber(nearer))
         used = pair[np.unique(nearer)].tolist()
         division.senses = [
@@ -79,9 +78,3 @@ class Rapp:
             for sense, word in zip(division.senses, used, strict=True)
         ]
         return division
-
-    def placer(self, known: KnownSenses) -> Placer:
-        return Placer(known, self._vectors)
-
-    def _vectors(self, contexts: Contexts) -> Floats:
-        return unit(self._table.add_up(contexts.window, 1 / np.sqrt(DISTANCE)))

@@ -1,27 +1,25 @@
 """Schütze (1998), Automatic Word Sense Discrimination."""
 
 from collections.abc import Iterable
-from functools import partial
 
 import numpy as np
 from scipy import sparse
 from scipy.cluster import hierarchy
 
+from lexbuilder.methods.contexts import representations
+from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.windows import NEAR, NONE, WINDOW, Contexts
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.senses.division import (
     FEWEST_A_SENSE,
     Division,
-    KnownSenses,
-    Placer,
+    Inducer,
     can_divide,
 )
 from lexbuilder.methods.stream import BOUNDARY, Stream
 from lexbuilder.methods.vectors import pair_counts, svd
 from lexbuilder.methods.vectors.cell_weights import chi_square
-from lexbuilder.methods.vectors.similarity import unit
-from lexbuilder.methods.vectors.word_table import WordTable
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.settings import Features, InduceSettings
 from lexbuilder.workers import Workers
@@ -32,34 +30,25 @@ _SEED_CONTEXTS = 50
 _ROUNDS = 5
 
 
-class Schutze:
+class Schutze(Inducer):
     """Context-group discrimination. Global features are one table, and local ones one a word."""
 
-    def __init__(
-        self, stream: Stream, features: "WordTable | LocalFeatures", settings: InduceSettings
-    ) -> None:
-        self._features = features
-        self.word_vectors = features.commonest() if isinstance(features, WordTable) else None
-        self._settings = settings
-        self._idf = inverse_document_frequency(stream)
+    def __init__(self, features: "Embedder | LocalFeatures", senses: int | None) -> None:
+        self._features, self._senses = features, senses
+        self.shared = features if isinstance(features, Embedder) else None
 
-    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
-        vectors = self._vectors(contexts, self._table_for(contexts))
-        if not can_divide(len(contexts), self._settings.senses):
-            return Division.flat(vectors, np.zeros(len(contexts), np.int64), undivided=True)
-        groups = min(self._settings.senses or 2, len(contexts) // FEWEST_A_SENSE)
-        return Division.flat(vectors, buckshot(vectors, groups))
-
-    def placer(self, known: KnownSenses) -> Placer:
-        return Placer(known, partial(self._vectors, table=self._table_for(known.contexts)))
-
-    def _table_for(self, contexts: Contexts) -> WordTable:
+    def embedder(self, contexts: Contexts) -> Embedder:
         features = self._features
-        return features if isinstance(features, WordTable) else features.table_for(contexts)
+        return features if isinstance(features, Embedder) else features.embedder(contexts)
 
-    def _vectors(self, contexts: Contexts, table: WordTable) -> Floats:
-        window = _without_headword(contexts)
-        return unit(table.add_up(window, self._idf[window]))
+    def divide(
+        self, embedder: Embedder, contexts: Contexts, descriptors: tuple[int, int] | None
+    ) -> Division:
+        vectors = embedder.vectors(contexts)
+        if not can_divide(len(contexts), self._senses):
+            return Division.flat(vectors, np.zeros(len(contexts), np.int64), undivided=True)
+        groups = min(self._senses or 2, len(contexts) // FEWEST_A_SENSE)
+        return Division.flat(vectors, buckshot(vectors, groups))
 
 
 def buckshot(vectors: Floats, groups: int) -> Ints:
@@ -84,6 +73,7 @@ class LocalFeatures:
         workers: Workers,
     ) -> None:
         self._stream, self._settings = stream, settings
+        self._idf = inverse_document_frequency(stream)
         wanted = np.zeros(stream.word_count, bool)
         for contexts in targets:
             wanted[self._choose(contexts)] = True
@@ -100,25 +90,28 @@ class LocalFeatures:
         rows = list(workers.map(count, words.tolist()))
         self._counts = sparse.vstack(rows, format="csr") if rows else sparse.csr_array((0, 0))
 
-    def table_for(self, contexts: Contexts) -> WordTable:
-        words = self._choose(contexts)
+    def embedder(self, contexts: Contexts) -> Embedder:
+        words, vocabulary = self._choose(contexts), self._stream.text.vocabulary
         matrix = self._counts[self._row[words]][:, self._row[words]]
         if self._settings.svd and matrix.nnz:
             rows = svd.truncated_svd(matrix, DIMENSIONS, self._settings.seed, Workers(1))[0]
         else:
             rows = np.pad(matrix.toarray().astype(np.float32), ((0, 0), (0, 1)))
-        return WordTable.for_words(words, rows, self._stream.text.vocabulary).normalised()
+        written = [vocabulary.terms[word] for word in words.tolist()]
+        return Embedder(representations.for_schutze(written, rows, self._idf[words]), vocabulary)
 
     def _choose(self, contexts: Contexts) -> Ints:
-        window = _without_headword(contexts)
-        words, counts = np.unique(window[window != NONE], return_counts=True)
+        window = contexts.window
+        others = (window != NONE) & (window != contexts.near[:, NEAR, None])
+        words, counts = np.unique(window[others], return_counts=True)
         scores: Floats = counts.astype(np.float64)
         if self._settings.features == Features.CHI_SQUARE:
             frequency = self._stream.text.vocabulary.frequency[words].astype(np.float64)
             near, total = scores.sum(), float(self._stream.bounds[-1])
             # Overlapping windows can count a word more often than it occurs.
             scores = chi_square(np.minimum(scores, frequency), min(near, total), frequency, total)
-        return words[np.argsort(-scores, kind="stable")[:LOCAL_FEATURES]]
+        best = words[np.argsort(-scores, kind="stable")[:LOCAL_FEATURES]]
+        return best if len(best) else contexts.near[:1, NEAR].clip(0, self._stream.word_count - 1)
 
 
 def inverse_document_frequency(stream: Stream) -> Floats:
@@ -131,10 +124,6 @@ def inverse_document_frequency(stream: Stream) -> Floats:
     documents = np.zeros(stream.word_count, np.int64)
     _count_documents(stream.words, np.cumsum(begins), documents)
     return np.log(begins.sum() / np.maximum(documents, 1)).astype(np.float32)
-
-
-def _without_headword(contexts: Contexts) -> Ints:
-    return np.where(contexts.window == contexts.near[:, NEAR, None], NONE, contexts.window)
 
 
 @kernel

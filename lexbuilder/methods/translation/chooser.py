@@ -1,59 +1,124 @@
-"""Choose among a word's translations by its context."""
+"""Choose among a word's translations by its context.
+
+It is a logistic regression on the context's vector, its slots, the word's ending and the nearest
+words.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
 
 import numpy as np
 
+from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.windows import NONE, WINDOW, Contexts
 from lexbuilder.methods.kernel import kernel
-from lexbuilder.methods.vectors.slots import PLACES
 from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.models import STEP, ChooserModel
 
 _PASSES = 4
 _RATE = 0.25
 _VECTOR_RATE = 2.0
 _TOKEN_WEIGHT = 0.35
 _NEAREST_WORDS = [0, 1, WINDOW, WINDOW + 1]
+_KINDS = np.array([0, 0, 0, 0, 1, 2, 2, 2, 2], np.int32)
+# The log odds of a translation that the chooser never saw.
+_UNSEEN = -8.0
 
 
-class Chooser:
-    """Logistic regression on the context vector, the ending and the nearest tokens and words.
-
-    A few passes of gradient descent train it, in O(contexts × dimensions × translations).
-    """
-
-    def __init__(self, contexts: Contexts, vectors: Floats, labels: Ints, count: int) -> None:
-        features, seen = np.unique(_features(contexts), return_counts=True)
-        self._features = np.append(
-            features[(seen > 1) & (features != NONE)], np.iinfo(np.int64).max
-        )
-        self._dense = np.zeros((count, vectors.shape[1]), np.float32)
-        self._sparse = np.zeros((len(self._features), count), np.float32)
-        self._bias = np.log(np.bincount(labels, minlength=count) + 0.5, dtype=np.float32)
-        order = np.random.default_rng(0).permutation(len(labels))
-        self._mean = vectors.mean(axis=0)
-        weights = self._dense, self._sparse, self._bias
-        _train(vectors - self._mean, self._index(contexts), labels, order, *weights)
-
-    def chances(self, contexts: Contexts, vectors: Floats) -> Floats:
-        """Shape (contexts, translations)."""
-        scores = (vectors - self._mean) @ self._dense.T + self._bias
-        scores += _TOKEN_WEIGHT * self._sparse[self._index(contexts)].sum(axis=1)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
-
-    def _index(self, contexts: Contexts) -> Ints:
-        """A feature that was not learned is NONE, whose row of weights stays 0."""
-        features = _features(contexts)
-        index = np.searchsorted(self._features, features)
-        return np.where(self._features[index] == features, index, NONE)
+def fit(embedder: Embedder, contexts: Contexts, vectors: Floats, taken: list[str]) -> ChooserModel:
+    """`taken` has each context's translation. Time is O(contexts × dimensions × translations)."""
+    texts = list(dict.fromkeys(taken))
+    labels = np.array([*map(dict(zip(texts, count())).get, taken)])
+    features, index, seen = np.unique(_features(embedder, contexts), False, True, True)
+    is_learned = (seen > 1) & (features != NONE)
+    index = np.where(is_learned, np.cumsum(is_learned) - 1, NONE)[index].reshape(len(labels), -1)
+    dense = np.zeros((len(texts), vectors.shape[1]), np.float32)
+    sparse = np.zeros((is_learned.sum() + 1, len(texts)), np.float32)
+    biases = np.log(np.bincount(labels, minlength=len(texts)) + 0.5, dtype=np.float32)
+    order, mean = np.random.default_rng(0).permutation(len(labels)), vectors.mean(axis=0)
+    _train(vectors - mean, index, labels, order, dense, sparse, biases)
+    dense_steps, sparse_steps = _in_steps(dense), _in_steps(sparse * _TOKEN_WEIGHT)
+    rows, columns = np.nonzero(sparse_steps)
+    return ChooserModel(
+        embedder.representation.key,
+        texts,
+        (biases - dense_steps @ mean * STEP).astype("<f4").tobytes(),
+        dense_steps.tobytes(),
+        features[is_learned][rows].astype("<i4").tobytes(),
+        columns.astype("<u2").tobytes(),
+        sparse_steps[rows, columns].tobytes(),
+    )
 
 
-def _features(contexts: Contexts) -> Ints:
-    """Each value paired with its kind, as one number. The nearest words are all of one kind."""
-    values = np.column_stack(
-        [contexts.near[:, PLACES], contexts.ending, contexts.window[:, _NEAREST_WORDS]]
-    ).astype(np.int64)
-    kinds = np.minimum(np.arange(values.shape[1]), len(PLACES) + 1)
-    return np.where(values == NONE, NONE, values * 8 + kinds)
+def log_odds(
+    embedder: Embedder,
+    models: Sequence[ChooserModel],
+    wanted: Sequence[Sequence[str]],
+    contexts: Contexts,
+    vectors: Floats,
+    entry: Ints,
+) -> Floats:
+    """Shape (contexts, texts). Each entry has a model, and equally many `wanted` texts."""
+
+    def joined(name: str, dtype: str) -> Any:
+        return np.frombuffer(b"".join(getattr(model, name) for model in models), dtype)
+
+    firsts = np.cumsum([0, *(len(model.texts) for model in models)])
+    scores = np.full((len(entry), np.diff(firsts).max() + 1), _UNSEEN, np.float32)
+    _score(
+        vectors,
+        _features(embedder, contexts),
+        entry,
+        (firsts, joined("biases", "<f4"), joined("dense", "i1").reshape(firsts[-1], -1)),
+        np.cumsum([0, *(len(model.sparse) for model in models)]),
+        (joined("features", "<i4"), joined("labels", "<u2"), joined("sparse", "i1")),
+        scores,
+    )
+    columns = [
+        [model.texts.index(text) if text in model.texts else -1 for text in texts]
+        for model, texts in zip(models, wanted, strict=True)
+    ]
+    return np.take_along_axis(scores, np.array(columns)[entry], axis=1)
+
+
+def _features(embedder: Embedder, contexts: Contexts) -> Ints:
+    """Each value paired with its kind, as one number."""
+    nearest = embedder.row[contexts.window[:, _NEAREST_WORDS]]
+    values = np.column_stack([embedder.slot_index.slots(contexts), contexts.ending, nearest])
+    return np.where(values == NONE, NONE, values * 3 + _KINDS).astype(np.int32)
+
+
+def _in_steps(weights: Floats) -> Ints:
+    return np.rint(weights / STEP).clip(-127, 127).astype(np.int8)
+
+
+@kernel
+def _score(
+    vectors: Floats,
+    found: Ints,
+    entry: Ints,
+    by_text: tuple[Ints, Floats, Ints],
+    bounds: Ints,
+    by_feature: tuple[Ints, Ints, Ints],
+    scores: Floats,
+) -> None:
+    (firsts, biases, dense), (features, labels, sparse) = by_text, by_feature
+    for row in range(len(vectors)):
+        own, vector = entry[row], vectors[row]
+        for text in range(firsts[own], firsts[own + 1]):
+            weights, product = dense[text], np.float32(0)
+            for k in range(len(vector)):
+                product += vector[k] * np.float32(weights[k])
+            scores[row, text - firsts[own]] = biases[text] + product * STEP
+        for feature in found[row]:
+            at, end = bounds[own], bounds[own + 1]
+            while at < end:
+                middle = (at + end) // 2
+                at, end = (middle + 1, end) if features[middle] < feature else (at, middle)
+            while at < bounds[own + 1] and features[at] == feature:
+                scores[row, labels[at]] += sparse[at] * STEP
+                at += 1
 
 
 @kernel

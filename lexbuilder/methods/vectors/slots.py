@@ -7,47 +7,23 @@ import numpy as np
 from scipy import sparse
 
 from lexbuilder.methods import thresholds
-from lexbuilder.methods.contexts.windows import ENDINGS, NEAR, NONE, Contexts, Occurrences, gather
+from lexbuilder.methods.contexts.slot_index import PLACE_WEIGHTS, PLACES, SlotIndex
+from lexbuilder.methods.contexts.windows import ENDINGS, NONE, Occurrences, gather
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.vectors import svd
 from lexbuilder.methods.vectors.cell_weights import CONTEXT_SMOOTHING
 from lexbuilder.methods.vectors.similarity import unit
-from lexbuilder.methods.vectors.word_table import NAMED_WORDS
 from lexbuilder.progress import Progress
 from lexbuilder.records.arrays import Floats, Ints
-from lexbuilder.records.vectors import SLOT_DIMENSIONS, Matrix, Slots
-from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.records.models import SLOT_DIMENSIONS
+from lexbuilder.records.vectors import NAMED_WORDS, Matrix, Slots
 from lexbuilder.workers import Workers
 
-PLACES = NEAR + np.array([-2, -1, 1, 2])
-PLACE_WEIGHTS = np.array([0.5, 1, 1, 0.5], np.float32)
 _TERMS = 8000
 _OCCURRENCES_A_WORD = 500
 _WORDS_A_BLOCK = 250
 _FEWEST_CUES = 10
 _FEWEST_VERBS = 10
-
-
-class SlotIndex:
-    """Numbers the slots of contexts that are written in one vocabulary."""
-
-    def __init__(self, terms: list[str], vocabulary: Vocabulary) -> None:
-        self.width = len(terms) + 1
-        self._column = np.full(len(vocabulary.terms) + 2, NONE, np.int32)
-        self._column[[vocabulary.find(term) for term in terms]] = np.arange(len(terms))
-        self._column[NONE] = len(terms)  # The edge of the segment.
-
-    def slots(self, contexts: Contexts) -> Ints:
-        """Shape (n, 4), with NONE for a term too rare to have slots."""
-        columns = self._column[contexts.near[:, PLACES]]
-        offsets = np.arange(len(PLACES), dtype=np.int32) * self.width
-        return np.where(columns == NONE, NONE, columns + offsets)
-
-    def after(self, forms: Iterable[str], vocabulary: Vocabulary) -> Ints:
-        """The slots that hold one of these forms right before the word."""
-        terms = [term for term in map(vocabulary.find, sorted(forms)) if term != NONE]
-        columns = self._column[terms]
-        return columns[columns != NONE] + self.width
 
 
 def learn_slots(
@@ -63,7 +39,7 @@ def learn_slots(
     floor = thresholds.vector_frequency(vocabulary.running_words)
     commonest = np.argsort(-vocabulary.frequency, kind="stable")[:_TERMS]
     terms = [vocabulary.terms[term] for term in commonest if vocabulary.frequency[term] >= floor]
-    index = SlotIndex(terms, vocabulary)
+    index = SlotIndex(dict(zip(terms, range(len(terms)), strict=True)), vocabulary)
     slots = len(PLACES) * index.width
     rows = min(NAMED_WORDS, max(vocabulary.words_seen(floor), 1))
     stream.expect_searches(rows)

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from lexbuilder.methods.kernel import kernel
+from lexbuilder.methods.vectors.row_sums import add_rows
 from lexbuilder.progress import Advance
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.vectors import Matrix
@@ -101,22 +102,3 @@ def _transpose(
             place = free[columns[at]]
             rows[place], new_weights[place] = row, weights[at]
             free[columns[at]] += 1
-
-
-@kernel
-def add_rows(bounds: Ints, columns: Ints, weights: Floats, dense: Floats, sums: Floats) -> None:
-    """Add to each row of `sums` its weighted rows of `dense`, four at a time for speed."""
-    for row in range(len(sums)):
-        total = sums[row]
-        at, end = bounds[row], bounds[row + 1]
-        while at + 4 <= end:
-            a, b = dense[columns[at]], dense[columns[at + 1]]
-            c, d = dense[columns[at + 2]], dense[columns[at + 3]]
-            p, q, r, s = weights[at], weights[at + 1], weights[at + 2], weights[at + 3]
-            for k in range(len(total)):
-                total[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
-            at += 4
-        for rest in range(at, end):
-            a, p = dense[columns[rest]], weights[rest]
-            for k in range(len(total)):
-                total[k] += p * a[k]

@@ -5,29 +5,27 @@ from itertools import compress
 
 import numpy as np
 
+from lexbuilder.methods.contexts.embedder import Embedder, TopicsAndSlots
 from lexbuilder.methods.contexts.windows import Contexts
 from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.senses.auto import cuts, merge_tree, uses
 from lexbuilder.methods.senses.auto.by_translation import join_by_translation, split_by_translation
 from lexbuilder.methods.senses.auto.cuts import FEWEST_CONTEXTS, MANY_SOURCES
-from lexbuilder.methods.senses.auto.views import VIEWS, Described, Viewer
+from lexbuilder.methods.senses.auto.views import VIEWS, ClusterViews, Described
 from lexbuilder.methods.senses.division import (
     FEWEST_A_SENSE,
     FEWEST_TO_DIVIDE,
     Division,
     FoundSense,
-    KnownSenses,
-    Placer,
+    Inducer,
     can_divide,
     evidence,
 )
-from lexbuilder.methods.senses.placer import MixturePlacer
 from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.results import Kind
 from lexbuilder.records.settings import InduceSettings
-from lexbuilder.records.vectors import SLOT_DIMENSIONS
-from lexbuilder.records.vocabulary import PARTS, Vocabulary
+from lexbuilder.records.vocabulary import PARTS
 
 WORD_CONTEXTS = 1000
 _NAME_CONTEXTS = 400
@@ -56,28 +54,27 @@ class Use:
     is_verb: bool = False
 
 
-class Auto:
+class Auto(Inducer):
     def __init__(
         self,
-        viewer: Viewer,
-        vocabulary: Vocabulary,
+        embedder: TopicsAndSlots,
+        verb_odds: Floats,
         capitals_mark_names: bool,
         settings: InduceSettings,
     ) -> None:
-        self.viewer = viewer
-        self.word_vectors: Floats | None = viewer.word_vectors()
-        self._word_count = vocabulary.word_count
+        self.shared = self._embedder = embedder
+        self.views = ClusterViews(embedder, verb_odds)
+        self._word_count = embedder.vocabulary.word_count
         self._capitals_mark_names = capitals_mark_names
         self._settings = settings
 
-    def divide(self, contexts: Contexts, descriptors: tuple[int, int] | None) -> Division:
+    def divide(
+        self, embedder: Embedder, contexts: Contexts, descriptors: tuple[int, int] | None
+    ) -> Division:
         parts = [self._divide_use(contexts[use.rows], use) for use in self.separate_uses(contexts)]
         division = _join(parts)
         division.undivided = len(division.senses) == 1 and parts[0].undivided
         return division
-
-    def placer(self, known: KnownSenses) -> Placer:
-        return MixturePlacer(self.viewer, known, self._word_count, self._capitals_mark_names)
 
     def separate_uses(self, contexts: Contexts) -> list[Use]:
         """Uses as a word come first. Any use too rare for a sense is left out."""
@@ -102,7 +99,7 @@ class Auto:
 
     def cluster(self, contexts: Contexts) -> tuple[Described, Ints]:
         """About √n small clusters, none of fewer than three contexts."""
-        described = self.viewer.describe(contexts)
+        described = self.views.describe(contexts)
         vectors, size = described.vectors, len(contexts)
         wanted = max(round(size**0.5), min(2 * (self._settings.senses or 1), size // 2))
         seeds = kmeans.spread_seeds(vectors, wanted, np.random.default_rng(self._settings.seed))
@@ -115,7 +112,7 @@ class Auto:
         weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
         parts = contexts.part[kept]
         if np.count_nonzero(parts) < _TAGGED_SHARE * len(kept):
-            parts = np.where(uses.verbs(self.viewer.verb_odds(contexts[kept])), _VERB, 0)
+            parts = np.where(uses.verbs(self.views.verb_odds(contexts[kept])), _VERB, 0)
         counts = np.bincount(parts)
         is_rare = counts < max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
         parts = np.where(is_rare[parts], counts.argmax(), parts)
@@ -127,15 +124,15 @@ class Auto:
 
     def _divide_use(self, contexts: Contexts, use: Use) -> Division:
         if not can_divide(len(contexts), self._settings.senses):
-            vectors = self.viewer.describe(contexts).vectors
+            vectors = self.views.describe(contexts).vectors
             confidence = _UNTESTED * float(evidence(np.array(len(contexts))))
             sense = FoundSense(use.kind, len(contexts) * use.weight, confidence, use.is_verb)
             zeros = np.zeros(len(contexts), np.int64)
             return Division(use.rows, vectors, zeros, zeros[:1], [sense], [""], undivided=True)
         described, cluster = self.cluster(contexts)
         vectors, sizes = described.vectors, np.bincount(cluster)
-        products = self.viewer.products(described, cluster)
-        traits = self.viewer.traits(contexts)
+        products = self.views.products(described, cluster)
+        traits = self.views.traits(contexts)
         # An encoder tells well where to cut, but not whether: it would split words by topic.
         with_encoder = bool(self._settings.encoder and self._settings.senses)
         if not with_encoder:
@@ -163,7 +160,7 @@ class Auto:
         if is_free and len(np.unique(group[cluster])) > 1:
             frames = self._phrases(contexts, vectors, cluster, group, use.smallest)
             # A phrase's own words fill its slots, and say nothing of what it means.
-            vectors[np.isin(group[cluster], list(frames)), -SLOT_DIMENSIONS:] = 0
+            self._embedder.forget_slots(vectors, np.isin(group[cluster], list(frames)))
 
         filled = np.bincount(cluster, minlength=len(group)) > 0
         groups, firsts, sense_of_cluster = np.unique(group[filled], True, True)
