@@ -25,6 +25,12 @@ def _filters(
         bool, Option("--translations-differ", help="Only words whose senses translate differently.")
     ] = False,
     kind: Annotated[Kind | None, Option(help="Only senses of this kind.")] = None,
+    part_of_speech: Annotated[
+        str | None, Option("--pos", metavar="P", help="Only senses of this part of speech.")
+    ] = None,
+    translation: Annotated[
+        str | None, Option(metavar="TEXT", help="Only senses that have this translation.")
+    ] = None,
     status: Annotated[ReviewStatus | None, Option(help="Only senses of this status.")] = None,
     min_confidence: Annotated[float, Option(help="Only senses this sure, from 0 to 1.")] = 0,
     since: Annotated[

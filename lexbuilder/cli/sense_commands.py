@@ -14,7 +14,6 @@ from lexbuilder.cli.output import counted, hint, print_json, print_json_array, p
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.records.filters import Filters
-from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import Entry, ReviewStatus
 from lexbuilder.records.review import Seen
 
@@ -44,7 +43,6 @@ def approve(
     context: Context,
     filters: Filters,
     ids: Annotated[list[str] | None, Argument(help="Senses, such as s7.")] = None,
-    translation: OneTranslation = None,
     every: Annotated[
         bool, Option("--all", help="Approve all proposed senses that pass the filters.")
     ] = False,
@@ -56,16 +54,18 @@ def approve(
 ) -> None:
     """Approve senses, with the translations that `show` lists for them.
 
-    With --all it previews first, and the approval is one step to undo.
+    After ids, --translation approves just that translation. With --all it previews first, and
+    the approval is one step to undo.
 
     Example: lexbuilder sense approve --all --min-confidence 0.9 --kind word
     """
     with opened(context, db, reviewer=reviewer) as lexicon:
-        if every != (not ids) or (every and translation):
+        if every != (not ids):
             raise InputError(
                 "Name the senses, as in `sense approve s7`, or give --all and filters."
             )
         if ids:
+            translation = filters.pop("translation")
             _refuse_filters(filters)
             seen = [Seen(key, if_version) for key in ids]
             return changes.report(
@@ -155,7 +155,7 @@ def edit(
             definition=definition,
             note=note,
             subject=subject,
-            translations=None if translations is None else split_translations(translations),
+            translations=translations,
             add_translations=translation or [],
             change_translations=dict(pair.split("=", 1) for pair in change or []),
             to=to,

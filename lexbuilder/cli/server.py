@@ -17,6 +17,8 @@ def serve(
 ) -> None:
     """Review in the browser. It prints an address that works only on this machine.
 
+    On a new database, the pages ask for text and build from it.
+
     The address holds a key that is new at each start. Whoever has it can review as you.
 
     Example: lexbuilder serve --reviewer Amina

@@ -14,7 +14,7 @@ from lexbuilder.errors import InputError, LexbuilderError, NotFoundError
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.lookup.entry_filter import into
 from lexbuilder.records.filters import Filters
-from lexbuilder.records.grammar import join_translations, split_translations
+from lexbuilder.records.grammar import join_translations
 from lexbuilder.records.results import Entry, ReviewStatus, Sense
 from lexbuilder.records.review import Change
 from lexbuilder.review.change_text import describe
@@ -199,7 +199,7 @@ class Walk:
         typed = self._keyboard.edited(f"Translations ({to}), as in usine {{f}}; centrale", written)
         if typed is None:
             return None
-        return self._lexicon.edit(sense, translations=split_translations(typed), to=to or None)
+        return self._lexicon.edit(sense, translations=typed, to=to or None)
 
     def _pin(self, sense: Sense) -> Change:
         lines = self._lines("Examples to pin or unpin")

@@ -1,4 +1,4 @@
-"""List entries by filter."""
+"""List entries and senses by filter."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ _NOTABLE = 0.2
 
 @dataclass(frozen=True)
 class EntryFilter:
-    """Only the senses that pass `kind`, `status`, `min_confidence` and `since` count.
+    """Only the senses that pass the tests from `kind` to `since` count.
 
     `target` is the language whose stakes are weighed; with `translated`, an entry must have a
     translation into it.
@@ -42,6 +42,8 @@ class EntryFilter:
     min_frequency: int
     min_senses: int
     kind: Kind | None
+    sense_ids: Sequence[int] | None
+    part_of_speech: str
     status: ReviewStatus | None
     min_confidence: float
     since: int | None
@@ -58,12 +60,49 @@ def entry_ids(
 ) -> list[int]:
     """With a `reviewer`, the entries that they have moved past come last."""
     query = _entries(wanted, entry.c.id)
-    keys: list[Any] = []
     # Joins, since a subquery for each entry takes PostgreSQL several times as long.
     if reviewer is not None:
         own = (passed.c.reviewer == reviewer) & (passed.c.entry_id == entry.c.id)
-        query = query.outerjoin(passed, own)
-        keys.append(sa.func.coalesce(passed.c.number, 0))
+        query = query.outerjoin(passed, own).order_by(sa.func.coalesce(passed.c.number, 0))
+    _without_compiling(connection)
+    return list(connection.scalars(_ordered(query, wanted, order).limit(limit).offset(offset)))
+
+
+def sense_ids(connection: Connection, wanted: EntryFilter, order: Order) -> Sequence[int]:
+    """An entry's senses stay together, but in the order of confidence each goes by its own."""
+    query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
+    query = query.join(proposal, proposal.c.analysis_id == analysis.c.id)
+    query = query.where(*_of_entry(wanted), *_counted(wanted))
+    if order == Order.CONFIDENCE:
+        query, order = query.order_by(proposal.c.confidence.desc()), Order.FREQUENCY
+    _without_compiling(connection)
+    return connection.scalars(_ordered(query, wanted, order).order_by(proposal.c.rank)).all()
+
+
+def count(connection: Connection, wanted: EntryFilter) -> int:
+    _without_compiling(connection)
+    return connection.scalars(_entries(wanted, sa.func.count())).one()
+
+
+def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> set[int]:
+    """Those of these entries' senses that pass the filter."""
+    query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
+    query = query.join(proposal, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
+    return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
+
+
+def typed_parts_of_speech(connection: Connection) -> list[str]:
+    """Those that people have given, who may have names of their own."""
+    return sorted(connection.scalars(sa.select(reviewed_sense.c.part_of_speech).distinct()))
+
+
+def stakes(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> dict[int, int]:
+    rows = in_batches(connection, _stakes(wanted), transfer.c.entry_id, ids)
+    return dict.fromkeys(ids, 0) | dict(map(tuple, rows))
+
+
+def _ordered(query: sa.Select[Any], wanted: EntryFilter, order: Order) -> sa.Select[Any]:
+    keys: list[Any] = []
     if order in (Order.USEFUL, Order.AT_STAKE):
         staked = _stakes(wanted).subquery()
         query = query.outerjoin(staked, staked.c.entry_id == entry.c.id)
@@ -79,49 +118,64 @@ def entry_ids(
         each = _by_analysis(wanted).add_columns(measure.label("measure")).subquery()
         query = query.outerjoin(each, each.c.analysis_id == analysis.c.id)
         keys.append(sa.func.coalesce(each.c.measure, 0).desc())
-    query = query.order_by(*keys, analysis.c.frequency.desc(), entry.c.word)
-    _without_compiling(connection)
-    return list(connection.scalars(query.limit(limit).offset(offset)))
-
-
-def count(connection: Connection, wanted: EntryFilter) -> int:
-    _without_compiling(connection)
-    return connection.scalars(_entries(wanted, sa.func.count())).one()
-
-
-def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> set[int]:
-    """Those of these entries' senses that pass the filter."""
-    query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
-    query = query.join(proposal, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
-    return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
-
-
-def stakes(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> dict[int, int]:
-    rows = in_batches(connection, _stakes(wanted), transfer.c.entry_id, ids)
-    return dict.fromkeys(ids, 0) | dict(map(tuple, rows))
+    return query.order_by(*keys, analysis.c.frequency.desc(), entry.c.word)
 
 
 def _entries(wanted: EntryFilter, *columns: Any) -> sa.Select[Any]:
-    query = select_current(wanted.language, wanted.experiment, *columns)
-    if wanted.entry_ids is not None:
-        # Written into the statement, since a word list may be longer than its parameters allow.
-        listed: Any = sa.bindparam("listed", wanted.entry_ids, expanding=True, literal_execute=True)
-        query = query.where(entry.c.id.in_(listed))
-    if wanted.prefix:
-        query = query.where(
-            entry.c.word >= wanted.prefix, entry.c.word < wanted.prefix + chr(0x10FFFF)
-        )
-    if wanted.min_frequency:
-        query = query.where(analysis.c.frequency >= wanted.min_frequency)
-    if wanted.translations_differ:
-        query = query.where(entry.c.id.in_(_stakes(wanted).with_only_columns(transfer.c.entry_id)))
-    if wanted.min_senses > 1:
-        enough = _by_analysis(wanted).having(sa.func.count() >= wanted.min_senses)
-        query = query.where(analysis.c.id.in_(enough))
-    elif _counted(wanted):
-        own = sa.exists().where(proposal.c.analysis_id == analysis.c.id, *_counted(wanted))
+    query = select_current(wanted.language, wanted.experiment, *columns).where(*_of_entry(wanted))
+    if wanted.min_senses <= 1 and (counted := _counted(wanted)):
+        own = sa.exists().where(proposal.c.analysis_id == analysis.c.id, *counted)
         query = query.where(own.correlate(analysis))
     return query
+
+
+def _of_entry(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
+    tests = []
+    if wanted.entry_ids is not None:
+        tests.append(_among(entry.c.id, wanted.entry_ids))
+    if wanted.prefix:
+        tests += [entry.c.word >= wanted.prefix, entry.c.word < wanted.prefix + chr(0x10FFFF)]
+    if wanted.min_frequency:
+        tests.append(analysis.c.frequency >= wanted.min_frequency)
+    if wanted.translations_differ:
+        tests.append(analysis.c.id.in_(_translated_differently(wanted.target)))
+    if wanted.min_senses > 1:
+        enough = _by_analysis(wanted).having(sa.func.count() >= wanted.min_senses)
+        tests.append(analysis.c.id.in_(enough))
+    return tests
+
+
+def _among(column: sa.Column[Any], numbers: Sequence[int]) -> sa.ColumnElement[bool]:
+    """They are written into the statement, which could not take so many parameters."""
+    return column.in_(sa.bindparam(None, numbers, expanding=True, literal_execute=True))
+
+
+def _translated_differently(target: str | None) -> sa.Select[Any]:
+    """The analyses whose senses lead with different translations. Names take no part."""
+    choice, rejected = reviewed_translation.c, str(ReviewStatus.REJECTED)
+    own = (choice.sense_id == proposal.c.sense_id) & (choice.target_language == target)
+    chosen = sa.select(choice.translation).where(own, choice.status != rejected)
+    chosen = chosen.order_by(choice.status != str(ReviewStatus.APPROVED), choice.rank)
+    is_chosen = sa.exists().where(own, choice.translation == rendering.c.translation)
+    found = sa.select(rendering.c.translation).where(
+        *(transfer.c.entry_id == analysis.c.entry_id, transfer.c.is_current),
+        *(transfer.c.target_language == target, rendering.c.transfer_id == transfer.c.id),
+        *(rendering.c.sense_id == proposal.c.sense_id, ~is_chosen.correlate(proposal, rendering)),
+    )
+    first = sa.func.coalesce(
+        chosen.limit(1).correlate(proposal).scalar_subquery(),
+        found.order_by(rendering.c.rank).limit(1).correlate(analysis, proposal).scalar_subquery(),
+    )
+    divided = sa.select(proposal.c.analysis_id).group_by(proposal.c.analysis_id)
+    return (
+        sa.select(analysis.c.id)
+        .join(proposal, proposal.c.analysis_id == analysis.c.id)
+        .where(analysis.c.id.in_(divided.having(sa.func.count() > 1).correlate(None)))
+        .where(proposal.c.kind != str(Kind.NAME), ~_has_status(ReviewStatus.REJECTED, None))
+        .group_by(analysis.c.id)
+        .having(sa.func.count(sa.distinct(sa.func.lower(first))) > 1)
+        .correlate(None)
+    )
 
 
 def _by_analysis(wanted: EntryFilter) -> sa.Select[Any]:
@@ -142,6 +196,13 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     counted = []
     if wanted.kind:
         counted.append(proposal.c.kind == str(wanted.kind))
+    if wanted.sense_ids is not None:
+        counted.append(_among(proposal.c.sense_id, wanted.sense_ids))
+    if wanted.part_of_speech:
+        typed = sa.select(sa.func.nullif(reviewed_sense.c.part_of_speech, ""))
+        typed = typed.where(reviewed_sense.c.id == proposal.c.sense_id).correlate(proposal)
+        part = sa.func.coalesce(typed.scalar_subquery(), proposal.c.part_of_speech)
+        counted.append(part == wanted.part_of_speech)
     if wanted.status:
         counted.append(_has_status(wanted.status, wanted.target if wanted.translated else None))
     if wanted.min_confidence:

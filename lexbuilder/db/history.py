@@ -26,11 +26,15 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Wanted:
-    """Which changes, and which of their senses. Each field that is given narrows them."""
+    """Which changes, and which of their senses. Each field that is given narrows them.
+
+    `action` is its first word, since that of a sheet goes on to name the file.
+    """
 
     change_id: int | None = None
     after: int = 0
-    reviewer: str | None = None
+    reviewers: Sequence[str] | None = None
+    action: str | None = None
     sense: int | None = None
     words: tuple[str, str] | None = None  # A language and a word.
 
@@ -69,6 +73,10 @@ def mark_undone(connection: Connection, change_id: int, by: int) -> None:
 
 def last_id(connection: Connection) -> int:
     return connection.scalar(sa.select(sa.func.max(change.c.id))) or 0
+
+
+def reviewers(connection: Connection) -> list[str]:
+    return sorted(connection.scalars(sa.select(change.c.reviewer).distinct()))
 
 
 def last_standing(connection: Connection, reviewer: str) -> int | None:
@@ -120,7 +128,11 @@ def items(connection: Connection, change_id: int) -> list[Item]:
 
 
 def read(
-    connection: Connection, wanted: Wanted, limit: int | None = None, senses: int | None = None
+    connection: Connection,
+    wanted: Wanted,
+    limit: int | None = None,
+    senses: int | None = None,
+    offset: int = 0,
 ) -> list[Change]:
     """Latest first, each with at most so many `senses`."""
     narrowed = []
@@ -136,9 +148,11 @@ def read(
         narrowed.append(change_item.c.number < senses)
     if wanted.change_id is not None:
         query = query.where(change.c.id == wanted.change_id)
-    if wanted.reviewer is not None:
-        query = query.where(change.c.reviewer == wanted.reviewer)
-    rows = connection.execute(query.limit(limit)).all()
+    if wanted.reviewers is not None:
+        query = query.where(change.c.reviewer.in_(wanted.reviewers))
+    if wanted.action is not None:
+        query = query.where(change.c.action.startswith(wanted.action))
+    rows = connection.execute(query.limit(limit).offset(offset)).all()
     own = defaultdict(list)
     for item in in_batches(
         connection, _items().where(*narrowed), change_item.c.change_id, [row.id for row in rows]

@@ -1,7 +1,7 @@
 """Do to a sense what one row of a sheet says."""
 
-import re
 from collections.abc import Container
+from functools import partial
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.lexicons import sheet
@@ -9,7 +9,7 @@ from lexbuilder.formats.lexicons.sheet import Stamp
 from lexbuilder.formats.lexicons.sheet_reader import SheetRow
 from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import ReviewStatus
-from lexbuilder.review import edits
+from lexbuilder.review import edits, typed_translations
 from lexbuilder.review.draft import DraftSense
 from lexbuilder.review.edits import Written
 from lexbuilder.text.language import Language
@@ -43,10 +43,11 @@ def edit(
     edits.set_text(sense, {k: cell for k, cell in row.texts.items() if is_taken(k, cell)})
     in_row: dict[tuple[str, str], str] = {}
     for code, cell in row.translations.items():
-        target, parts = Language.parse(code).code, split_translations(cell)
+        target = Language.parse(code).code
         if stamp.is_edited(code, cell):
-            parts = [text for part in parts for text in _parted(sense, target, part, stamp)]
-        wanted = list(map(Written.parse, parts))
+            wanted = typed_translations.read(sense, target, cell, partial(stamp.lists, target))
+        else:
+            wanted = list(map(Written.parse, split_translations(cell)))
         if is_taken(code, cell):
             texts = (one.text for one in [*wanted, *edits.standing(sense, target)])
             shown = [text for text in texts if stamp.lists(code, text)]
@@ -60,21 +61,3 @@ def edit(
     choices = sense.now.translations
     for key in (in_row.keys() & choices.keys()) - sense.offered.keys():
         choices[key] = choices[key]._replace(grammar=in_row[key])
-
-
-def _parted(sense: DraftSense, target: str, written: str, stamp: Stamp) -> list[str]:
-    """People part translations by commas too, and a translation may have a comma of its own."""
-    standing = {one.text for one in edits.standing(sense, target)}
-
-    def is_known(part: str) -> bool:
-        return (text := Written.parse(part).text) in standing or stamp.lists(target, text)
-
-    parts = [part.strip() for part in re.split(r"(?<!\\),\s(?![^{]*\})", written) if part.strip()]
-    if len(parts) > 1 and is_known(written):
-        return [written]
-    if len(parts) > 1 and not any(map(is_known, parts)):
-        raise InputError(
-            rf"{written!r} may be one translation or several. Part them by ; or write \, for a "
-            "comma that belongs to one."
-        )
-    return [part.replace(r"\,", ",") for part in parts]

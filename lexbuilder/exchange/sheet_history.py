@@ -55,7 +55,8 @@ class Sheet:
     def steps(self, connection: Connection, reviewer: str | None) -> dict[int, list[Step]]:
         """By row number, the standing imports of that row by one reviewer or all, oldest first."""
         by_sense = defaultdict(list)
-        for change in history.read(connection, history.Wanted(reviewer=reviewer), senses=0)[::-1]:
+        wanted = history.Wanted(reviewers=None if reviewer is None else [reviewer])
+        for change in history.read(connection, wanted, senses=0)[::-1]:
             marks = set(_MARK.findall(change.action))
             if change.change_id and not change.undone_by and marks.intersection(self._marks):
                 for item in history.items(connection, change.change_id):

@@ -73,7 +73,8 @@ def apply(
     exchanged.add_rows(connection, taken)
     for number, why in left_out.items():
         problems += [
-            Problem(row.number, why.kind, row.sense_id, why.reason) for row in said[number]
+            Problem(row.number, why.kind, row.sense_id, why.reason, row.word or "")
+            for row in said[number]
         ]
     problems.sort(key=lambda problem: problem.row)
     return Outcome(len(by_sense) - len(left_out), problems, overturned)

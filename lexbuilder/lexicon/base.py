@@ -4,6 +4,7 @@ import getpass
 import os
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from lexbuilder.db.connection import Database
@@ -49,6 +50,17 @@ class Base:
             raise InputError("Your name is not known. Give it with --reviewer.") from None
         check_name("--reviewer", name)
         return name
+
+    @property
+    def location(self) -> str:
+        """What opens the same database from any folder. It holds any password."""
+        if self._database.is_sqlite:
+            return str(Path(str(self._database)).resolve())
+        return self._database.url.render_as_string(hide_password=False)
+
+    def exists(self) -> bool:
+        """False until something has been built or imported there."""
+        return self._database.exists()
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,7 @@
 """The methods by which people decide. Each returns the one step of history that it made."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from lexbuilder.db import entries, entry_lists, history, passed
@@ -10,11 +11,18 @@ from lexbuilder.lexicon.base import Base
 from lexbuilder.lookup import entry_filter, headwords
 from lexbuilder.lookup.entry_filter import MAX_NUMBER
 from lexbuilder.records.filters import Filters
-from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.results import Entry, Order, ReviewStatus, Sense
 from lexbuilder.records.review import Change, Seen
 from lexbuilder.records.settings import check_range, choice
-from lexbuilder.review import draft, edits, examples, merges, new_sense, reversal
+from lexbuilder.review import (
+    draft,
+    edits,
+    examples,
+    merges,
+    new_sense,
+    reversal,
+    typed_translations,
+)
 from lexbuilder.review.draft import Draft, DraftSense
 from lexbuilder.review.edits import Written
 from lexbuilder.review.examples import LineName
@@ -73,11 +81,13 @@ class Decisions(Base):
         add_translations: Sequence[str] = (),
         change_translations: Mapping[str, str] | None = None,
         to: str | None = None,
+        approve: bool = False,
     ) -> Change:
         """Set what is given; "" clears it. A translation may have grammar: "usine {f}".
 
         `translations` is the whole list in order, for `to` or by target language: those left out
         are rejected, and the rest approved. Of a proposed `Sense`, only new ones are approved.
+        A list may be one string, as people type it. `approve` approves the result in the same step.
         """
         texts = _given(
             label=label,
@@ -99,12 +109,19 @@ class Decisions(Base):
                     shown = None
                     if seen.translations is not None:
                         shown = [text for into, text in seen.translations if into == target]
-                    edits.set_translations(found, target, _written(listed), shown)
+                    edits.set_translations(found, target, _written(found, target, listed), shown)
             for old, new in (change_translations or {}).items():
                 key = edits.find_translation(found, to and self._target(found, to), old)
                 edits.change_translation(found, key, Written.parse(new))
             if add_translations:
-                edits.add_translations(found, self._target(found, to), _written(add_translations))
+                target = self._target(found, to)
+                edits.add_translations(found, target, _written(found, target, add_translations))
+            if approve:
+                # A typed translation that was just taken off the list has left no rejection.
+                kept = {key for key, one in found.offered.items() if one.count}
+                kept.update(found.now.translations)
+                named = list(found.offered) if seen.translations is None else seen.translations
+                edits.decide(found, ReviewStatus.APPROVED, [key for key in named if key in kept])
 
         return self._change("edit", alter)
 
@@ -177,7 +194,8 @@ class Decisions(Base):
             sense = new_sense.add(change, language, word, label)
             edits.set_text(sense, texts)
             if translations:
-                edits.add_translations(sense, self._target(sense, to), _written(translations))
+                target = self._target(sense, to)
+                edits.add_translations(sense, target, _written(sense, target, translations))
             source = f"added by {self.reviewer}"
             sense.now.examples += [
                 new_sense.example_from(change.connection, sense, sentence, source)
@@ -198,25 +216,36 @@ class Decisions(Base):
         *,
         lang: str | None = None,
         by: str | None = None,
+        action: str | None = None,
         limit: int | None = None,
+        offset: int = 0,
     ) -> list[Change]:
-        """Changes, latest first: all, those `about` a sense id or a word, or one by its number."""
+        """Changes, latest first: all, those `about` a sense id or a word, or one by its number.
+
+        `by` is a reviewer's name, or else any part of names, in any letter case.
+        """
         check_range("--limit", limit, 1, MAX_NUMBER)
+        check_range("The offset", offset, 0, MAX_NUMBER)
         if isinstance(about, int):
             check_range("A change", about, 1, MAX_NUMBER)
-            wanted = history.Wanted(about, reviewer=by)
+            wanted = history.Wanted(about)
         elif about is None:
-            wanted = history.Wanted(reviewer=by)
+            wanted = history.Wanted()
         elif about[:1] in "sS" and about[1:].isdigit():
-            wanted = history.Wanted(reviewer=by, sense=sense_number(about))
+            wanted = history.Wanted(sense=sense_number(about))
         else:
             language = self._workspace().language(lang, with_text=False)
             with self._database.reading() as connection:
                 found = headwords.find_entry(connection, language, about)
             word = found.word if found else language.form(about)
-            wanted = history.Wanted(reviewer=by, words=(language.code, word))
+            wanted = history.Wanted(words=(language.code, word))
+        if action is not None and not action.isalpha():
+            raise InputError(f"{action!r} is no action. Give one such as approve or import.")
         with self._database.reading() as connection:
-            return history.read(connection, wanted, limit, None if about else _SENSES_LISTED)
+            named = None if by is None else _named(history.reviewers(connection), by)
+            wanted = replace(wanted, reviewers=named, action=action)
+            senses = None if about else _SENSES_LISTED
+            return history.read(connection, wanted, limit, senses, offset)
 
     def select(self, *, limit: int | None = None, **filters: Unpack[Filters]) -> list[Entry]:
         """The senses that pass the filter, without examples: a preview of `approve`, say."""
@@ -303,9 +332,16 @@ def _seen(senses: SenseName | Iterable[SenseName]) -> list[Seen]:
     return [Seen.of(one) for one in ([senses] if isinstance(senses, SenseName) else senses)]
 
 
-def _written(translations: Sequence[str]) -> list[Written]:
-    listed = split_translations(translations) if isinstance(translations, str) else translations
-    return list(map(Written.parse, listed))
+def _written(sense: DraftSense, target: str, translations: Sequence[str]) -> list[Written]:
+    if isinstance(translations, str):
+        return typed_translations.read(sense, target, translations)
+    return list(map(Written.parse, translations))
+
+
+def _named(reviewers: list[str], typed: str) -> list[str]:
+    if typed in reviewers:
+        return [typed]
+    return [name for name in reviewers if typed.casefold() in name.casefold()]
 
 
 def _given(**texts: str | None) -> dict[str, str]:

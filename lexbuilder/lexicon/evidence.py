@@ -1,13 +1,19 @@
 """The methods that show the evidence behind an entry. Threads may call them at the same time."""
 
+from collections.abc import Sequence
+from typing import Unpack
+
 from lexbuilder.db import entries, entry_lists
 from lexbuilder.db.entries import CurrentEntry
+from lexbuilder.db.ids import public_id
 from lexbuilder.lexicon.base import Base
-from lexbuilder.lookup import entry_filter, headwords
+from lexbuilder.lookup import entry_filter, headwords, search
 from lexbuilder.lookup.entry_filter import MAX_NUMBER
+from lexbuilder.records.filters import Filters
 from lexbuilder.records.results import DescriptorPair, Order
 from lexbuilder.records.sense_lines import Dot, LinePage
-from lexbuilder.records.settings import check_range
+from lexbuilder.records.sense_rows import Matches, SenseRow
+from lexbuilder.records.settings import check_range, choice
 from lexbuilder.text.language import Language
 
 
@@ -21,6 +27,30 @@ class SenseEvidence(Base):
     def target_languages(self, *, lang: str | None = None) -> list[str]:
         """Those of the parallel text, and those that people have translated into."""
         return self._workspace().target_codes(self._language(lang))
+
+    def sense_ids(
+        self, *, order: Order | str = Order.USEFUL, **filters: Unpack[Filters]
+    ) -> list[str]:
+        """All the senses that pass the filter. `sense_rows` reads any part of the list."""
+        wanted = entry_filter.checked(self._workspace(), filters)
+        with self._database.reading() as connection:
+            return list(
+                map(public_id, entry_lists.sense_ids(connection, wanted, choice(Order, order)))
+            )
+
+    def sense_rows(
+        self, senses: Sequence[str], *, lang: str | None = None, to: str | None = None
+    ) -> list[SenseRow]:
+        """Those of these senses that the lexicon still has, with their translations into `to`."""
+        target = self._target_code(lang, to)
+        with self._database.reading() as connection:
+            return entry_filter.rows(connection, senses, target)
+
+    def search(self, text: str, *, lang: str | None = None, to: str | None = None) -> Matches:
+        """By headword, inflected form, part of a term or translation, or else by near spelling."""
+        language, target = self._language(lang), self._target_code(lang, to)
+        with self._database.reading() as connection:
+            return search.find(connection, language, target, text)
 
     def stored_pairs(self, word: str, *, lang: str | None = None) -> list[DescriptorPair]:
         """The best descriptor pairs as the entry's run found them. It loads no vectors."""
@@ -69,6 +99,9 @@ class SenseEvidence(Base):
 
     def _language(self, lang: str | None) -> Language:
         return self._workspace().language(lang, with_text=False)
+
+    def _target_code(self, lang: str | None, to: str | None) -> str | None:
+        return self._workspace().require_target(self._language(lang), to).code if to else None
 
     def _current(self, word: str, lang: str | None) -> CurrentEntry:
         language = self._language(lang)

@@ -8,11 +8,13 @@ from lexbuilder.db.connection import Connection
 from lexbuilder.db.entry_lists import EntryFilter
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError
-from lexbuilder.lookup import headwords
+from lexbuilder.lookup import headwords, search
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.records import grammar
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Entry, EntrySummary, Kind, ReviewStatus, Sense
+from lexbuilder.records.sense_rows import SenseRow
 from lexbuilder.records.settings import check_range, choice
 from lexbuilder.text.language import Language
 
@@ -48,6 +50,8 @@ def checked(workspace: Workspace, given: Filters, experiment: str | None = None)
             ids = _entry_ids(workspace, connection, language, listed, experiment)
         if since is not None:
             since = runs.end_of_build(connection, None if since == "last" else since)
+        numbers = _sense_ids(connection, language, target if to else None, given)
+        part = _part_of_speech(connection, given.get("part_of_speech") or "")
     return EntryFilter(
         language.code,
         target,
@@ -58,6 +62,8 @@ def checked(workspace: Workspace, given: Filters, experiment: str | None = None)
         given.get("min_frequency", 0),
         given.get("min_senses", 1),
         choice(Kind, kind) if kind else None,
+        numbers,
+        part,
         choice(ReviewStatus, status) if status else None,
         given.get("min_confidence", 0),
         since,
@@ -92,6 +98,18 @@ def into(sense: Sense, target: str | None) -> Sense:
     )
 
 
+def rows(connection: Connection, sense_ids: Sequence[str], target: str | None) -> list[SenseRow]:
+    """In the order given, without those that have left the lexicon."""
+    numbers = list(map(sense_number, sense_ids))
+    holding = list(set(entries.holding(connection, numbers).values()))
+    found = {
+        sense_number(sense.sense_id): SenseRow(entry, into(sense, target))
+        for entry in senses.read(connection, entries.by_ids(connection, holding))
+        for sense in entry.senses
+    }
+    return [found[number] for number in numbers if number in found]
+
+
 def summaries(
     connection: Connection, wanted: EntryFilter, ids: Sequence[int]
 ) -> list[EntrySummary]:
@@ -123,6 +141,24 @@ def _best(sense: Sense, target: str | None) -> str | None:
     return next(
         (one.translation for status in statuses for one in own if one.status == status), None
     )
+
+
+def _sense_ids(
+    connection: Connection, language: Language, target: str | None, given: Filters
+) -> list[int] | None:
+    chosen = []
+    if (named := given.get("senses")) is not None:
+        chosen.append(set(map(sense_number, [named] if isinstance(named, str) else named)))
+    if (translation := given.get("translation")) is not None:
+        chosen.append(set(search.translated_as(connection, language, target, translation)))
+    return sorted(set.intersection(*chosen)) if chosen else None
+
+
+def _part_of_speech(connection: Connection, typed: str) -> str:
+    part, known = grammar.part_of_speech(typed), grammar.PARTS_OF_SPEECH
+    if part and part not in known and part not in entry_lists.typed_parts_of_speech(connection):
+        raise InputError(f"No part of speech {typed!r}. Choose from: {', '.join(known)}.")
+    return part
 
 
 def _entry_ids(

@@ -126,12 +126,16 @@ class Exported:
 
 @dataclass(frozen=True)
 class Problem:
-    """A row that was not applied. `kind` is stale, unknown, invalid or differs."""
+    """A row that was not applied. `kind` is stale, unknown, invalid or differs.
+
+    `word` is given where `name` is only a sense's id.
+    """
 
     row: int
     kind: str
     name: str
     reason: str
+    word: str = ""
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,15 @@ def grammar(written: str) -> str:
     return " ".join(dict.fromkeys(named))
 
 
+def is_grammar(written: str) -> bool:
+    """Whether it has a gender or a number, or spells out a part of speech.
+
+    A placeholder in a message, such as {0}, {n} or {name}, has none of these.
+    """
+    tags = re.findall(r"[\w-]+", written.lower())
+    return any(tag in _FEATURE_NAMED or tag in PARTS_OF_SPEECH for tag in tags)
+
+
 def part_in(tags: str) -> str:
     """The part of speech among a translation's tags, or ""."""
     return next((tag for tag in tags.split() if tag in PARTS_OF_SPEECH), "")

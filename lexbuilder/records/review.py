@@ -131,8 +131,12 @@ class Change:
 
 @dataclass(frozen=True)
 class Conflict:
-    """`theirs` are the changes since the version that was seen, and `yours` what was to be set."""
+    """`theirs` are the changes since the version that was seen, and `yours` what was to be set.
+
+    `now` is the sense as it now is, or the one that it was merged into.
+    """
 
     sense_id: str
     theirs: list[Change]
     yours: Fields
+    now: Seen | None = None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import EXAMPLE_ORDER, Change, Conflict, Fields, SenseChange
 
 _EXAMPLE_CHARACTERS = 30
@@ -16,7 +17,8 @@ def describe(changed: SenseChange) -> list[str]:
         shown = {k: v for k, v in changed.after.items() if v and not k.startswith("example ")}
         return ["added", *settings(shown)]
     found, examples = [], []
-    for name, after in changed.after.items():
+    told = said(changed.before, changed.after)
+    for name, after in told.items():
         if name == EXAMPLE_ORDER:
             continue
         before = changed.before[name]
@@ -24,11 +26,23 @@ def describe(changed: SenseChange) -> list[str]:
             examples.append(f"{_quote(after or before)} {_what_became_of(before, after)}")
         elif name == "shape":
             found.append("other occurrences")
-        elif _value(before) != _value(after):
-            found.append(f"{_name(name)}: {_value(before)} → {_value(after)}")
         else:
-            found.append(f"{_name(name)}: place {before['rank']} → {after['rank']}")
+            found.append(f"{_name(name)}: {_value(before)} → {_value(after)}")
+    if len(told) < len(changed.after) and not found:
+        found.append("order of translations")
     return found + (examples if len(examples) < 3 else [f"{len(examples)} examples"])
+
+
+def said(before: Fields | None, after: Fields | None) -> Fields:
+    """The new values, without the translations that only took a place in the list."""
+
+    def has_only_moved(name: str, new: Any) -> bool:
+        if not (name.startswith("translation ") and new):
+            return False
+        old = (before or {}).get(name)
+        return _value(old) == _value(new) if old else new["status"] == ReviewStatus.PROPOSED
+
+    return {name: new for name, new in (after or {}).items() if not has_only_moved(name, new)}
 
 
 def settings(fields: Fields) -> list[str]:

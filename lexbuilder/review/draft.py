@@ -18,7 +18,7 @@ from lexbuilder.records.analysis import Analysis, Evidence
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Sense, Translation
 from lexbuilder.records.review import Change, Conflict, Fields, Seen, SenseChange, Values
-from lexbuilder.review.change_text import describe_conflict
+from lexbuilder.review.change_text import describe_conflict, said
 
 
 @dataclass
@@ -204,29 +204,36 @@ class Draft:
 
     def _check_versions(self) -> None:
         conflicts = [
-            self._conflict(sense.number, sense.seen_version, sense.difference()[1] or {})
+            self._conflict(sense.number, sense.seen_version or 0, said(*sense.difference()), sense)
             for sense in self._senses.values()
             if sense.seen_version not in (None, sense.version)
         ]
         if conflicts:
             raise ConflictError(describe_conflict(conflicts), conflicts)
 
-    def _conflict(self, number: int, seen_version: int | None, yours: Fields) -> Conflict:
-        since = history.Wanted(after=seen_version or 0, sense=number)
-        return Conflict(public_id(number), history.read(self.connection, since), yours)
+    def _conflict(
+        self, number: int, version: int, yours: Fields, now: DraftSense | None
+    ) -> Conflict:
+        since = history.read(self.connection, history.Wanted(after=version, sense=number))
+        # A change that was made and undone since then has left nothing behind.
+        theirs = [one for one in since if not one.undone_by and (one.undoes or 0) <= version]
+        current = Seen(now.sense_id, now.version) if now else None
+        return Conflict(public_id(number), theirs, yours, current)
 
     def _missing(self, number: int, seen: Seen) -> LexbuilderError:
-        conflict = self._conflict(number, seen.version, {})
-        if not conflict.theirs or conflict.theirs[0].senses[0].after is not None:
+        latest = history.read(self.connection, history.Wanted(sense=number), limit=1)
+        if not latest or (last := latest[0]).senses[0].after is not None:
             return NotFoundError(
-                f"The lexicon has no sense {conflict.sense_id}; a build may have replaced it. "
+                f"The lexicon has no sense {public_id(number)}; a build may have replaced it. "
                 "`lexbuilder show WORD` lists a word's senses."
             )
         if seen.version is not None:
+            merged = history.items(self.connection, last.change_id or 0) * (last.action == "merge")
+            kept = self.find([sense_number(one.changed.sense_id) for one in merged])
+            conflict = self._conflict(number, seen.version, {}, next(iter(kept.values()), None))
             return ConflictError(describe_conflict([conflict]), [conflict])
-        last = conflict.theirs[0]
         return NotFoundError(
-            f"{conflict.sense_id} went with change {last.change_id} ({last.action}, by "
+            f"{public_id(number)} went with change {last.change_id} ({last.action}, by "
             f"{last.reviewer}). `lexbuilder undo {last.change_id}` brings it back."
         )
 

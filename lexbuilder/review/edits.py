@@ -16,7 +16,7 @@ MAX_CHARACTERS = 10_000
 # PostgreSQL cannot index much more.
 MAX_TRANSLATION_CHARACTERS = 500
 _PARAGRAPHS = ("definition", "note")
-_TAGGED = re.compile(r"(.*\S)\s+\{([^{}]*)\}", re.DOTALL)
+_TAGGED = re.compile(r"(.*\S)(\s*)\{([^{}]*)\}", re.DOTALL)
 
 
 class Written(NamedTuple):
@@ -30,10 +30,13 @@ class Written(NamedTuple):
         """
         >>> Written.parse(" centrale  électrique {fem}")
         Written(text='centrale électrique', grammar='f')
+        >>> Written.parse("taupe{f}"), Written.parse("%{user}").text
+        (Written(text='taupe', grammar='f'), '%{user}')
         """
         match = _TAGGED.fullmatch(written.strip())
-        text = translation_text(match[1] if match else written)
-        return cls(text, grammar.grammar(clean("grammar", match[2])) if match else "")
+        if match and (match[2] or grammar.is_grammar(match[3])):
+            return cls(translation_text(match[1]), grammar.grammar(clean("grammar", match[3])))
+        return cls(translation_text(written), "")
 
 
 def clean(name: str, text: str) -> str:

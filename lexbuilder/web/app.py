@@ -4,7 +4,19 @@ from flask import Flask, Response, request
 from jinja2 import StrictUndefined
 
 from lexbuilder.lexicon import Lexicon
-from lexbuilder.web import decisions, display, entry, exchange, failures, lists, overview, visit
+from lexbuilder.web import (
+    build,
+    decisions,
+    display,
+    entry,
+    exchange,
+    failures,
+    overview,
+    remedies,
+    table,
+    uploads,
+    visit,
+)
 from lexbuilder.web.guard import HEADERS, Guard
 
 _SECONDS_CACHED = 86_400
@@ -17,12 +29,14 @@ def create_app(lexicon: Lexicon, key: str) -> Flask:
     app.config.update(
         LEXICON=lexicon,
         REVIEWER=lexicon.reviewer,
-        MAX_CONTENT_LENGTH=exchange.MAX_UPLOAD_BYTES,
-        MAX_FORM_MEMORY_SIZE=exchange.MAX_UPLOAD_BYTES,
+        JOB=None,
+        MAX_CONTENT_LENGTH=uploads.MAX_UPLOAD_BYTES,
+        MAX_FORM_MEMORY_SIZE=uploads.MAX_UPLOAD_BYTES,
         # The key changes at each start, and with it the address of every style sheet and script.
         SEND_FILE_MAX_AGE_DEFAULT=_SECONDS_CACHED,
     )
-    for part in (visit, display, failures, overview, lists, entry, decisions, exchange):
+    shared = visit, display, remedies, failures, uploads
+    for part in (*shared, overview, table, entry, decisions, exchange, build):
         app.register_blueprint(part.blueprint)
     app.after_request(_add_headers)
     app.wsgi_app = Guard(app.wsgi_app, key)  # type: ignore[method-assign]

@@ -4,13 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import msgspec
-from flask import Blueprint, render_template, request
+from flask import Blueprint, render_template, request, url_for
 
 from lexbuilder.errors import InputError
-from lexbuilder.records.grammar import split_translations
 from lexbuilder.records.review import Change, Seen
-from lexbuilder.web.lists import next_address
-from lexbuilder.web.visit import lang, lexicon, link, parsed
+from lexbuilder.web.visit import lang, lexicon, link, parsed, typed_language
 
 blueprint = Blueprint("decisions", __name__)
 
@@ -29,38 +27,35 @@ def decide(action: str) -> Answer:
 
 @blueprint.post("/finish")
 def finish() -> Answer:
-    """Approve the senses that are sent, if any, and go on to the next entry."""
-    word, senses = request.form["word"], _all_seen()
-    made = lexicon().approve(senses) if senses else None
-    lexicon().pass_over(word, lang=lang())
-    return _answer(made, next_address(leaving=word))
-
-
-@blueprint.post("/restart")
-def restart() -> Answer:
-    lexicon().restart_queue()
-    return _answer(None)
+    """Approve the senses that are sent, if any, and go on from any `word` to the next entry."""
+    made = lexicon().approve(senses) if (senses := _all_seen()) else None
+    goes_on = "word" in request.form
+    return _answer(made, link("table.next_entry", word=request.form["word"]) if goes_on else None)
 
 
 @blueprint.post("/edit")
 def edit() -> Answer:
-    """Only the fields that were changed are sent. `version` is that of a conflict to overrule."""
+    """Only the fields that were changed are sent. `over` is the other side of a conflict."""
     form, sense = request.form, _seen("sense")
-    if "version" in form:
-        sense = replace(sense, version=parsed("version", int))
+    if "over" in form:
+        sense = replace(_seen("over"), translations=sense.translations)
     lists = {
-        name.removeprefix(_TRANSLATIONS): split_translations(written)
-        for name, written in form.items()
+        name.removeprefix(_TRANSLATIONS): typed
+        for name, typed in form.items()
         if name.startswith(_TRANSLATIONS)
     }
+    added, into = form.get("translations_added", "").strip(), typed_language("into")
+    if added and not into:
+        raise InputError(f"Name the language of {added!r} under “Into”, such as de or German.")
     made = lexicon().edit(
         sense,
         translations=lists,
-        add_translations=split_translations(form.get("translations_added", "")),
-        to=form.get("into") or None,
+        add_translations=added,
+        to=into,
+        approve="approve" in form,
         **_texts(*_EDITED),
     )
-    return _answer(made)
+    return _answer(made, focus=sense.sense_id)
 
 
 @blueprint.post("/merge")
@@ -94,10 +89,10 @@ def add() -> Answer:
     form = request.form
     made = lexicon().add(
         form["word"],
-        form["label"],
+        form["label"].strip() or form["word"],
         lang=lang(),
-        translations=split_translations(form.get("translations", "")),
-        to=form.get("into") or None,
+        translations=form.get("translations", "").strip(),
+        to=typed_language("into"),
         sentences=form.get("sentences", "").splitlines(),
         **_texts("part_of_speech", "definition", "note"),
     )
@@ -108,7 +103,9 @@ def add() -> Answer:
 def undo() -> Answer:
     """A change by its number, or the reviewer's last. `show` goes to the entry that it touched."""
     made = lexicon().undo(parsed("change", int) if "change" in request.form else None)
-    return _answer_at_entry(made) if "show" in request.form else _answer(made)
+    if "show" in request.form:
+        return _answer_at_entry(made)
+    return _answer(made, focus=made.senses[0].sense_id if made.senses else None)
 
 
 def _answer(made: Change | None, address: str | None = None, focus: str | None = None) -> Answer:
@@ -121,7 +118,7 @@ def _answer_at_entry(made: Change) -> Answer:
         return _answer(made)
     first = made.senses[0]
     if all(one.after is None for one in made.senses):  # The entry may have gone with them.
-        return _answer(made, link("lists.find", lang=first.language, word=first.word))
+        return _answer(made, url_for("table.page", lang=first.language, q=first.word))
     return _answer(made, link("entry.page", lang=first.language, word=first.word), first.sense_id)
 
 

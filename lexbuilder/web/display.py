@@ -9,7 +9,7 @@ from flask.blueprints import BlueprintSetupState
 from lexbuilder.formats.language_names import english_name, text_direction
 from lexbuilder.records.grammar import PARTS_OF_SPEECH, join_translations
 from lexbuilder.records.results import Sense
-from lexbuilder.records.review import Seen, line_key
+from lexbuilder.records.review import Change, Seen, line_key
 from lexbuilder.review import change_text
 
 blueprint = Blueprint("display", __name__)
@@ -45,9 +45,16 @@ def file_name(path: str) -> str:
 
 
 @blueprint.app_template_filter()
-def seen(sense: Sense) -> str:
+def seen(sense: Sense | Seen) -> str:
     """What a form sends back, so that a save applies to the sense as it was shown."""
     return msgspec.json.encode(Seen.of(sense)).decode()
+
+
+@blueprint.app_template_filter()
+def action(change: Change) -> str:
+    """That of a sheet ends in marks which tell sheets apart."""
+    verb, _, rest = change.action.partition(" #")[0].partition(" ")
+    return f"{verb.capitalize()} {rest}".strip()
 
 
 @blueprint.app_template_filter()

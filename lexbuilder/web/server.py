@@ -12,7 +12,7 @@ import waitress
 from lexbuilder.errors import InputError, LexbuilderError
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.web.app import create_app
-from lexbuilder.web.exchange import MAX_UPLOAD_BYTES
+from lexbuilder.web.uploads import MAX_UPLOAD_BYTES
 
 _HOST = "127.0.0.1"
 _THREADS = 8
@@ -22,9 +22,9 @@ class Server:
     """It listens from the start, and answers once it is `run`."""
 
     def __init__(self, lexicon: Lexicon, port: int) -> None:
-        self._lexicon, self._languages = lexicon, lexicon.languages()
+        self._lexicon, self._languages = lexicon, lexicon.languages() if lexicon.exists() else []
         key = secrets.token_urlsafe(16)
-        app = create_app(lexicon, key)
+        self._app = create_app(lexicon, key)
         try:
             listening = socket.create_server((_HOST, port))
         except OSError as error:
@@ -36,12 +36,16 @@ class Server:
         # A request that waits for a thread is nothing that a reviewer could act on.
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._server = waitress.create_server(
-            app, sockets=[listening], threads=_THREADS, max_request_body_size=MAX_UPLOAD_BYTES
+            self._app, sockets=[listening], threads=_THREADS, max_request_body_size=MAX_UPLOAD_BYTES
         )
 
     def run(self) -> None:
-        """Until Ctrl-C."""
-        self._server.run()
+        """Until Ctrl-C, which also stops any build that the pages have started."""
+        try:
+            self._server.run()
+        finally:
+            if job := self._app.config["JOB"]:
+                job.cancel()
 
     def warm_up(self) -> None:
         """Load the text in the background."""

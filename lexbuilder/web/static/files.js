@@ -1,6 +1,22 @@
 // Download and upload without leaving the page, so that a summary or a refusal can be shown.
 
-import { ask, exclusively, on, one, parse } from "./page.js";
+import { all, ask, exclusively, on, one, parse, plainNotice, Refusal } from "./page.js";
+
+// A browser will not read a file that has been saved again since it was chosen.
+export async function withFiles(form, submitter) {
+  const refuse = (text) => Promise.reject(new Refusal(0, plainNotice(text)));
+  const body = new FormData(form, submitter);
+  const files = [...body.values()].filter((value) => value instanceof File);
+  if (files.reduce((sum, file) => sum + file.size, 0) >= Number(form.dataset.mostBytes)) {
+    return refuse(form.dataset.tooLarge);
+  }
+  for (const file of files) {
+    if (await file.arrayBuffer().catch(() => null)) continue;
+    for (const field of all("[type=file]", form)) field.value = "";
+    return refuse(`${file.name} has been saved again or moved since you chose it. Choose it again.`);
+  }
+  return body;
+}
 
 on("submit", "#download", (form, event) => {
   event.preventDefault();
@@ -19,12 +35,8 @@ on("submit", "#download", (form, event) => {
 on("submit", "#upload", (form, event) => {
   event.preventDefault();
   const outcome = one(".outcome", form);
-  if (form.elements.file.files[0].size >= Number(form.dataset.mostBytes)) {
-    outcome.replaceChildren(one("template", form).content.cloneNode(true));
-    return;
-  }
-  const body = new FormData(form, event.submitter);
   exclusively(outcome, async () => {
+    const body = await withFiles(form, event.submitter);
     const response = await ask(form.action, { method: "POST", body });
     outcome.replaceChildren(parse(await response.text()));
   });

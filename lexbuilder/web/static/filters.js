@@ -1,34 +1,32 @@
 // Bring a list up to date while its filters are typed.
 
-import { fetchPage, on, one, report } from "./page.js";
+import { announce, fetchPage, inTurn, on, one, report } from "./page.js";
 
 const PAUSE_MS = 120;
 let timer;
-let latest = new AbortController();
 
 async function update(form) {
   clearTimeout(timer);
-  latest.abort();
-  latest = new AbortController();
   const given = [...new FormData(form)].filter(([, value]) => value);
   const results = `#${form.dataset.updates}`;
   try {
-    const { signal } = latest;
-    const { page, url } = await fetchPage(`?${new URLSearchParams(given)}`, { signal });
+    const { page, url } = await fetchPage(`?${new URLSearchParams(given)}`);
+    one("#notice .problem")?.remove();
     one(results).replaceWith(one(results, page));
+    one("[role=search]").replaceWith(one("[role=search]", page));
     history.replaceState(null, "", url);
+    announce({ keepsFocus: true });
   } catch (error) {
-    report(error, one(results));
+    report(error);
   }
 }
 
 on("input", "form[data-updates]", (form) => {
   clearTimeout(timer);
-  timer = setTimeout(update, PAUSE_MS, form);
+  timer = setTimeout(inTurn, PAUSE_MS, () => update(form));
 });
 
-on("submit", "form[data-updates]", async (form, event) => {
+on("submit", "form[data-updates]", (form, event) => {
   event.preventDefault();
-  await update(form);
-  one("[data-row]")?.focus();
+  inTurn(() => update(form).then(() => one(".term-row[aria-current]")?.focus()));
 });

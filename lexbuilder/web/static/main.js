@@ -1,5 +1,6 @@
 // Each module listens on the document, so it goes on working when a page is replaced in place.
 
+import "./build.js";
 import "./dialogs.js";
 import "./files.js";
 import "./filters.js";
@@ -8,6 +9,7 @@ import "./lines.js";
 import "./map.js";
 import "./saving.js";
 import "./senses.js";
+import "./table.js";
 import { announce } from "./page.js";
 
 announce();

@@ -1,6 +1,7 @@
 // Talk to the server, and put what it renders into the page.
 
 const RETRY_MS = 400;
+const NOTICE_MS = 8000;
 let leaving = new AbortController();
 
 export const one = (selector, within = document) => within.querySelector(selector);
@@ -27,7 +28,7 @@ export class Refusal extends Error {
   }
 }
 
-function plainNotice(text) {
+export function plainNotice(text) {
   const notice = document.createElement("p");
   return Object.assign(notice, { className: "notice problem", role: "alert", textContent: text });
 }
@@ -58,6 +59,31 @@ export function report(error, place = one("#notice")) {
   else if (error.name !== "AbortError") throw error;
 }
 
+export function tell(html) {
+  one("#notice").replaceChildren(parse(html ?? ""));
+  const notice = one("#notice > *");
+  setTimeout(() => notice?.matches(":hover, :focus-within") || notice?.remove(), NOTICE_MS);
+}
+
+// The saves of the table's rows, one after another. `data-saving` counts those that wait.
+let saves = Promise.resolve();
+let waiting = 0;
+
+export function inTurn(save) {
+  document.body.dataset.saving = ++waiting;
+  saves = saves
+    .then(save)
+    .catch(reportError)
+    .then(() => (document.body.dataset.saving = --waiting));
+}
+
+on("click", "a[href]", (link, event) => {
+  if (!waiting || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  exclusively(undefined, () => location.assign(link.href));
+});
+addEventListener("beforeunload", (event) => waiting && event.preventDefault());
+
 export const isBusy = () => document.body.ariaBusy === "true";
 
 // One action at a time, so that no key decides on a page that has not been seen.
@@ -65,6 +91,7 @@ export async function exclusively(place, act) {
   if (isBusy()) return;
   document.body.ariaBusy = "true";
   try {
+    if (waiting) await saves;
     await act();
   } catch (error) {
     report(error, place);
@@ -79,17 +106,20 @@ export async function fetchPage(address, options) {
   return { page, url: response.url };
 }
 
-export const typedFields = (form) => all("input:not([type=hidden]), textarea", form);
-export const isChanged = (field) => field.value !== field.defaultValue;
-
-// What was typed and not saved outlasts a look at the page, as after a conflict.
-function carryDrafts(page) {
-  for (const form of all("dialog .fields")) {
-    const fresh = page.getElementById(form.parentElement.id);
-    for (const { name, value } of fresh ? typedFields(form).filter(isChanged) : []) {
-      const field = one("form", fresh).elements[name];
-      if (field) field.value = value;
-    }
+// A decision may reorder a sense's translations. On the screen they keep their places and numbers.
+export function keepNumbers(old, fresh) {
+  for (const list of all("[data-numbered]", fresh)) {
+    const before = all(`[data-numbered="${list.dataset.numbered}"] [data-name]`, old);
+    const place = ({ dataset }) =>
+      before.findIndex((item) => item.dataset.name === dataset.name) + 1 || before.length + 1;
+    const items = all("[data-name]", list).sort((first, second) => place(first) - place(second));
+    list.prepend(...items);
+    items.forEach((item, index) => {
+      one("kbd", item).textContent = index + 1;
+      for (const { dataset } of all("[data-key]", item)) {
+        dataset.key = dataset.key.replace(/\d+/, index + 1);
+      }
+    });
   }
 }
 
@@ -103,7 +133,7 @@ export async function show(address, detail) {
     if (loaded.has(part.dataset.keep)) part.replaceWith(loaded.get(part.dataset.keep));
   }
   const stays = page.title === document.title;
-  if (stays) carryDrafts(page);
+  if (stays && detail?.keepsNumbers) keepNumbers(document, page);
   for (const part of [".top", "main"]) one(part).replaceWith(one(part, page));
   document.title = page.title;
   history[stays ? "replaceState" : "pushState"](null, "", url);

@@ -1,30 +1,25 @@
 // Send a decision, and show the page as it then is. A refusal leaves what was typed in place.
 
-import { ask, exclusively, isChanged, on, one, parse, show, typedFields } from "./page.js";
+import { close } from "./dialogs.js";
+import { all, ask, exclusively, on, one, show, tell } from "./page.js";
+import { advance, refreshRow } from "./table.js";
 
-const NOTICE_MS = 8000;
 const GONE_OR_CHANGED = [404, 409];
 
 function fields(form, submitter) {
   const sent = new URLSearchParams(new FormData(form, submitter));
   if ("changesOnly" in form.dataset) {
     // An untouched field must not put an old value over someone else's new one.
-    for (const field of typedFields(form)) {
-      if (!isChanged(field)) sent.delete(field.name);
+    for (const field of all("input:not([type=hidden]), textarea", form)) {
+      if (field.value === field.defaultValue) sent.delete(field.name);
     }
   }
   return sent;
 }
 
-function tell(html) {
-  one("#notice").replaceChildren(parse(html ?? ""));
-  const notice = one("#notice > *");
-  setTimeout(() => notice?.matches(":hover, :focus-within") || notice?.remove(), NOTICE_MS);
-}
-
 const refresh = () => exclusively(undefined, () => show(location.href));
 
-on("submit", "form[method=post]:not(#upload)", (form, event) => {
+on("submit", "form[method=post]:not(#upload, [data-builds])", (form, event) => {
   event.preventDefault();
   const { submitter } = event;
   const dialog = submitter?.closest("dialog");
@@ -39,12 +34,26 @@ on("submit", "form[method=post]:not(#upload)", (form, event) => {
       }
       throw refusal;
     });
-    const answer = await response.json();
-    tell(answer.notice);
+    const { notice, focus, address: next } = await response.json();
+    tell(notice);
     dialog?.removeEventListener("close", refresh);
-    dialog?.close();
-    if (dialog) form.reset();
+    if (dialog) close(dialog);
+    if (focus && form.closest(".term-row")?.dataset.sense === focus) {
+      await refreshRow(focus);
+      return advance();
+    }
     const advances = submitter?.hasAttribute("data-advances");
-    await show(answer.address ?? location.href, { focus: answer.focus, advances });
+    await show(next ?? location.href, { focus, advances, keepsNumbers: !dialog });
   }).then(() => dialog?.open && one(".conflict", dialog)?.focus());
 });
+
+// The first click of a double click has put another button under the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button:not([data-more])")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  },
+  { capture: true },
+);

@@ -1,4 +1,4 @@
-// Which of an entry's senses is in hand. Keys act on it, and its lines are the ones shown.
+// Which sense is in hand: a card of an entry, or a row of the table. Keys act on it.
 
 import { all, on, one } from "./page.js";
 
@@ -8,31 +8,36 @@ export const currentId = () => current;
 
 export function choose(id) {
   current = id;
-  for (const part of all(".sense, [data-dots]")) {
+  for (const part of all("[data-card], [data-dots]")) {
     part.ariaCurrent = (part.dataset.sense ?? part.dataset.dots) === id ? "true" : null;
   }
   for (const lines of all(".concordance")) lines.hidden = lines.dataset.sense !== id;
   document.dispatchEvent(new CustomEvent("sense-chosen"));
 }
 
-// Whether there is a sense to step to.
+// Whether there is a sense to step to. Cards go round, and rows stop at the ends.
 export function step(by) {
-  const cards = all(".sense");
+  const cards = all("[data-card]");
   if (!cards.length) return false;
-  cards.at((cards.indexOf(one(".sense[aria-current]")) + by) % cards.length).focus();
+  const place = cards.indexOf(one("[data-card][aria-current]")) + by;
+  const next = one(".terms") ? (cards[place] ?? cards[place - by]) : cards.at(place % cards.length);
+  next.focus({ preventScroll: true });
+  next.scrollIntoView({ block: "nearest" });
   return true;
 }
 
-on("focusin", ".sense", (card) => choose(card.id));
+on("focusin", "[data-card]", (card) => choose(card.dataset.sense));
 
-document.addEventListener("page-shown", ({ detail: { focus, advances, stays } }) => {
-  const cards = all(".sense");
-  const place = cards.findIndex((card) => card.id === (focus ?? current));
-  const waiting = [...cards.slice(place + 1), ...cards].find(
-    (card) => card.dataset.status === "proposed",
+document.addEventListener("page-shown", ({ detail: { focus, advances, stays, keepsFocus } }) => {
+  const cards = all("[data-card]");
+  const [asked, kept] = [focus, current].map((id) => cards.find((card) => card.dataset.sense === id));
+  const linked = cards.find((card) => `#${card.id}` === location.hash);
+  const held = asked ?? (keepsFocus ? undefined : kept) ?? linked;
+  const waiting = [...cards.slice(cards.indexOf(held) + 1), ...cards].find(
+    (card) => "waits" in card.dataset,
   );
-  const card = (advances && waiting) || cards[place] || waiting || cards[0];
+  const card = (advances && waiting) || held || waiting || cards[0];
   if (!card) return;
-  choose(card.id);
-  card.focus({ preventScroll: !(stays && advances) });
+  choose(card.dataset.sense);
+  if (!keepsFocus) card.focus({ preventScroll: !card.matches(".term-row") && !(stays && advances) });
 });
