@@ -83,7 +83,6 @@ def test_the_stages_as_json(run, write, db):
         (["associates", "bank"], "associates", "word"),
         (["similar", "bank"], "similar", "word"),
         (["descriptors", "bank"], "descriptors", "second_word"),
-        (["concordance", "bank"], "concordance", "line"),
     ],
 )
 def test_lookups_print_what_the_api_returns(run, local_demo, arguments, method, key):
@@ -92,6 +91,22 @@ def test_lookups_print_what_the_api_returns(run, local_demo, arguments, method, 
     assert [row[key] for row in run(*arguments, "-n", 4, "--json").json] == expected
     for value, line in zip(expected, run(*arguments, "-n", 4).out.splitlines()[-4:], strict=True):
         assert re.search(rf"\b{value}\b", line)
+
+
+def test_a_concordance_has_the_translations_and_is_filtered_by_them(run, local_demo):
+    every = local_demo.concordance("plant", limit=None)
+    assert all(line.targets["fr"].line == line.line for line in every)
+    factories = [line for line in every if line.targets["fr"].form.lower().startswith("usine")]
+    assert {"usine", "usines"} <= {line.targets["fr"].form for line in factories}
+    assert local_demo.concordance("plant", translation="Usine", limit=None) == factories
+    asked = "concordance", "plant", "--translation", "usine", "-n", 4
+    assert [row["line"] for row in run(*asked, "--json").json] == [x.line for x in factories[:4]]
+    printed = run(*asked).out.splitlines()
+    assert all("plant" in line for line in printed[::2])
+    assert ["usine" in line for line in printed[1::2]] == [True] * 4
+    assert local_demo.concordance("plant", translation="usine de montage")
+    assert "No line matches" in run("concordance", "plant", "--translation", "montage usine").err
+    assert local_demo.pin(local_demo.entry("plant").senses[0], factories[-1:]).count
 
 
 def test_show(run, local_demo):

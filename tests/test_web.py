@@ -25,7 +25,7 @@ from lexbuilder.web.app import create_app
 from lexbuilder.web.server import Server
 
 ORIGIN = {"Origin": "http://localhost"}
-PAGES = ["", "queue", "search", "bulk", "history", "exchange", "entry?word=bank", "map?word=bank"]
+PAGES = ["", "terms", "history", "exchange", "build", "entry?word=bank", "map?word=bank"]
 
 
 APP = create_app(Lexicon(reviewer="ana"), "key")
@@ -54,7 +54,8 @@ class Visitor:
         return {json.loads(one)["sense_id"]: one for one in map(html.unescape, values)}
 
     def words(self, path):
-        return re.findall(r"data-row [^>]*><bdi [^>]*>([^<]*)", self.get(path).text)
+        """Of the table's rows."""
+        return re.findall(r'data-word="(.*?)"', html.unescape(self.get(path).text))
 
 
 @pytest.fixture
@@ -78,7 +79,7 @@ def scratch(tmp_path, monkeypatch):
 
 def test_every_page_is_served_under_a_strict_policy(both):
     both.lexicon.approve(both.lexicon.entry("bank").senses[0])
-    for path in [*PAGES, "gaps"]:
+    for path in [*PAGES, "gaps", "change/1", "row?sense=s1&row=0"]:
         response = both.get(path)
         assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
         assert response.headers["Cache-Control"] == "no-store"
@@ -89,14 +90,15 @@ def test_every_page_is_served_under_a_strict_policy(both):
     ("method", "path", "headers"),
     [
         ("GET", "/", {}),
-        ("GET", "/queue", {}),
-        ("GET", "/kéy/queue", {}),
-        ("GET", "/keys/queue", {}),
-        ("GET", "/key/queue", {"Host": "pages.example"}),
-        ("GET", "/key/queue", {"Host": "localhost.example"}),
-        ("GET", "/key/queue", {"Origin": "http://pages.example"}),
+        ("GET", "/terms", {}),
+        ("GET", "/kéy/terms", {}),
+        ("GET", "/keys/terms", {}),
+        ("GET", "/key/terms", {"Host": "pages.example"}),
+        ("GET", "/key/terms", {"Host": "localhost.example"}),
+        ("GET", "/key/terms", {"Origin": "http://pages.example"}),
         ("POST", "/approve", ORIGIN),
         ("POST", "/key/approve", {}),
+        ("POST", "/key/build", {"Origin": "http://pages.example"}),
         ("POST", "/key/approve", {"Origin": "null"}),
         ("POST", "/key/approve", {"Origin": "http://localhost:8000"}),
     ],
@@ -115,12 +117,15 @@ def test_a_bad_request_gets_a_reason(visitor):
         ("entry?word=bnak", 404, "Did you mean: bank"),
         ("entry?word=%00", 400, "characters of text"),
         ("entry?word=bank&lang=xx", 404, "Languages: en"),
-        ("queue?min_senses=two", 400, "will not do for min senses"),
-        (f"queue?min_frequency={10**30}", 400, "min-frequency"),
-        ("queue?order=best", 400, "useful"),
+        ("terms?min_senses=two", 400, "will not do for min senses"),
+        (f"terms?min_frequency={10**30}", 400, "“Frequency ≥” must be"),
+        ("terms?part_of_speech=nuon", 400, "No part of speech"),
+        ("terms?q=%00", 400, "characters of text"),
+        ("change/7", 404, "no change 7"),
+        ("terms?order=best", 400, "useful"),
         ("lines?word=bank&sense=s99999", 404, "has no sense"),
         ("lines?word=bank&sense=s1&offset=-1", 400, "offset"),
-        ("download?format=tbx", 404, "nothing that matches is approved"),
+        ("download?format=tbx", 404, "or add “Include what is only proposed”"),
         ("approve", 405, "not allowed"),
     ]:
         assert reason in visitor.get(path, status).text
@@ -135,7 +140,7 @@ def test_a_lost_database_is_reported_without_its_password(new_database, built_de
         location = url.render_as_string(hide_password=False)
         visitor = Visitor(Lexicon(location, reviewer="ana"))
         visitor.get("")
-    page = visitor.get("queue", 503).text
+    page = visitor.get("terms", 503).text
     assert ":***@" in page
     assert location not in page + caplog.text
 
@@ -146,8 +151,12 @@ def test_a_taken_port_is_an_error(run, local_demo):
         assert f"Port {port} cannot be used" in run("serve", "--port", port, code=1).err
 
 
-def test_serving_needs_a_lexicon(run):
-    assert "There is no lexicon" in run("serve", "--port", 0, code=1).err
+def test_on_a_new_database_every_page_asks_for_text_and_nothing_is_made(local):
+    visitor = Visitor(local)
+    for path in [*PAGES, "gaps"]:
+        assert "Start a lexicon" in visitor.get(path).text
+    assert "Choose a file" in visitor.post("build", 400, kind="memory").text
+    assert not local.exists()
 
 
 def test_other_commands_do_not_load_flask(python):
@@ -155,25 +164,134 @@ def test_other_commands_do_not_load_flask(python):
     assert python("-c", code).out.strip() == "set()"
 
 
-def test_the_lists_filter_sort_and_page(both):
-    lexicon = both.lexicon
-    every = [entry.word for entry in lexicon.entries(order="word")]
-    assert both.words("search?order=word") + both.words("search?order=word&page=2") == every[:100]
-    assert both.words("search?prefix=ba&min_senses=2&order=word") == ["bank", "bark", "bat"]
-    assert both.words("find?word=ba") == both.words("search?prefix=ba")
-    assert "<title>bank" in both.get("find?word=banks").text
-    first, second = both.words("queue")[:2]
-    assert both.post("finish", word=first).json["address"].endswith(f"word={second}")
-    assert both.words("queue")[0] == second
-    both.post("restart")
-    assert both.words("queue")[0] == first
+def test_the_table_filters_sorts_both_ways_and_pages(both):
+    every = [one.word for one in both.lexicon.entries(order="word") for _ in one.labels]
+    assert both.words("terms?order=word") + both.words("terms?order=word&page=2") == every[:100]
+    assert both.words("terms?order=word&reverse=1&size=200") == every[::-1][:200]
+    assert both.words("terms?order=word&page=999")[-1] == every[-1]
+    assert {*both.words("terms?prefix=ba&min_senses=2")} == {"bank", "bark", "bat"}
+    sure = re.findall(r'confidence">([\d.]+)', both.get("terms?order=confidence").text)
+    assert len(sure) == 50
+    assert sure == sorted(sure, reverse=True)
 
 
-def test_going_on_stays_within_the_filters_and_ends_at_the_queue(visitor):
-    senses = list(visitor.seen("bank").values())
-    answer = visitor.post("finish?prefix=bank", word="bank", sense=senses).json
-    assert answer["address"] == "/key/queue?prefix=bank"
-    assert "Nothing is left to review" in visitor.get("queue?prefix=bank").text
+def test_no_row_slips_past_when_a_page_has_been_decided(visitor):
+    opened = visitor.get("terms?order=word").request.full_path.removeprefix("/key/")
+    first, second = visitor.words(opened), visitor.words(f"{opened}&page=2")
+    visitor.lexicon.approve(visitor.lexicon.sense_ids(order="word")[:50])
+    assert (visitor.words(opened), visitor.words(f"{opened}&page=2")) == (first, second)
+    assert visitor.words("terms?order=word") == second
+
+
+def test_going_on_from_a_later_page_stays_there_and_ends_at_the_table(visitor):
+    def after(table, word):
+        address = visitor.post(f"finish?{table}", word=word).json["address"]
+        return visitor.get(address.removeprefix("/key/")).request
+
+    table = "order=word&list=a"
+    words = list(dict.fromkeys(visitor.words(f"terms?{table}&page=3")))
+    visitor.lexicon.reject(visitor.lexicon.entry(words[2]).senses)
+    assert after(table, words[1]).args["word"] == words[3]
+    assert "page=3#row-1" in visitor.get(f"entry?{table}&word={words[1]}").text
+    assert after("prefix=bank&list=a", "bank").path == "/key/terms"
+
+
+def test_one_box_finds_forms_misspellings_phrases_and_translations(both):
+    both.lexicon.add("power plant", "station", translations="centrale électrique {f}")
+    assert both.words("terms?q=Plants")[:3] == ["plant", "plant", "power plant"]
+    for typed in ["power-plant", "power plants", "pwoer plant", "ELECTRIQUE", "centrale élec"]:
+        assert both.words(f"terms?q={typed}")[0] == "power plant"
+    for typed in ["usine", "usines"]:
+        assert both.words(f"terms?q={typed}")[0] == "plant"
+    assert both.words("terms?q=kitchne") == ["kitchen"]
+    assert "spelled much like it" in both.get("terms?q=kitchne").text
+    for typed in ["zzzzzz", "%25", "(", "1", "of the zz"]:
+        assert both.words(f"terms?q={typed}") == []
+
+
+def test_senses_are_chosen_by_translation_and_part_of_speech(demo, demo_db, run):
+    def listed(*options):
+        return [one["word"] for one in run("list", *options, "--json", "--db", demo_db).json]
+
+    [factory] = demo.sense_ids(translation="USINE", prefix="plant")
+    demo.edit(factory, part_of_speech="idiom", add_translations=["Évier d’usine"])
+    assert listed("--translation", "évier d'usine") == listed("--pos", "idiom") == ["plant"]
+    assert listed("--translation", "usin") == []
+    demo.edit(factory, part_of_speech="interjection")
+    assert demo.sense_ids(part_of_speech="intj") == [factory]
+    run("sense", "approve", "--all", "--translation", "usine", "--yes", "--db", demo_db)
+    assert demo.sense_ids(status="approved", prefix="plant") == [factory]
+    demo.reject(factory, translation="usine")
+    assert "plant" not in listed("--translation", "usine")
+
+
+def test_senses_translate_differently_when_their_rows_show_it(demo):
+    def differing():
+        return {one.word for one in demo.entries(translations_differ=True)}
+
+    demo.add("kitchen", "cookery", translations="gastronomie")
+    demo.edit(demo.entry("bank").senses[0], translations="rive")
+    demo.edit(demo.entry("bank").senses[1], translations="rive")
+    assert {"kitchen", "plant"} <= differing()
+    assert "bank" not in differing()
+    demo.reject(demo.entry("plant").senses[0])
+    assert "plant" not in differing()
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("berge, rive", [("berge", ""), ("rive", "")]),
+        ("berge{f},rive", [("berge", "f"), ("rive", "")]),
+        ("berge {noun, f}; 1,2-diol; %{0}", [("berge", "noun f"), ("1,2-diol", ""), ("%{0}", "")]),
+        (r"bord\, rivage", [("bord, rivage", "")]),
+        ("bord, rivage", None),
+    ],
+)
+def test_typed_translations_are_read_alike_in_pages_and_commands(visitor, run, typed, expected):
+    def standing():
+        [row] = visitor.lexicon.sense_rows([river])
+        own = [one for one in row.sense.translations if one.status != "rejected"]
+        return [(one.translation, "" if one.count else one.grammar) for one in own]
+
+    [river] = visitor.lexicon.sense_ids(prefix="bank", translation="rive")
+    form = {"sense": visitor.seen("bank")[river], "translations:fr": typed}
+    answer = visitor.post("edit", 200 if expected else 400, **form)
+    if expected:
+        assert standing() == expected
+        visitor.lexicon.undo()
+    else:
+        assert "one translation or several" in answer.text
+    run("sense", "edit", river, "--translations", typed, code=0 if expected else 1)
+    assert standing() == (expected or [("rive", "")])
+
+
+def test_a_conflict_tells_only_what_people_did(visitor):
+    lexicon, seen = visitor.lexicon, visitor.seen("bank")["s1"]
+    lexicon.edit("s1", note="taken back")
+    lexicon.undo()
+    shown = lexicon.sense_rows(["s1"])[0].sense
+    lexicon.edit(shown, translations=["berge", shown.translations[0].translation])
+    told = visitor.post("edit", 409, sense=seen, label="mine").text
+    assert re.findall(r"<p>([^<]+)</p>", told) == ["fr berge: approved", "label: mine"]
+
+
+def test_history_and_gaps_are_filtered_and_paged_and_a_bulk_change_opens(visitor):
+    lexicon, ids = visitor.lexicon, visitor.lexicon.sense_ids()
+    every = len(lexicon.gaps().missing)
+    assert f"{every} gaps" in visitor.get("gaps").text
+    assert lexicon.gaps().missing[50].translation in visitor.get("gaps?page=2").text
+    assert "1 gap<" in visitor.get("gaps?text=USINE").text
+    assert "No gap matches" in visitor.get("gaps?show=unsupported").text
+    with Lexicon(reviewer="Ben Okri") as ben:
+        ben.approve(ids[:210])
+    for sense in ids[:50]:
+        lexicon.reject(sense)
+    assert "Ben Okri" not in visitor.get("history").text
+    for narrowed in ["page=2", "by=okri", "action=approve"]:
+        assert "/key/change/1" in visitor.get(f"history?{narrowed}").text
+    assert "No change matches" in visitor.get("history?by=ben&action=reject").text
+    assert visitor.get("change/1?page=2").text.count('class="id"') == 10
 
 
 def test_approval_takes_in_only_the_translations_that_were_shown(visitor):
@@ -186,7 +304,9 @@ def test_approval_takes_in_only_the_translations_that_were_shown(visitor):
 
 
 def test_a_translation_may_be_into_a_new_language_and_a_page_may_keep_to_one(visitor):
-    visitor.post("edit", sense=visitor.seen("bank")["s1"], translations_added="Ufer", into="de")
+    form = {"sense": visitor.seen("bank")["s1"], "translations_added": "Ufer"}
+    assert "Name the language" in visitor.post("edit", 400, **form).text
+    visitor.post("edit", into="German", **form)
     assert json.loads(visitor.seen("bank")["s1"])["translations"] == [
         ["de", "Ufer"],
         ["fr", "rive"],
@@ -231,7 +351,24 @@ def test_every_offered_format_downloads(visitor):
 def test_too_large_an_upload_is_refused(visitor, monkeypatch):
     monkeypatch.setitem(APP.config, "MAX_CONTENT_LENGTH", 100)
     refusal = visitor.post("upload", 413, file=(io.BytesIO(b"a" * 200), "a.csv"))
-    assert "lexbuilder import FILE" in refusal.text
+    assert "up to 50 MB" in refusal.text
+    visitor.post("build", 413, kind="memory", file=(io.BytesIO(b"a" * 200), "a.tmx"))
+
+
+def test_every_row_that_is_left_out_is_listed_with_its_word(visitor):
+    header, *rows = csv.reader(io.StringIO(visitor.get("download?format=csv").data.decode()))
+    for row in rows:
+        row[header.index("decision")] = "perhaps"
+    csv.writer(sheet := io.StringIO()).writerows([header, *rows])
+    preview = visitor.post("upload", file=(io.BytesIO(sheet.getvalue().encode()), "a.csv")).text
+    assert preview.count("<td>invalid</td>") == len(rows) > 200
+    assert f"<bdi>{rows[-1][header.index('word')]}</bdi>" in preview
+
+
+def test_a_download_says_that_no_apertium_pair_is_installed(visitor):
+    visitor.lexicon.add("bank", "river", part_of_speech="noun", translations="banko", to="qqq")
+    notice = unquote(visitor.get("download?format=apertium&to=qqq").headers["Notice"])
+    assert re.match(r'\s*<p class="notice warning">No Apertium pair', notice)
 
 
 def test_pages_of_lines_hold_each_line_once_with_its_translation(both):

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, groupby, repeat
 from pathlib import PurePath
 from typing import Any
@@ -11,6 +12,7 @@ from rich.cells import cell_len
 
 from lexbuilder.cli.output import bold, cell, counted, dim, pad, print_table, screen_width
 from lexbuilder.records.results import (
+    ConcordanceLine,
     Entry,
     EntrySummary,
     Kind,
@@ -131,8 +133,15 @@ def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
     )
 
 
-def print_lines(lines: list[Line]) -> None:
-    for text in _centred(lines):
+def print_lines(lines: list[ConcordanceLine]) -> None:
+    """Under each line, its translations. One in which nothing is marked is shown from its start."""
+    shown: list[Line] = []
+    for line in lines:
+        shown.append(line)
+        for one in line.targets.values():
+            unmarked = replace(one, left_context="", right_context=one.left_context)
+            shown.append(one if one.form else unmarked)
+    for text in _centred(shown):
         typer.echo(text)
 
 

@@ -155,18 +155,32 @@ def concordance(
     like: Annotated[
         str | None, Option(metavar="SENTENCE", help="Only lines in this sentence's sense.")
     ] = None,
+    translation: Annotated[
+        str | None, Option(metavar="TEXT", help="Only lines where the word is translated so.")
+    ] = None,
+    to: Annotated[str | None, Option(help="Show only this language's translations.")] = None,
     limit: o.Limit = 20,
     lang: o.Lang = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Show a word's corpus lines, each with its source.
+    """Show a word's corpus lines, each with its source and its translation.
 
     Example: lexbuilder concordance bank --like "They fished from the bank of the river."
     """
     with o.opened(context, db) as lexicon:
-        lines = lexicon.concordance(word, lang=lang, sense=sense, like=like, limit=limit or None)
+        lines = lexicon.concordance(
+            word,
+            lang=lang,
+            sense=sense,
+            like=like,
+            translation=translation,
+            to=to,
+            limit=limit or None,
+        )
     (print_json_array if json else entry_views.print_lines)(lines)
+    if not lines:
+        hint("No line matches. `lexbuilder show WORD` lists its senses and translations.")
 
 
 def sql(

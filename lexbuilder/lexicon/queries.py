@@ -14,11 +14,11 @@ from lexbuilder.records.headword import Headword
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import (
     Associate,
+    ConcordanceLine,
     Corpus,
     DescriptorPair,
     Entry,
     EntrySummary,
-    Line,
     Order,
     ScoredWord,
     Status,
@@ -135,9 +135,14 @@ class Queries(Base):
         lang: str | None = None,
         sense: str | None = None,
         like: str | None = None,
+        translation: str | None = None,
+        to: str | None = None,
         limit: int | None = 20,
-    ) -> list[Line]:
-        """Corpus lines: all, those of one `sense`, or those of the sense that it has in `like`."""
+    ) -> list[ConcordanceLine]:
+        """Corpus lines: all, those of one `sense`, or those of the sense that it has in `like`.
+
+        Each has its aligned sentences. `translation` keeps those that render the word so.
+        """
         from lexbuilder.lookup import concordance
 
         check_range("--limit", limit, 1, MAX_NUMBER)
@@ -151,9 +156,11 @@ class Queries(Base):
             sense = tagger.sense_of(workspace, language, word, like)
             labels = {one.sense_id: one.label for one in self.entry(word, lang=lang).senses}
             self._progress.note(f"The sentence has sense {sense} ({printable(labels[sense])}).")
-        if sense is not None:
-            return concordance.of_sense(workspace, language, word, sense, limit)
-        return concordance.of_word(workspace, language, word, limit)
+        wanted = workspace.require_target(language, to) if to else None
+        targets = [one for one in workspace.targets(language) if wanted in (None, one)]
+        if translation is not None and not targets:
+            raise workspace.no_parallel_text(language, wanted.code if wanted else None)
+        return concordance.find(workspace, language, word, sense, targets, translation, limit)
 
     def sql(self, select: str) -> Table:
         """Run one read-only query. docs/schema.md lists the views."""

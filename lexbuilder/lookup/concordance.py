@@ -1,7 +1,7 @@
 """Corpus lines for a headword, read a block at a time and only as far as needed."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Line
+from lexbuilder.records.results import ConcordanceLine, Line
 from lexbuilder.records.text import Text
 from lexbuilder.text.language import Language
 from lexbuilder.text.patterns import Pattern
@@ -22,24 +22,34 @@ from lexbuilder.text.patterns import Pattern
 _LINES_AT_ONCE = 200
 
 
-def of_word(workspace: Workspace, language: Language, typed: str, limit: int | None) -> list[Line]:
-    """Every occurrence, in the order of the corpora."""
+def find(
+    workspace: Workspace,
+    language: Language,
+    typed: str,
+    sense_id: str | None,
+    targets: Sequence[Language],
+    translation: str | None,
+    limit: int | None,
+) -> list[ConcordanceLine]:
+    """Every occurrence, or the sampled ones that define a sense, in the order of the corpora."""
     with workspace.database.reading() as connection:
-        headword = headwords.to_look_up(connection, language, typed)
-        lines = list(islice(_all_lines(workspace, connection, language, headword), limit))
-        if not lines:
-            raise headwords.unknown(connection, language, typed)
-    return lines
+        if sense_id is None:
+            headword = headwords.to_look_up(connection, language, typed)
+            lines = _all_lines(workspace, connection, language, headword)
+            if not (first := list(islice(lines, 1))):
+                raise headwords.unknown(connection, language, typed)
+            lines = chain(first, lines)
+        else:
+            entry = headwords.require_entry(connection, language, typed)
+            headword, clusters = entry.headword, clusters_of(connection, entry, sense_id)
+            lines = lines_in(workspace, connection, entry, clusters)
+        if not targets:
+            return [ConcordanceLine(**vars(line)) for line in islice(lines, limit)]
+        from lexbuilder.lookup.aligned_lines import beside
 
-
-def of_sense(
-    workspace: Workspace, language: Language, typed: str, sense_id: str, limit: int | None
-) -> list[Line]:
-    """The sampled occurrences that define a sense, in the order of the corpora."""
-    with workspace.database.reading() as connection:
-        entry = headwords.require_entry(connection, language, typed)
-        clusters = clusters_of(connection, entry, sense_id)
-        return list(islice(lines_in(workspace, connection, entry, clusters), limit))
+        with workspace.in_turn:
+            found = beside(workspace, language, targets, lines, len(headword.terms), translation)
+            return list(islice(found, limit))
 
 
 def clusters_of(connection: Connection, entry: CurrentEntry, sense_id: str) -> list[bytes]:

@@ -6,9 +6,8 @@ import numpy as np
 
 from lexbuilder.db import corpora, senses
 from lexbuilder.db.ids import sense_number
-from lexbuilder.lookup import concordance, headwords
+from lexbuilder.lookup import aligned_lines, concordance, headwords
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.translation.renderer import Renderer
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.results import Line
 from lexbuilder.records.sense_lines import LinePage, TranslatedLine
@@ -51,7 +50,7 @@ def lines(
         positions, found = every[part], examples[part]
         found += text.lines_at(positions[len(found) :], length)
         aligned = {
-            target.code: _aligned(workspace.renderer(language, target), positions, length)
+            target.code: aligned_lines.at(workspace.renderer(language, target), positions, length)
             for target in targets
         }
     return LinePage(
@@ -66,12 +65,3 @@ def lines(
 def mixed_order(addresses: Ints) -> Ints:
     """An order that scatters neighbours, and in which no address's place depends on the others."""
     return np.argsort(addresses.astype(np.uint64) * _SCATTER)
-
-
-def _aligned(renderer: Renderer, positions: Ints, length: int) -> dict[int, Line]:
-    """By row, the translation of each of the positions that is linked to one."""
-    rows = np.flatnonzero(positions >= 0)
-    spans = renderer.spans(positions[rows], length)
-    linked = spans.length > 0
-    found = renderer.target.lines_at(spans.start[linked], spans.length[linked])
-    return dict(zip(rows[linked].tolist(), found, strict=True))

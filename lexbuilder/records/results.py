@@ -60,6 +60,19 @@ class Example(Line):
 
 
 @dataclass(frozen=True)
+class ConcordanceLine(Line):
+    """`targets` has, by language, the aligned sentence, whose `form` renders the word.
+
+    Where no word is linked to it, `form` is empty and `left_context` is the whole sentence.
+    """
+
+    targets: dict[str, Line] = field(default_factory=dict, hash=False)
+
+    def alone(self) -> Line:
+        return Line(**{name: value for name, value in vars(self).items() if name != "targets"})
+
+
+@dataclass(frozen=True)
 class ScoredWord:
     word: str
     score: float

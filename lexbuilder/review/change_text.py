@@ -26,6 +26,8 @@ def describe(changed: SenseChange) -> list[str]:
             examples.append(f"{_quote(after or before)} {_what_became_of(before, after)}")
         elif name == "shape":
             found.append("other occurrences")
+        elif before is None:  # A translation of which people had said nothing.
+            found.append(f"{_name(name)}: {_value(after)}")
         else:
             found.append(f"{_name(name)}: {_value(before)} → {_value(after)}")
     if len(told) < len(changed.after) and not found:

@@ -10,7 +10,7 @@ from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import Cluster, Evidence, Proposal, address_blob, addresses_of
-from lexbuilder.records.results import Example, Line
+from lexbuilder.records.results import ConcordanceLine, Example, Line
 from lexbuilder.records.review import line_key
 from lexbuilder.review import moved_translations
 from lexbuilder.review.draft import Draft, DraftSense
@@ -34,7 +34,7 @@ def find(workspace: Workspace, sense_id: str, names: Sequence[LineName]) -> list
         found: list[Line] = []
         for name in map(_parsed, names):
             if isinstance(name, Line):
-                lines = [name]
+                lines = [name.alone() if isinstance(name, ConcordanceLine) else name]
             elif isinstance(name, int) and name < _MOST_EXAMPLES:
                 lines = [*shown[name - 1 : name]] if name > 0 else []
             elif not (lines := [line for line in shown if line.address == name]):

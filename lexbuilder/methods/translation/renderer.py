@@ -48,8 +48,12 @@ class Renderer:
         self._hyphen = vocabulary.find("-")
         self._glued = np.array([not spelling[0].isspace() for spelling in vocabulary.spellings])
 
+    def pairs(self, positions: Ints) -> Ints:
+        """The segment of `target` that translates each position's, or -1."""
+        return self._bitext.pair[self._source.segment_of(positions)]
+
     def is_translated(self, positions: Ints) -> Flags:
-        return self._bitext.pair[self._source.segment_of(positions)] >= 0
+        return self.pairs(positions) >= 0
 
     def spans(self, positions: Ints, length: int) -> Spans:
         source, target = self._source, self.target
