@@ -14,7 +14,7 @@ from lexbuilder.records.settings import DEFAULT_SPACE, Features, Method, Weighti
 
 DEMO_DATABASE = "demo.db"
 DEMO_WORD = "plant"
-_FILES_HELP = "Corpus files, compressed or not; folders; - for stdin."
+_FILES_HELP = "Text, documents, memories or tables; folders or zip archives; - for stdin."
 _SKIPPED_SHOWN = 10
 _STRETCHES_SHOWN = 5
 
@@ -267,12 +267,19 @@ def _print_ingested(ingested: Ingested) -> None:
         print(f"Skipped {len(ingested.skipped) - _SKIPPED_SHOWN:,} more; --json lists them all.")
     _print_stretches(ingested.foreign, "in another language", "paragraph")
     if pairs := ingested.pairs:
-        others = f", {pairs.misaligned:,} misaligned" * bool(pairs.misaligned)
-        others += f", {pairs.foreign:,} in another language" * bool(pairs.foreign)
+        causes = {
+            "fuzzy or unconfirmed": pairs.fuzzy,
+            "not to be translated": pairs.do_not_translate,
+            "damaged": pairs.damaged,
+            "misaligned": pairs.misaligned,
+            "in another language": pairs.foreign,
+        }
+        others = "".join(f", {count:,} {cause}" for cause, count in causes.items() if count)
         print(
             f"Kept {counted(pairs.added, 'pair')}. Left out {pairs.empty:,} with an empty "
             f"side, {pairs.untranslated:,} untranslated{others} and {pairs.repeated:,} repeated."
         )
+        _print_stretches(ingested.damaged, "with a control character that XML forbids", "pair")
         _print_stretches(ingested.one_sided, "with text on one side only", "pair")
         _print_stretches(ingested.misaligned, "whose sides do not translate each other", "pair")
     for one in ingested.replaced:

@@ -29,7 +29,7 @@ Lang = Annotated[
 To = Annotated[str | None, Option(help="Target language. Needless if there is only one.")]
 ParallelTo = Annotated[
     str | None,
-    Option(help="Target language of TMX, two-column tables, or line-aligned files, source first."),
+    Option(help="Target language of memories, tables, or line-aligned files, source first."),
 ]
 Alignments = Annotated[
     str | None, Option(metavar="FILE", help="Your own Pharaoh links, for tokenised parallel text.")

@@ -2,15 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
 from lexbuilder.db import bitexts, corpora, entries, senses
 from lexbuilder.errors import InputError
-from lexbuilder.formats import files, parallel
+from lexbuilder.formats import files
 from lexbuilder.formats.gold import Answered
-from lexbuilder.ingest.direction import find_direction
+from lexbuilder.formats.parallel.bitext import Bitext
+from lexbuilder.formats.parallel.pairs import Pair
 from lexbuilder.ingest.parallel_text import PairReader
 from lexbuilder.lookup import headwords
 from lexbuilder.lookup.workspace import Workspace
@@ -66,16 +67,15 @@ def against_text(
     """A choice is right if the reference holds it, in any inflection. The mean is over words
     in the text that have any translation.
     """
-    inputs = parallel.group_files(files.find_files(paths), language.code, target.code, encoding)
-    direction = find_direction(inputs, language.code, target.code)
+    bitext = Bitext(files.find_files(paths), paths, language.code, target.code, encoding)
     with workspace.database.reading() as connection:
         ids = [key for _, key in corpora.parallel_ids(connection, language.code, target.code)]
         known = set(bitexts.pair_hashes(connection, ids).tolist())
         terms = headwords.stored_terms(connection, target)
-    reader, is_new = PairReader(direction, encoding), Counter[bool]()
+    reader, is_new = PairReader(bitext), Counter[bool]()
 
-    def new_pairs() -> Iterator[parallel.Pair]:
-        for key, pair in chain.from_iterable(map(reader.distinct_pairs, inputs)):
+    def new_pairs() -> Iterator[Pair]:
+        for key, pair in reader.distinct_pairs():
             is_new[key not in known] += 1
             if key not in known:
                 yield pair

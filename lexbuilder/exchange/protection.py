@@ -16,8 +16,8 @@ from lexbuilder.db.exchanged import LexiconFile
 from lexbuilder.errors import DatabaseError, InputError
 from lexbuilder.exchange import sheets
 from lexbuilder.exchange.sheet_history import Sheet
-from lexbuilder.formats import files
-from lexbuilder.formats.lexicons import own_exports, sheet_reader, workbook
+from lexbuilder.formats import files, workbook
+from lexbuilder.formats.lexicons import own_exports, sheet_reader
 from lexbuilder.formats.output import STDOUT
 from lexbuilder.lookup.workspace import Workspace
 

@@ -1,21 +1,25 @@
-"""Find input files and read their lines, compressed or not."""
+"""Find input files and read them, compressed, in archives, or neither."""
 
+import codecs
 import io
 import os
 import queue
 import re
 import stat
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from xopen import xopen
 
 from lexbuilder.errors import InputError
+from lexbuilder.formats import archives
+from lexbuilder.formats.archives import Member
 from lexbuilder.progress import Advance
 from lexbuilder.records.printable import printable
 
@@ -25,13 +29,30 @@ MAX_SENTENCE_TOKENS = 2_000_000
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _HEAD_LINES = 1000
 _HEAD_CHARACTERS = 1_000_000
+MAX_DOCUMENT_BYTES = 1_000_000_000
+_CHUNK = 1 << 18
+_NAME_IT = (
+    "If it is text, name its encoding with --encoding (such as cp1252 or utf-16); if not, save "
+    "it as plain text"
+)
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _NOT_TEXT = {
-    "a PDF file (.pdf)": r"%PDF-",
-    "a Word file (.docx), a spreadsheet or another zip archive": r"PK\x03\x04",
-    "a Word file (.doc) or a spreadsheet": r"..\x11.{1,3}\x1a",
-    "a tar archive": r".{100,257}\x00ustar",
-    "UTF-16 (add --encoding utf-16-le or utf-16-be) or binary data": r"([^\x00]?\x00){3}",
+    "a PDF file (.pdf)": rb"%PDF-",
+    "a Word file (.docx), a spreadsheet or another zip archive": archives.OPENING,
+    "an old Word file (.doc), or an Office file with a password": rb"\xd0\xcf\x11\xe0",
+    "a tar archive": rb"(?s).{257}ustar[\0 ]",
+    "a 7z or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
+    "a database, such as a Trados memory (.sdltm)": rb"SQLite format 3\0",
+    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
 }
+# A tenth of the bytes of packed or random data are these, and more of other binary data.
+_CONTROLS = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
+_MOST_CONTROLS = 0.04
+_FEWEST_CONTROLS = 3
+
+
+class UnreadableError(InputError):
+    """The file is not of a kind that is wanted. A folder may hold such files beside others."""
 
 
 class Source(NamedTuple):
@@ -70,17 +91,16 @@ def check_sentence(tokens: int, name: str, line: int) -> None:
 
 
 def find_files(paths: Iterable[str], ignored: Container[Path] = ()) -> list[str]:
-    """The named files in order, each once. A folder stands for the visible files below it.
+    """The named files in order, each once. A folder or archive stands for its visible files.
 
     Files whose resolved paths are `ignored` are left out of folders.
     """
-    files = []
+    files: list[str] = []
     for name in paths:
         try:
-            if name != STDIN and stat.S_ISDIR(Path(name).stat().st_mode):
-                files += _files_below(Path(name), ignored)
-            else:
-                files.append(name)
+            is_folder = name != STDIN and stat.S_ISDIR(Path(name).stat().st_mode)
+            for file in _files_below(Path(name), ignored) if is_folder else [name]:
+                files += _members(file) or [file]
         except FileNotFoundError:
             raise InputError(f"{name}: no such file or folder. Check the path.") from None
         except OSError as error:
@@ -92,7 +112,7 @@ def _files_below(folder: Path, ignored: Container[Path]) -> list[str]:
     files = [
         str(file)
         for file in sorted(folder.rglob("*"))
-        if not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if _is_visible(file.relative_to(folder))
         and file.is_file()
         and file.resolve() not in ignored
     ]
@@ -101,9 +121,40 @@ def _files_below(folder: Path, ignored: Container[Path]) -> list[str]:
     return files
 
 
+def _is_visible(path: Path) -> bool:
+    """Office keeps a file that opens with ~$ beside each open document."""
+    return not any(part.startswith((".", "~$")) and part != ".." for part in path.parts)
+
+
+def _members(file: str) -> list[str]:
+    """Empty if it is no archive."""
+    archive = archives.open_archive(file) if can_reread(file) else None
+    if not archive or archives.is_document(archive):
+        return []
+    name = display_name(file)
+    archives.check(archive, name, _size(file))
+    members: list[str] = sorted(
+        Member.of(file, archive, info)
+        for info in archive.infolist()
+        if info.file_size and _is_visible(Path(archives.inner_path(info)))
+    )
+    if not members:
+        raise InputError(f"{name}: the archive holds no files. Name one with text in it.")
+    if inner := next((one for one in members if one.lower().endswith(".zip")), None):
+        raise InputError(
+            f"{display_name(inner)}: an archive inside an archive is not read. Unpack {name}, "
+            "and name the folder."
+        )
+    return members
+
+
 def display_name(file: str) -> str:
     """The file's name as it is stored and shown, even if it is not valid UTF-8."""
     return "stdin" if file == STDIN else printable(os.fsencode(file).decode(errors="replace"))
+
+
+def some_of(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
 
 
 def uncompressed_path(file: str) -> Path:
@@ -113,14 +164,21 @@ def uncompressed_path(file: str) -> Path:
 
 def can_reread(file: str) -> bool:
     """False for a pipe."""
-    return file != STDIN and Path(file).is_file()
+    return isinstance(file, Member) or (file != STDIN and Path(file).is_file())
 
 
 def total_bytes(files: list[str]) -> int | None:
     """None when a pipe is among the files."""
-    if all(map(can_reread, files)):
-        return sum(Path(file).stat().st_size for file in files)
-    return None
+    return sum(map(_size, files)) if all(map(can_reread, files)) else None
+
+
+def _size(file: str) -> int:
+    return file.info.file_size if isinstance(file, Member) else Path(file).stat().st_size
+
+
+def cause_of(error: InputError, file: str) -> str:
+    """What a message says is wrong with a file, without its name and the remedy."""
+    return str(error).removeprefix(display_name(file)).lstrip(":, ").split(". ")[0].rstrip(".")
 
 
 def read_lines(
@@ -133,14 +191,11 @@ def read_lines(
     name = display_name(file)
     number = 0
     with _opened(file, advance) as (data, report):
+        stream = _as_text(data, name, encoding, newline)
         try:
-            # Undecodable bytes become lone surrogates, so that an error can name their line.
-            stream = io.TextIOWrapper(data, encoding, "surrogateescape", newline)
             while line := stream.readline(MAX_LINE_CHARACTERS + 1):
                 number += 1
                 line = line.removesuffix("\n").removesuffix("\r")
-                if number == 1:
-                    _refuse_binary(name, line)
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(
                         f"{name}, line {number}: longer than {MAX_LINE_CHARACTERS:,} characters. "
@@ -154,26 +209,85 @@ def read_lines(
                     report()
             report()
         except UnicodeError:
-            raise InputError(
-                f"{name}, line {max(number, 1)}: not {encoding} text. If it is text, name its "
-                "encoding with --encoding (such as cp1252 or utf-16); if not, save it as "
-                "plain text."
-            ) from None
-        except LookupError:
-            raise InputError(f"No encoding {encoding!r}. Try utf-8, cp1252 or utf-16.") from None
+            raise _undecodable(name, max(number, 1), stream.encoding, _NAME_IT) from None
 
 
-def _refuse_binary(name: str, first_line: str) -> None:
-    for kind, opening in _NOT_TEXT.items():
-        if re.match(opening, first_line):
-            raise InputError(f"{name}: this is {kind}. Save its text as a plain text file.")
+def read_text(file: str, encoding: str, advance: Advance, remedy: str) -> Iterator[str]:
+    """In pieces of one size, for markup, which may all stand on one line."""
+    name, number, piece = display_name(file), 1, ""
+    with _opened(file, advance) as (data, report):
+        stream = _as_text(data, name, encoding, None)
+        try:
+            while piece := stream.read(_CHUNK):
+                piece.encode()
+                yield piece
+                number += piece.count("\n")
+                report()
+        except UnicodeError as error:
+            number += piece.count("\n", 0, error.start) if type(error) is UnicodeEncodeError else 0
+            raise _undecodable(name, number, stream.encoding, remedy) from None
+
+
+def _as_text(data: IO[bytes], name: str, encoding: str, newline: str | None) -> io.TextIOWrapper:
+    """A byte order mark names the encoding. Binary data is refused, whatever the encoding."""
+    buffered = cast(io.BufferedReader, data if hasattr(data, "peek") else io.BufferedReader(data))
+    opening = buffered.peek(io.DEFAULT_BUFFER_SIZE)
+    for kind, pattern in _NOT_TEXT.items():
+        if re.match(pattern, opening):
+            raise UnreadableError(f"{name}: this is {kind}. Save its text as a plain text file.")
+    encoding = next((own for mark, own in _MARKS.items() if opening.startswith(mark)), encoding)
+    try:
+        sample = opening.decode(encoding, "replace")
+        # Undecodable bytes become lone surrogates, so that an error can name their line.
+        stream = io.TextIOWrapper(buffered, encoding, "surrogateescape", newline)
+    except (LookupError, ValueError):
+        raise InputError(
+            f"{name}: No encoding {encoding!r} is known. Try utf-8, cp1252 or utf-16."
+        ) from None
+    if len(_CONTROLS.findall(sample)) >= max(_FEWEST_CONTROLS, _MOST_CONTROLS * len(sample)):
+        raise UnreadableError(
+            f"{name}: this is binary data, or UTF-16 with no byte order mark. If it is text, add "
+            "--encoding utf-16-le or utf-16-be."
+        )
+    return stream
+
+
+def _undecodable(name: str, line: int, encoding: str, remedy: str) -> InputError:
+    return InputError(f"{name}, line {line}: not {encoding} text. {remedy}.")
 
 
 def read_chunks(file: str, advance: Advance = lambda amount: None) -> Iterator[bytes]:
     with _opened(file, advance) as (data, report):
-        while chunk := data.read(1 << 18):
+        while chunk := data.read(_CHUNK):
             yield chunk
             report()
+
+
+def opening_bytes(file: str) -> bytes:
+    return next(read_chunks(file), b"")
+
+
+@contextmanager
+def seekable(file: str, advance: Advance = lambda amount: None) -> Iterator[IO[bytes]]:
+    """For formats that are read out of order. A packed file is copied to a temporary one."""
+    if not isinstance(file, Member) and Path(file).suffix.lower() not in COMPRESSION_SUFFIXES:
+        with Path(file).open("rb") as opened:
+            yield opened
+        advance(_size(file))
+        return
+    with tempfile.TemporaryFile() as copy:
+        for chunk in read_chunks(file, advance):
+            copy.write(chunk)
+            if copy.tell() > MAX_DOCUMENT_BYTES:
+                raise too_large(file)
+        copy.seek(0)
+        yield copy
+
+
+def too_large(file: str) -> InputError:
+    return InputError(
+        f"{display_name(file)}: unpacked, it has over {MAX_DOCUMENT_BYTES:,} bytes. Divide it."
+    )
 
 
 def lines_as_they_come(file: str, encoding: str, most: int) -> Iterator[list[str]]:
@@ -209,12 +323,18 @@ def _stdin() -> IO[bytes]:
     return io.BufferedReader(shared.raw) if isinstance(shared, io.BufferedReader) else shared
 
 
+def _raw(file: str) -> AbstractContextManager[IO[bytes]]:
+    if isinstance(file, Member):
+        return file.open()
+    return nullcontext(_stdin()) if file == STDIN else Path(file).open("rb")
+
+
 @contextmanager
 def _opened(file: str, advance: Advance) -> Iterator[tuple[IO[bytes], Callable[[], None]]]:
     """The decompressed bytes, and a function that reports how far the file has been read."""
     name, reported = display_name(file), 0
     try:
-        with nullcontext(_stdin()) if file == STDIN else Path(file).open("rb") as raw:
+        with _raw(file) as raw:
 
             def report() -> None:
                 nonlocal reported

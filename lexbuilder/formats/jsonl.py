@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import plain
-from lexbuilder.formats.files import Source
+from lexbuilder.formats.files import Source, uncompressed_path
 from lexbuilder.records.paragraph import Paragraph
 
 TEXT_KEY = "text"
@@ -55,15 +55,21 @@ def text_of(record: Record, key: str, name: str, number: int) -> str:
     return _whole_characters("\n".join(parts))
 
 
-def paragraphs(source: Source, key: str | None) -> Iterator[Paragraph]:
-    for document, (number, record) in enumerate(records(source)):
-        lines = re.split(r"\r\n?|\n", text_of(record, key or TEXT_KEY, source.name, number))
-        named = record.get("title") or record.get("id")
-        title = _whole_characters(str(named)[:_TITLE_CHARACTERS]) if named else source.title
+def paragraphs(
+    numbered: Iterable[tuple[int, Record]], name: str, key: str | None
+) -> Iterator[Paragraph]:
+    own_title = uncompressed_path(name).name
+    for document, (number, record) in enumerate(numbered):
+        lines = re.split(r"\r\n?|\n", text_of(record, key or TEXT_KEY, name, number))
+        title = title_of(record.get("title") or record.get("id") or None) or own_title
         if len(lines) > 1 and lines[0].strip() == title:  # WikiExtractor repeats it.
             del lines[0]
         for paragraph in plain.paragraphs(lines, title, plain.wrap_width(lines[:100])):
             yield Paragraph(paragraph.text.replace("\n", " "), number, document, title)
+
+
+def title_of(named: object) -> str:
+    return "" if named is None else _whole_characters(str(named)[:_TITLE_CHARACTERS])
 
 
 def _whole_characters(text: str) -> str:

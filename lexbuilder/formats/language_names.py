@@ -16,14 +16,20 @@ def language_tag(written: str) -> str | None:
 
     >>> [language_tag(tag) for tag in ("PT_br", "spa", "ger", "zh-hans", "French")]
     ['pt-BR', 'es', 'de', 'zh-Hans', None]
+
+    Data sets add a script to every ISO 639-3 code. The language's usual one says nothing.
+
+    >>> [language_tag(tag) for tag in ("eng_Latn", "zho_Hans", "zho_Hant")]
+    ['en', 'zh', 'zh-Hant']
     """
     match = _TAG.fullmatch(written.strip().lower().replace("_", "-"))
     if not match:
         return None
-    code = match[1]
+    code, rest = match.groups()
     if len(code) == 3:
         code = _icu().Locale.createCanonical(code).getLanguage() or code
-    return code + "-".join(s.upper() if len(s) == 2 else s.title() for s in match[2].split("-"))
+        rest = rest.removeprefix(f"-{script_of(code).lower()}") if script_of(code) else rest
+    return code + "-".join(s.upper() if len(s) == 2 else s.title() for s in rest.split("-"))
 
 
 def known_tag(written: str) -> str | None:

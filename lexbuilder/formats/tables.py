@@ -28,6 +28,10 @@ _CELL_PART = re.compile(r'(?:[^"\t]++|"")*+')
 csv.field_size_limit(MAX_LINE_CHARACTERS)
 
 
+# A row's line, and its cells.
+Cells = tuple[int, list[str]]
+
+
 class Row(NamedTuple):
     line: int
     cells: dict[str, str]
@@ -136,7 +140,7 @@ def _find_header(head: list[str], columns: Sequence[str]) -> tuple[int, str, lis
 
 def split_rows(
     lines: Iterable[str], separator: str, before: int, name: str, width: int | None = None
-) -> Iterator[tuple[int, list[str]]]:
+) -> Iterator[Cells]:
     """Each row and its line. The table's `width`, if known, settles doubtful quotes among tabs."""
     if separator == "\t":
         yield from _tabbed_rows(iter(lines), before, width)
@@ -151,9 +155,7 @@ def split_rows(
         ) from None
 
 
-def _tabbed_rows(
-    lines: Iterator[str], number: int, width: int | None
-) -> Iterator[tuple[int, list[str]]]:
+def _tabbed_rows(lines: Iterator[str], number: int, width: int | None) -> Iterator[Cells]:
     """Sentences open quotes that they never close, so only a wholly quoted cell is unquoted."""
     ahead: deque[str] = deque()
     while (line := ahead.popleft() if ahead else next(lines, None)) is not None:

@@ -11,15 +11,17 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats import files, parallel
-from lexbuilder.formats.parallel import GivenLinks, Input, Pair
+from lexbuilder.formats import files
+from lexbuilder.formats.memories.units import Flaw
+from lexbuilder.formats.parallel import pharaoh
+from lexbuilder.formats.parallel.bitext import Bitext
+from lexbuilder.formats.parallel.inputs import Input
+from lexbuilder.formats.parallel.pairs import GivenLinks, Pair
 from lexbuilder.ingest import word_links
-from lexbuilder.ingest.direction import Direction
 from lexbuilder.ingest.text_builder import (
     BATCH_CHARACTERS,
     TextBuilder,
     Tokenised,
-    some_of,
     tokenise,
     wrong_language,
 )
@@ -45,41 +47,46 @@ class _Numbered(NamedTuple):
 class PairReader:
     """Keeps each pair that is whole and translated, once. `dropped` counts the others by cause.
 
-    `one_sided` says where a side is empty and the other is not, which often marks a slip.
+    `one_sided` says where a side is empty and the other is not, which often marks a slip, and
+    `damaged` where a unit has a character that its format forbids.
     """
 
-    direction: Direction
-    encoding: str
+    bitext: Bitext
     dropped: Counter[str] = field(default_factory=Counter)
     one_sided: list[Stretch] = field(default_factory=list)
+    damaged: list[Stretch] = field(default_factory=list)
     _seen: set[int] = field(default_factory=set)
 
-    def distinct_pairs(self, given: Input) -> Iterator[tuple[int, Pair]]:
+    def distinct_pairs(self) -> Iterator[tuple[int, Pair]]:
         """Each with its hash."""
-        return self._distinct(given, self._pairs(given, lambda amount: None))
+        for given in self.bitext.inputs:
+            yield from self._distinct(given, self.bitext.pairs(given))
 
     def read(
-        self, inputs: list[Input], alignments: str | None, workspace: Workspace
+        self, alignments: str | None, encoding: str, workspace: Workspace
     ) -> tuple[RawCorpus, list[Stretch]]:
         """The pairs with any `alignments` of the user's, and the stretches in other languages."""
+        inputs, direction = self.bitext.inputs, self.bitext.direction
         paths = list({file for given in inputs for file in (given.source_file, given.target_file)})
-        languages = [self.direction.source, self.direction.target]
+        languages = [Language(direction.source), Language(direction.target)]
         builders = [TextBuilder(language, workspace) for language in languages]
         hashes: list[int] = []
         links: list[GivenLinks] = []
         with workspace.progress.step("Reading", files.total_bytes(paths)) as advance:
             for sides, kept in workspace.workers.spread(
-                partial(_tokenise, languages), self._batches(inputs, alignments, advance)
+                partial(_tokenise, languages), self._batches(alignments, encoding, advance)
             ):
                 for builder, side in zip(builders, sides, strict=True):
                     builder.add(side)
                 hashes += [key for key, _ in kept]
                 links += [own for _, own in kept if own]
-        names = some_of([files.display_name(given.source_file) for given in inputs])
+        names = files.some_of([files.display_name(given.source_file) for given in inputs])
         _check_languages(names, builders)
         if not hashes:
+            causes = ", ".join(f"{n:,} {why.replace('_', ' ')}" for why, n in self.dropped.items())
             raise InputError(
-                f"{names}: no pair has text on both sides that differs. Check the file."
+                f"{names}: no pair has text on both sides that differs and is finished"
+                f"{causes and f' ({causes})'}. Check the file."
             )
         self.dropped["foreign"] = len(self._seen) - len(hashes)
         # Pairs are known by their own hashes, so the files need no digests.
@@ -91,37 +98,35 @@ class PairReader:
         return RawCorpus([source, target], np.array(hashes), given), foreign
 
     def _batches(
-        self, inputs: list[Input], alignments: str | None, advance: Advance
-    ) -> Iterator[tuple[Input, list[_Numbered]]]:
-        """A unit with an id is a document."""
-        link_lines = files.read_lines(alignments, self.encoding) if alignments else iter([])
-        for given in inputs:
-            pairs = self._pairs(given, advance)
+        self, alignments: str | None, encoding: str, advance: Advance
+    ) -> Iterator[tuple[list[str], list[_Numbered]]]:
+        """Each with the names of its two files. A unit with an id is a document."""
+        link_lines = files.read_lines(alignments, encoding) if alignments else iter([])
+        for given in self.bitext.inputs:
+            names = [files.display_name(file) for file in (given.source_file, given.target_file)]
+            pairs = self.bitext.pairs(given, advance)
             if alignments:
-                pairs = parallel.with_links(pairs, link_lines, alignments)
+                pairs = pharaoh.with_links(pairs, link_lines, alignments)
             batch, size, document, unit = [], 0, 0, None
             for key, pair in self._distinct(given, pairs):
                 document, unit = document + (pair.unit != unit), pair.unit
                 batch.append(_Numbered(key, document, pair))
                 size += len(pair.source)
                 if size >= BATCH_CHARACTERS:
-                    yield given, batch
+                    yield names, batch
                     batch, size = [], 0
             if batch:
-                yield given, batch
+                yield names, batch
         if alignments and any(line.strip() for line in link_lines):
             raise InputError(f"{alignments}: it goes on past the text. Give it one line a pair.")
-
-    def _pairs(self, given: Input, advance: Advance) -> Iterator[Pair]:
-        if given.is_tmx:
-            tags = self.direction.tags[given.source_file]
-            return parallel.tmx_pairs(given.source_file, *tags, advance)
-        codes = self.direction.source.code, self.direction.target.code
-        return parallel.text_pairs(given, *codes, self.encoding, advance)
 
     def _distinct(self, given: Input, pairs: Iterator[Pair]) -> Iterator[tuple[int, Pair]]:
         lacking = None
         for pair in pairs:
+            if pair.flaw:
+                self.dropped[pair.flaw.value] += 1
+                self.damaged += [Stretch(pair.file, pair.line, 1)] * (pair.flaw == Flaw.DAMAGED)
+                continue
             # A file's own tokens must still join up to its text.
             source = pair.source if pair.tokens[0] else tidy(pair.source, pair.target)
             target = pair.target if pair.tokens[1] else tidy(pair.target, pair.source)
@@ -144,18 +149,18 @@ class PairReader:
 
 
 def _tokenise(
-    languages: list[Language], work: tuple[Input, list[_Numbered]]
+    languages: list[Language], work: tuple[list[str], list[_Numbered]]
 ) -> tuple[list[Tokenised], list[tuple[int, GivenLinks | None]]]:
     """Both sides, and the hash and links of each pair that is kept."""
-    given, pairs = work
+    names, pairs = work
     sides = []
-    for side, file in enumerate([given.source_file, given.target_file]):
+    for side, file in enumerate(names):
         title = files.uncompressed_path(file).name
         paragraphs = [
             Paragraph(p.texts[side], p.line, document, p.unit or title, p.tokens[side])
             for _, document, p in pairs
         ]
-        sides.append((languages[side], files.display_name(file), paragraphs))
+        sides.append((languages[side], file, paragraphs))
     read, kept = tokenise(sides)
     for batch in (one.batch for one in read):
         for line in batch.lines[batch.lengths > MAX_PAIR_TOKENS].tolist():

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 
 import numpy as np
@@ -14,7 +14,6 @@ from lexbuilder.ingest.text_builder import (
     BATCH_CHARACTERS,
     TextBuilder,
     Tokenised,
-    some_of,
     tokenise,
     wrong_language,
 )
@@ -28,26 +27,36 @@ from lexbuilder.text.language import Language
 
 
 def read_files(
-    workspace: Workspace, paths: list[str], language: Language, settings: IngestSettings
-) -> tuple[RawCorpus, list[Stretch]]:
-    """The text, and the stretches in other languages that were left out of it."""
+    workspace: Workspace,
+    paths: list[str],
+    named: Container[str],
+    language: Language,
+    settings: IngestSettings,
+) -> tuple[RawCorpus, list[Stretch], dict[str, str]]:
+    """The text, the stretches in other languages that were left out of it, and the reason for
+    each file that was passed over. Only one that the user has not `named` can be.
+    """
+    unread: dict[str, InputError] = {}
     builder, hashers = (
         TextBuilder(language, workspace),
         defaultdict[str, "hashlib._Hash"](hashlib.sha256),
     )
     with workspace.progress.step("Reading", files.total_bytes(paths)) as advance:
         for read, text in workspace.workers.spread(
-            partial(_tokenise, language), _batches(paths, settings, advance)
+            partial(_tokenise, language), _batches(paths, named, unread, settings, advance)
         ):
             hashers[read.batch.file].update(text)
             builder.add(read)
-    names = some_of([files.display_name(path) for path in paths])
+    names = files.some_of([files.display_name(path) for path in paths])
     if found := builder.true_language():
         raise wrong_language(f"{names}: it", found, "--lang", language)
+    if unread and not builder.batches:
+        raise next(iter(unread.values()))
     if not builder.batches:
         raise InputError(f"{names}: there is no text in it. Check the file.")
     raw = builder.assemble({one.file: hashers[one.file].hexdigest() for one in builder.batches})
-    return RawCorpus([raw], np.zeros(len(raw.lines), np.int64)), builder.foreign
+    skipped = {files.display_name(one): files.cause_of(unread[one], one) for one in unread}
+    return RawCorpus([raw], np.zeros(len(raw.lines), np.int64)), builder.foreign, skipped
 
 
 def _tokenise(language: Language, work: tuple[str, list[Paragraph]]) -> tuple[Tokenised, bytes]:
@@ -56,11 +65,22 @@ def _tokenise(language: Language, work: tuple[str, list[Paragraph]]) -> tuple[To
 
 
 def _batches(
-    paths: list[str], settings: IngestSettings, advance: Advance
+    paths: list[str],
+    named: Container[str],
+    unread: dict[str, InputError],
+    settings: IngestSettings,
+    advance: Advance,
 ) -> Iterator[tuple[str, list[Paragraph]]]:
     for path in paths:
+        try:
+            paragraphs = read_paragraphs(path, settings.encoding, advance, settings.layout)
+        except files.UnreadableError as error:
+            if path in named:
+                raise
+            unread[path] = error
+            continue
         batch, size = [], 0
-        for paragraph in read_paragraphs(path, settings.encoding, advance, settings.layout):
+        for paragraph in paragraphs:
             batch.append(paragraph)
             size += len(paragraph.text)
             if size >= BATCH_CHARACTERS:

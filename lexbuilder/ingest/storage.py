@@ -13,7 +13,7 @@ import numpy as np
 from lexbuilder.db import bitexts, corpora, counts, retirement, runs, texts
 from lexbuilder.db.corpora import StoredCorpus
 from lexbuilder.errors import InputError, NotFoundError
-from lexbuilder.ingest.text_builder import some_of
+from lexbuilder.formats.files import some_of
 from lexbuilder.ingest.word_rules import WordRules
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.addresses import Layout, first_holders

@@ -170,10 +170,6 @@ class TextBuilder:
         ), renumbered
 
 
-def some_of(names: list[str]) -> str:
-    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
-
-
 def wrong_language(text: str, found: str, option: str, given: Language) -> InputError:
     return InputError(
         f"{text} looks like {english_name(found)}, not {english_name(given.code)}. "

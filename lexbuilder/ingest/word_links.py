@@ -8,7 +8,7 @@ import numpy as np
 
 from lexbuilder.db import bitexts, texts
 from lexbuilder.db.corpora import StoredCorpus
-from lexbuilder.formats.parallel import GivenLinks
+from lexbuilder.formats.parallel.pairs import GivenLinks
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.translation import alignment
 from lexbuilder.methods.translation.long_pairs import in_pieces

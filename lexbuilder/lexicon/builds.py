@@ -97,12 +97,12 @@ class Builds(Base):
         function_words: FilePath | None = None,
         lemmas: FilePath | None = None,
     ) -> Ingested:
-        """Add files, folders or "-" (standard input) as one corpus.
+        """Add files, folders, zip archives or "-" (standard input) as one corpus.
 
         Text that is there already still counts once, and a new edition replaces the old.
 
-        With `to`, they are TMX, two-column tables, or line-aligned files two by two. Their words
-        are aligned, unless `alignments` names a file of Pharaoh links.
+        With `to`, they are memories (TMX, XLIFF, PO, MO), tables, or line-aligned files. Their
+        words are aligned, unless `alignments` names a file of Pharaoh links.
 
         `format`, `columns` (of vertical files) and `text_key` (of JSON Lines and tables) follow
         from each file unless given. The files `function_words` and `lemmas` stay with `lang`,

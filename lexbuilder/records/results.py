@@ -223,6 +223,9 @@ class PairCounts:
     repeated: int
     misaligned: int = 0
     foreign: int = 0
+    fuzzy: int = 0
+    do_not_translate: int = 0
+    damaged: int = 0
 
 
 @dataclass(frozen=True)
@@ -259,6 +262,7 @@ class Ingested:
     foreign: list[Stretch] = field(default_factory=list)
     misaligned: list[Stretch] = field(default_factory=list)
     one_sided: list[Stretch] = field(default_factory=list)
+    damaged: list[Stretch] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

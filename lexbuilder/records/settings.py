@@ -56,6 +56,13 @@ class Format(StrEnum):
     APERTIUM = "apertium"
     TABLE = "table"
     TMX = "tmx"
+    XLIFF = "xliff"
+    PO = "po"
+    MO = "mo"
+    SPREADSHEET = "spreadsheet"
+    PARQUET = "parquet"
+    DOCX = "docx"
+    HTML = "html"
 
 
 @dataclass(frozen=True)

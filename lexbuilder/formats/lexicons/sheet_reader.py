@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats import tables
+from lexbuilder.formats import tables, workbook
 from lexbuilder.formats.files import display_name, read_lines
-from lexbuilder.formats.lexicons import sheet, workbook
+from lexbuilder.formats.lexicons import sheet
 from lexbuilder.formats.lexicons.cells import unguard
 from lexbuilder.formats.lexicons.sheet import Stamp
 from lexbuilder.formats.tables import heading_key
@@ -102,15 +102,15 @@ def _without_ids(file: str) -> InputError:
 
 def _from_workbook(file: str) -> Iterator[SheetRow]:
     found = False
-    for rows in workbook.worksheets(file):
+    for _, rows in workbook.worksheets(file):
         header: list[str] = []
-        for number, cells in enumerate(rows, 1):
+        for number, cells in rows:
             may_be_header = not header or header[0] == heading_key(cells[0])
             if may_be_header and "senseid" in (
                 keys := tables.distinct_keys(list(map(heading_key, cells)))
             ):
                 header, found = keys, True
-            elif header and any(cell.strip() for cell in cells):
+            elif header:
                 # A CSV sheet that was saved as a workbook still has its guards.
                 yield _parsed(number, dict(zip(header, map(unguard, cells), strict=True)), file)
             elif not header and _is_of_sheet(cells):

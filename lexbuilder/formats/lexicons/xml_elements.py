@@ -1,10 +1,10 @@
 """Stream the records of an XML file as small trees."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, NoReturn
 
-from lexbuilder.formats.files import MAX_LINE_CHARACTERS, read_chunks, read_lines
-from lexbuilder.formats.xml_stream import XmlReader
+from lexbuilder.formats.files import MAX_LINE_CHARACTERS
+from lexbuilder.formats.xml_stream import DAMAGED, XmlReader
 
 _ELEMENT_SIZE = 100  # About the memory that an element takes, in characters.
 
@@ -39,12 +39,8 @@ def read_elements(
 
     XML names its own encoding, so `encoding` counts only where it is not the default.
     """
-    chunks: Iterable[bytes | str] = (
-        read_chunks(file)
-        if encoding == "utf-8"
-        else (line + "\n" for line in read_lines(file, encoding))
-    )
-    return _Reader(file, roots, whole, bare).read(chunks)
+    reader = _Reader(file, roots, whole, bare)
+    return reader.read(encoding=None if encoding == "utf-8" else encoding)
 
 
 class _Reader(XmlReader[Element]):
@@ -64,10 +60,14 @@ class _Reader(XmlReader[Element]):
             if self._unclosed:
                 self._add(element)
             else:
-                self._size, self.parser.CharacterDataHandler = 0, self._add
+                self._size = 0
             self._unclosed.append(element)
         elif tag in self._bare:
             self.done.append(Element(tag, attributes, self.parser.CurrentLineNumber, []))
+
+    def text(self, text: str) -> None:
+        if self._unclosed:
+            self._add(text.replace(DAMAGED, " "))
 
     def _add(self, part: str | Element) -> None:
         self._unclosed[-1].content.append(part)
@@ -80,7 +80,6 @@ class _Reader(XmlReader[Element]):
             element = self._unclosed.pop()
             if not self._unclosed:
                 self.done.append(element)
-                self.parser.CharacterDataHandler = None
 
     def _refuse_entity(self, name: str, *details: object) -> NoReturn:
         self.refuse(f"entities such as &{name}; are not read", "Write out their text")

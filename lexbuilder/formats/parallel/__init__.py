@@ -1,0 +1,1 @@
+"""Parallel text. `bitext` is the way in."""
