@@ -10,11 +10,25 @@ from functools import lru_cache
 from lexbuilder.errors import InputError
 from lexbuilder.formats import tagsets
 from lexbuilder.formats.files import Source, check_sentence
+from lexbuilder.records.grammar import VERB_FORMS
 from lexbuilder.records.paragraph import Paragraph, Token
+from lexbuilder.records.raw_text import AUXILIARY
 
 _WORD_LINE = re.compile(r"\d{1,9}([-.]\d{1,9})?(\t[^\t]*){9}\s*")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")
-_GENDERS = {"Masc": "m", "Fem": "f", "Neut": "nt", "Com": "ut", "Fem,Masc": "mf"}
+_FEATURE_NAMES = {
+    "Gender=Masc": "m",
+    "Gender=Fem": "f",
+    "Gender=Neut": "nt",
+    "Gender=Com": "ut",
+    "Gender=Fem,Masc": "mf",
+    "Number=Sing": "sg",
+    "Number=Plur": "pl",
+    "VerbForm=Inf": "inf",
+    "VerbForm=Part": "pp",
+    "VerbForm=Ger": "ger",
+    "VerbForm=Conv": "ger",
+}
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATURES, _MISC = 0, 1, 2, 3, 4, 5, 9
 
 _Row = list[str]
@@ -31,6 +45,35 @@ def sentences(source: Source) -> Iterator[Paragraph]:
     tags = tagsets.best_column({at: [row[at] for row in words] for at in (_UPOS, _XPOS)})
     for rows, line, document, title in _blocks(source):
         yield Paragraph.of_tokens(list(_tokens(rows, tags)), line, document, title)
+
+
+def written_words(source: Source) -> Iterator[list[Token]]:
+    """A treebank's sentences as they were written, with all that a tagger learns of each word.
+
+    A contraction that its words do not spell (du) has the tag of the first.
+    """
+    for rows, *_ in _blocks(source):
+        words, space, last, whole = [], "", 0, rows[0]
+        for at, row in enumerate(rows):
+            if "-" in row[_ID]:
+                first, last = map(int, row[_ID].split("-"))
+                parts, whole = rows[at + 1 : at + 2 + min(last - first, 20)], row
+                if "".join(part[_FORM] for part in parts) != row[_FORM]:
+                    parts = [[*part[:_FORM], row[_FORM], "", *part[_UPOS:]] for part in parts[:1]]
+            elif int(row[_ID]) > last:
+                parts, whole = [row], row
+            else:
+                continue
+            for part in parts:
+                tag = tagsets.named(tagsets.UNIVERSAL, part[_UPOS])
+                features = _features(part[_FEATURES]) if tag and tag != AUXILIARY else ()
+                if "Mood=Imp" in part[_FEATURES] and part[_FORM].lower() == part[_LEMMA]:
+                    features = ("inf",)  # An English command cannot be told from an infinitive.
+                kept = (one for one in features if tag == "verb" or one not in VERB_FORMS)
+                words.append(Token(space + part[_FORM], part[_LEMMA], " ".join([tag, *kept])))
+                space = ""
+            space = "" if "SpaceAfter=No" in whole[_MISC] else " "
+        yield words
 
 
 def _blocks(source: Source) -> Iterator[tuple[list[_Row], int, int, str]]:
@@ -71,7 +114,7 @@ def _tokens(rows: list[_Row], tags: tuple[int, str] | None) -> Iterable[Token]:
             last_part, range_row = str(last), row
             is_spelled = "".join(part[_FORM] for part in parts) == row[_FORM]
             continue
-        tag = tagsets.named(tags[1], row[tags[0]], [_gender(row[_FEATURES])]) if tags else ""
+        tag = tagsets.named(tags[1], row[tags[0]], _features(row[_FEATURES])) if tags else ""
         if form := row[_FORM].strip():
             yield Token(space + form, row[_LEMMA], tag)
         if last_part and row[_ID] != last_part:
@@ -82,6 +125,8 @@ def _tokens(rows: list[_Row], tags: tuple[int, str] | None) -> Iterable[Token]:
 
 
 @lru_cache(1 << 12)
-def _gender(features: str) -> str:
-    match = re.search(r"\bGender=([\w,]+)", features)
-    return _GENDERS.get(match[1], "") if match else ""
+def _features(written: str) -> tuple[str, ...]:
+    pairs = written.split("|")
+    if "VerbForm=Part" in pairs and "Tense=Pres" in pairs:
+        return ("ger",)
+    return tuple(_FEATURE_NAMES[pair] for pair in pairs if pair in _FEATURE_NAMES)

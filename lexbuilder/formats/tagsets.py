@@ -7,13 +7,14 @@ from functools import lru_cache
 from lexbuilder.records.grammar import GENDERS, PARTS_OF_SPEECH, part_of_speech
 from lexbuilder.records.raw_text import AUXILIARY, PARTICLE
 
+UNIVERSAL = "Universal Dependencies"
 _LEAST_KNOWN = 0.9
 _NOUNS = ("noun", "proper-noun")
 _PUNCTUATION = ""
 
 # The first pattern that fits a whole tag names it. Of tagsets that fit alike, the first is taken.
 _TAGSETS = {
-    "Universal Dependencies": {
+    UNIVERSAL: {
         "noun": "NOUN",
         "proper-noun": "PROPN",
         "verb": "VERB",

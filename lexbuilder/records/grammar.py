@@ -35,6 +35,8 @@ _FEATURE_NAMED = {name: line.split()[0] for line in _FEATURES for name in line.s
 
 PARTS_OF_SPEECH = list(dict.fromkeys(_PART_NAMED.values()))
 GENDERS = ("m", "f", "nt", "mf", "ut")
+# The infinitive, the past participle, and the gerund or present participle.
+VERB_FORMS = ("inf", "pp", "ger")
 
 
 def part_of_speech(written: str) -> str:

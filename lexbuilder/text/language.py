@@ -15,8 +15,16 @@ _CAPITALISED_NOUNS = {"de", "lb"}
 _UNSPACED = {"zh", "cmn", "yue", "lzh", "ja", "th", "lo", "km", "my"}
 _DATA_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs", "fil": "tl"}
 _DOTTED_I = {"tr", "az"}
-# Soft hyphens, zero-width spaces and direction marks are dropped. Joiners are spelling, and stay.
-_TYPOGRAPHY = str.maketrans("’", "'", "\u00ad\u200b\u200e\u200f\u2060\ufeff")
+# Ligatures are spelled out. Soft hyphens, direction marks and other invisible ones are dropped.
+_TYPOGRAPHY = str.maketrans(
+    {"’": "'"}
+    | {one: unicodedata.normalize("NFKC", one) for one in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"}
+    | dict.fromkeys("\u00ad\u034f\u200b\u200e\u200f\u2060\ufeff")
+    | dict.fromkeys(map(chr, range(0xFE00, 0xFE10)))
+)
+# Joiners are spelling in Persian and the scripts of India. After Latin, Greek and Cyrillic letters
+# they only steer ligatures.
+_IDLE_JOINERS = re.compile("(?<=[\0-\u052f\u1e00-\u1fff])[\u200c\u200d]+")
 # Marks that a word may be written with or without: Arabic's short vowels and tatweel, and stress.
 _OPTIONAL_MARKS = {
     "ar": re.compile("[\u0640\u064b-\u0652\u0670]"),
@@ -95,6 +103,14 @@ class Language:
             {form: line[0] for line in lines for form in line},
         )
 
+    @property
+    def irregular_forms(self) -> dict[str, dict[str, str]]:
+        """For a tag, the lemmas of the forms that spell another word as well."""
+        lists = _read_file(self.data_code).get("irregular", {})
+        return {
+            tag: dict(pair.split(">") for pair in pairs.split()) for tag, pairs in lists.items()
+        }
+
     def lower(self, written: str) -> str:
         """Lower case, with typographic variants levelled.
 
@@ -115,7 +131,9 @@ class Language:
 
 def _level(written: str) -> str:
     if not written.isascii():
-        written = unicodedata.normalize("NFC", written.translate(_TYPOGRAPHY))
+        written = unicodedata.normalize(
+            "NFC", _IDLE_JOINERS.sub("", written.translate(_TYPOGRAPHY))
+        )
     return written.strip()
 
 

@@ -1,0 +1,1 @@
+"""Give each token its part of speech, gender, number and lemma."""

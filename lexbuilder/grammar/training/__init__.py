@@ -1,0 +1,1 @@
+"""Fit a tagger to a treebank."""
