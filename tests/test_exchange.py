@@ -73,7 +73,7 @@ def test_the_first_of_two_languages_is_the_source_only_in_an_empty_database(loca
     three = write("three.csv", "fr,en,de\nrive,bank,Ufer\n")
     assert "3 languages, but not which is the source" in run("import", three, code=1).err
     two = write("two.csv", "fr,en\nrive,bank\n")
-    assert "first column, fr, is taken as the source" in run("import", two).err
+    assert "first language, fr, is taken as the source" in run("import", two).err
     assert rows(local, columns="language, word, translation") == [("fr", "rive", "bank")]
     local.import_file(two, lang="en")
     assert "not which is the source. Give --lang one of: en, fr" in run("import", two, code=1).err

@@ -361,7 +361,7 @@ def test_one_option_settles_a_glossary_of_two_languages(lang, to):
         ("en,fr\nbank,rive\n", None, None, "--lang one of: en, fr"),
         ("en,fr,de\nbank,rive,Ufer\n", "en", None, "--to one of: de, fr"),
         ("en,fr\nbank,rive\n", "en", "es", "no es terms.*--to one of: fr"),
-        ("a\tb\n1\tbank\trive\n", "en", "fr", "line 2: 3 cells"),
+        ("a,b\nbank,rive,berge\n", "en", "fr", "line 2: 3 cells"),
         ("bank;rive,berge\n", "en", "fr", "could part"),
         ("bank\nrive, berge\nriver\n", "en", "fr", "one column"),
         ('en,fr\nbank,"rive\n', "en", "fr", "line 2.*quotes"),

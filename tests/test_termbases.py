@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from test_bilingual_files import CASES, xlsx, zipped
 from test_parallel import tmx, units
 
 from lexbuilder import InputError, Lexicon
@@ -152,7 +153,7 @@ def test_a_term_or_a_number_may_open_with_a_hash(local, write, content):
 
 def test_a_row_is_not_taken_for_the_header_because_it_has_language_codes(local, write):
     content = "no,from,into,ours,theirs\n1,en,fr,valve,vanne\n2,en,fr,hose,tuyau\n"
-    with pytest.raises(InputError, match="Name every column in a header"):
+    with pytest.raises(InputError, match="head the columns of its terms"):
         local.import_file(write("a.csv", content), **EN_FR)
 
 
@@ -227,3 +228,119 @@ def test_a_header_turns_a_glossary_round(local_demo, run, write):
 )
 def test_names_loans_and_technical_terms_are_not_refused(local, write, content):
     assert local.import_file(write("a.tsv", content), **EN_FR).changed == content.count("\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("omegat-glossary.txt", ["bank:banque", "plant:usine", "river:rivière"]),
+        ("glossary.xlsx", ["bank:banque"]),
+        ("iate.csv", ["bank:banque"]),
+        ("multiterm.xml", ["bank:banque"]),
+        ("wordfast.txt", ["hose:tuyau", "valve:vanne"]),
+    ],
+)
+def test_the_cases_give_their_terms(local, name, expected):
+    local.import_file(CASES / name, **EN_FR)
+    assert held(local) == approved(*expected)
+
+
+def test_omegats_third_column_is_a_note(local):
+    local.import_file(CASES / "omegat-glossary.txt", **EN_FR)
+    assert local.entry("bank").senses[0].translations[0].note == "finance only"
+
+
+def test_a_workbooks_sheets_are_glossaries_under_their_titles(local, write):
+    book = xlsx(
+        About=[["Made by", "Ann"]],
+        Nouns=[["Terms"], [], ["", "French", "English", "Status"], ["", "vanne", "valve", ""]],
+        German=[["English", "German"], ["pump", "Pumpe"]],
+        More=[["en", "fr", "Forbidden"], ["hose", "tuyau", False], ["hose", "boyau", True]],
+    )
+    imported = local.import_file(write("a.xlsx", book), **EN_FR)
+    assert sorted(held(local)) == [
+        ("hose", "boyau", "rejected", "rejected"),
+        *approved("hose:tuyau", "valve:vanne"),
+    ]
+    assert {one.reason: one.names for one in imported.omitted} == {
+        "lines above the header": ["Terms"],
+        "worksheets with no header": ["About"],
+        "worksheets in other languages": ["'German'"],
+    }
+
+
+def field(kind, text):
+    return f'<descripGrp><descrip type="{kind}">{text}</descrip></descripGrp>'
+
+
+MADE = '<transacGrp><transac type="origination">ann</transac><date>2020</date></transacGrp>'
+MULTITERM = f"""<?xml version="1.0" encoding="UTF-16"?><mtf><conceptGrp><concept>7</concept>{MADE}
+{field("Subject", "computing")}<languageGrp><language lang="EN-US" type="English"/>
+{field("Definition", 'A <xref Tlink="English:message">message</xref>')}
+<termGrp><term>email</term>{MADE}{field("Part of Speech", "noun")}</termGrp></languageGrp>
+<languageGrp><language type="French"/>
+<termGrp><term>mail</term>{field("Status", "Forbidden")}</termGrp>
+<termGrp><term>mél</term></termGrp>
+<termGrp><term>courriel</term>{field("Status", "Preferred")}{field("Gender", "masculine")}</termGrp>
+</languageGrp></conceptGrp></mtf>""".encode("utf-16")
+IATE = """E_ID|E_DOMAINS|L_CODE|T_TERM|T_TYPE|T_RELIABILITY|T_EVALUATION
+7|computing|en|<i>email</i>|Term|Reliable|
+7|computing|fr|mail|Term|Very reliable|Deprecated
+8|law|de|Gesetz|Term|Reliable|
+7|computing|fr|mél|Abbrev|Very reliable|
+7|computing|fr|courriel|Term|Minimum reliability|
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.xml", MULTITERM), ("a.csv", IATE), ("a.zip", zipped({"a.csv": IATE}))],
+    ids=["MultiTerm", "IATE", "IATE's download"],
+)
+def test_a_concept_keeps_its_fields_and_the_order_of_its_terms(local, write, name, content):
+    local.import_file(write(name, content), **EN_FR)
+    [sense] = local.entry("email").senses
+    assert (sense.concept_id, sense.subject) == ("7", "computing")
+    terms = [(one.translation, one.forbidden) for one in sense.translations]
+    assert terms == [("courriel", False), ("mél", False), ("mail", True)]
+    if name == "a.xml":
+        said = sense.definition, sense.part_of_speech, sense.translations[0].grammar
+        assert said == ("A message", "noun", "m")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be"])
+def test_a_byte_order_mark_names_the_encoding(local, write, encoding):
+    content = ("\ufeff" * (encoding != "utf-16") + MEMOQ.replace(",", "\t")).encode(encoding)
+    local.import_file(write("a.csv", content), **EN_FR)
+    assert held(local)[0] == ("email", "courriel", "approved", "approved")
+
+
+LETTER = """Dear Ann,
+
+Thank you for your letter, which came today.
+The valve, as you feared, is leaking again.
+We will send a fitter, probably on Monday.
+
+Yours, Tom
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", LETTER, "running text"),
+        ("a.csv", LETTER, "running text"),
+        ("a.csv", "name,email\nAnn,ann@example.org\n", "column 2 holds e-mail addresses"),
+        ("a.csv", "Name;City\nAnn;Paris\nTom;Lyon\n", "its columns are Name and City"),
+        ("a.xlsx", xlsx(a=[["Item", "Cost"], ["valve", 7.5], ["pump", 9]]), "numbers or dates"),
+        ("a.txt", "1\tvalve\tvanne\n2\tpump\tpompe\n", "column 1 holds numbers"),
+        ("a.txt", "valve\tnoun\tvanne\ndrain\tverb\tvidanger\n", "parts of speech"),
+        ("a.tsv", "The valve is leaking again.\tLa vanne fuit encore.\n", "it holds sentences"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 35 else "",
+)
+@pytest.mark.parametrize("options", [{}, EN_FR], ids=["", "languages"])
+def test_what_is_no_glossary_is_not_offered_as_one(local, write, name, content, cause, options):
+    with pytest.raises(InputError, match=cause):
+        local.import_file(write(name, content), **options)
+    assert not Path("lexicon.db").exists()

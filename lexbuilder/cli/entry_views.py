@@ -109,7 +109,7 @@ def in_full(sense: Sense, examples: int, word: str, numbered: bool = False) -> I
 
 def _describe_translation(one: Translation) -> str:
     facts = [f"{one.probability:.0%} ({one.count:,})"] * bool(one.count)
-    facts += [one.status] * (one.status != ReviewStatus.PROPOSED)
+    facts += ["forbidden" if one.forbidden else one.status] * (one.status != ReviewStatus.PROPOSED)
     text = cell(one.translation) + f" {{{cell(one.grammar)}}}" * bool(one.grammar)
     rejected = one.status == ReviewStatus.REJECTED
     written = typer.style(text, strikethrough=True) if rejected else bold(text)

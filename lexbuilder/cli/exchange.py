@@ -36,6 +36,14 @@ def export(
     include_proposed: Annotated[
         bool, Option("--include-proposed", help="Also write what nobody has approved.")
     ] = False,
+    include_forbidden: Annotated[
+        bool,
+        Option("--include-forbidden", help="tbx, tsv: also write the terms that must not be used."),
+    ] = False,
+    header: Annotated[
+        bool,
+        Option("--header", help="glossary: open with the language codes, for Amazon Translate."),
+    ] = False,
     commonest: Annotated[
         bool,
         Option(
@@ -61,7 +69,8 @@ def export(
 ) -> None:
     """Write the approved lexicon, or a review sheet.
 
-    The lexicon is for an MT system, and the sheet (xlsx, csv) for translators.
+    The lexicon is for an MT system, and the sheet (xlsx, csv) for translators. With --lang and
+    --to exchanged, the lexicon is written the other way round.
 
     Example: lexbuilder export terms.tbx --format tbx
     """
@@ -70,6 +79,8 @@ def export(
             file,
             format=format_,
             include_proposed=include_proposed,
+            include_forbidden=include_forbidden,
+            header=header,
             commonest=commonest,
             vectors=vectors,
             space=space,
@@ -97,7 +108,10 @@ def export(
 def import_file(
     context: Context,
     file: Annotated[
-        str, Argument(help="A review sheet, a glossary, TBX, an Apertium .dix, or our JSON.")
+        str,
+        Argument(
+            help="A review sheet, a glossary, TBX, MultiTerm XML, an Apertium .dix, or our JSON."
+        ),
     ],
     dry_run: Annotated[bool, Option("--dry-run", help="Only show what would change.")] = False,
     yes: Yes = False,

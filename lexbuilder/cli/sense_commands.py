@@ -134,6 +134,9 @@ def edit(
     translations: Annotated[
         str | None, Option(help='The whole list in order, "a; b". Those left out are rejected.')
     ] = None,
+    forbid: Annotated[
+        list[str] | None, Option(help="A translation that must never be used for this sense.")
+    ] = None,
     to: o.To = None,
     if_version: IfVersion = None,
     reviewer: Reviewer = None,
@@ -158,6 +161,7 @@ def edit(
             translations=translations,
             add_translations=translation or [],
             change_translations=dict(pair.split("=", 1) for pair in change or []),
+            forbid=forbid or [],
             to=to,
         )
     changes.report(made, json)

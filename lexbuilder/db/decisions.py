@@ -111,6 +111,19 @@ def counts(connection: Connection, language: str) -> Counter[str]:
     return Counter({row[0]: row[1] for row in rows})
 
 
+def marked_forbidden(
+    connection: Connection, language: str, target: str | None
+) -> list[tuple[int, str, str]]:
+    """Each translation that is marked as forbidden, after its entry's id and word."""
+    table = reviewed_translation.c
+    query = sa.select(entry.c.id, entry.c.word, table.translation).distinct()
+    query = query.where(entry.c.language == language, entry.c.id == reviewed_sense.c.entry_id)
+    query = query.where(table.sense_id == reviewed_sense.c.id, table.forbidden)
+    if target:
+        query = query.where(table.target_language == target)
+    return sorted(map(tuple, connection.execute(query)))
+
+
 def forbidden(
     connection: Connection, entry_ids: Sequence[int], target: str
 ) -> set[tuple[int, str]]:

@@ -372,6 +372,7 @@ reviewed_translation = Table(
     _value("rank", Integer),
     _value("grammar", Text),
     _value("note", Text),
+    Column("forbidden", Boolean, nullable=False, server_default="0"),
     sqlite_with_rowid=False,
 )
 

@@ -19,6 +19,7 @@ from lexbuilder.records.review import Choice, Values
 SENSES = proposal.outerjoin(reviewed_sense, reviewed_sense.c.id == proposal.c.sense_id)
 STATUS = sa.func.coalesce(reviewed_sense.c.status, str(ReviewStatus.PROPOSED))
 _NO_RENDERING = Rendering("", "", 0, 0, b"", [])
+_NO_CHOICE = Choice(ReviewStatus.PROPOSED, 0)
 
 
 class StoredSense(NamedTuple):
@@ -151,9 +152,9 @@ def offered_to(
     found = []
     for target, text in {**choices, **shown}:
         one = shown.get((target, text), _NO_RENDERING)
-        status, _, grammar, note = choices.get((target, text)) or (ReviewStatus.PROPOSED, 0, "", "")
-        facts = one.count, one.probability, status, one.examples, grammar or one.grammar, note
-        found.append((Translation(target, text, *facts), one.occurrences))
+        status, _, grammar, note, forbidden = choices.get((target, text)) or _NO_CHOICE
+        facts = one.count, one.probability, status, one.examples, grammar or one.grammar
+        found.append((Translation(target, text, *facts, note, forbidden), one.occurrences))
     return sorted(found, key=lambda f: (f[0].target_language, f[0].status == ReviewStatus.REJECTED))
 
 

@@ -70,7 +70,9 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
                 omitted.add("senses that nobody has reviewed", sense.sense_id)
                 continue
             own = [
-                ImportedTranslation(t.target_language, t.translation, t.status, t.grammar, t.note)
+                ImportedTranslation(
+                    t.target_language, t.translation, t.status, t.grammar, t.note, t.forbidden
+                )
                 for t in sense.translations
             ]
             word = sense.headword if sense.headword.lower() == entry.word.lower() else entry.word

@@ -54,7 +54,7 @@ def unpack_values(sense: archive.Sense) -> Values:
         shape=sense.shape,
         translations={
             (one.target_language, one.translation): Choice(
-                one.status, one.rank, one.grammar, one.note
+                one.status, one.rank, one.grammar, one.note, one.forbidden
             )
             for one in sense.translations
         },

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import InputError
-from lexbuilder.exchange import archive_exporter, protection, unsettled_words
+from lexbuilder.exchange import archive_exporter, protection, reverse_lexicon
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.selection import Selection
 from lexbuilder.formats.lexicons import dmlex, glossary_writer, sheet_writer, tbx_writer, tsv
@@ -16,6 +16,7 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import (
     SHEETS,
     TAKE_COMMONEST,
+    TAKE_FORBIDDEN,
     Exported,
     ExportSettings,
     Format,
@@ -54,11 +55,18 @@ def export(workspace: Workspace, file: str, settings: ExportSettings, filters: F
         raise InputError("--pair and --missing-only belong to --format apertium.")
     if settings.commonest and settings.format not in TAKE_COMMONEST:
         raise InputError("--commonest belongs to --format glossary or apertium.")
+    if settings.include_forbidden and settings.format not in TAKE_FORBIDDEN:
+        raise InputError("--include-forbidden belongs to --format tbx or tsv.")
+    if settings.header and settings.format != Format.GLOSSARY:
+        raise InputError("--header belongs to --format glossary.")
     protection.check(workspace, file, settings.force)
     if settings.format == Format.JSON:
         return archive_exporter.export(workspace, file, settings.include_proposed, filters)
-    wanted = entry_filter.checked(workspace, filters)
-    chosen, omitted = Selection(wanted, settings), Omissions()
+    omitted = Omissions()
+    chosen = reverse_lexicon.selection(workspace, filters, settings, omitted) or Selection(
+        entry_filter.checked(workspace, filters), settings, omitted
+    )
+    wanted = chosen.wanted
     with workspace.database.reading() as connection:
         if settings.format == Format.WORD2VEC:
             from lexbuilder.exchange import vector_exporter
@@ -92,7 +100,7 @@ def _write_glossary(
     entries, languages = list(chosen.entries(connection)), chosen.languages(connection)
     commonest, unsettled = chosen.settings.commonest, set()
     if len(languages.targets) == 1 and not commonest:
-        unsettled = unsettled_words.find(connection, entries, languages.targets[0], chosen.statuses)
+        unsettled = chosen.unsettled(connection, entries, languages.targets[0])
     with whole_file(file) as out:
         glossary_writer.write(
             out,
@@ -100,6 +108,7 @@ def _write_glossary(
             languages,
             omitted,
             separator="," if file.lower().endswith(".csv") else "\t",
+            header=chosen.settings.header,
             commonest=commonest,
             unsettled=unsettled,
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from lexbuilder.db import migrate
 from lexbuilder.errors import InputError
@@ -14,17 +15,23 @@ from lexbuilder.formats.lexicons import (
     detect,
     dix,
     glossary_reader,
+    multiterm,
     sheet_reader,
     tbx_reader,
 )
-from lexbuilder.formats.lexicons.glossary_columns import UnstatedSourceError
+from lexbuilder.formats.lexicons.languages import UnstatedSourceError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Outcome
 from lexbuilder.review import draft
 from lexbuilder.review.draft import Draft
 from lexbuilder.text.language import Language
 
-_READERS = {"tbx": tbx_reader.read, "dix": dix.read, "glossary": glossary_reader.read}
+_READERS = {
+    "tbx": tbx_reader.read,
+    "multiterm": multiterm.read,
+    "dix": dix.read,
+    "glossary": glossary_reader.read,
+}
 
 
 @dataclass
@@ -39,9 +46,11 @@ class Importer:
 
     @collection_paused()
     def run(self, lang: str | None, to: str | None) -> Imported:
-        file, name, omitted = self.file, files.display_name(self.file), Omissions()
-        if files.find_files([file]) != [file] or not files.can_reread(file):
-            raise InputError(f"{name}: import takes one file, not a folder or a pipe.")
+        name, omitted = files.display_name(self.file), Omissions()
+        # A termbase is often downloaded as an archive of one file.
+        file, *others = files.find_files([self.file])
+        if others or Path(self.file).is_dir() or not files.can_reread(file):
+            raise InputError(f"{name}: import takes one file, not several or a pipe.")
         source = files.uncompressed_path(file).name
         kind: str | None
         if archive.is_archive(file):
@@ -53,26 +62,26 @@ class Importer:
         elif (kind := detect.format_of(file)) in (None, "glossary") and sheet_reader.is_sheet(
             file, self.encoding
         ):
-            return self._import_sheet()
+            return self._import_sheet(file)
         elif kind is None:
             raise InputError(
-                f"{name}: it is no review sheet, glossary, TBX, Apertium dictionary or lexbuilder "
-                "JSON. For a corpus, use `lexbuilder build`."
+                f"{name}: it is no review sheet, glossary, termbase, Apertium dictionary or "
+                "lexbuilder JSON. For a corpus, use `lexbuilder build`."
             )
         else:
-            found = self._read(kind, lang, to, omitted)
+            found = self._read(file, kind, lang, to, omitted)
             term_languages.check_sides(found, kind, name)
             term_languages.join_known(self.workspace, found, lang, to)
             self._create()
 
         def apply(change: Draft) -> Outcome:
-            protection.note_import(change.connection, file)
+            protection.note_import(change.connection, self.file)
             return Outcome(*terms.apply(change, found, source))
 
         return self._apply(kind, "import", apply, omitted)
 
-    def _import_sheet(self) -> Imported:
-        sheet = Sheet(self.file, list(sheet_reader.read(self.file, self.encoding)))
+    def _import_sheet(self, file: str) -> Imported:
+        sheet = Sheet(file, list(sheet_reader.read(file, self.encoding)))
         omitted = Omissions()
         unread = dict.fromkeys(name for row in sheet.rows for name in row.unread)
         for name in unread:
@@ -87,7 +96,7 @@ class Importer:
         return self._apply("sheet", sheet.action, apply, omitted)
 
     def _read(
-        self, kind: str, lang: str | None, to: str | None, omitted: Omissions
+        self, file: str, kind: str, lang: str | None, to: str | None, omitted: Omissions
     ) -> list[ImportedSense]:
         """Languages that are left out follow the database if it has just one, or else the file."""
         read = _READERS[kind]
@@ -96,20 +105,20 @@ class Importer:
         lang = lang or (known[0] if len(known) == 1 else None)
         targets = self.workspace.target_codes(Language(lang)) if lang in known else []
         try:
-            found = list(read(self.file, lang, to, self.encoding, omitted))
+            found = list(read(file, lang, to, self.encoding, omitted))
         except UnstatedSourceError as error:
             # A lexicon that has languages already may want the glossary the other way round.
             if known or not error.likeliest:
                 raise
             self.workspace.progress.note(
-                f"The first column, {error.likeliest}, is taken as the source. "
+                f"The first language, {error.likeliest}, is taken as the source. "
                 "--lang chooses the other."
             )
-            found = list(read(self.file, error.likeliest, to, self.encoding, omitted))
+            found = list(read(file, error.likeliest, to, self.encoding, omitted))
         except InputError:
             if to or len(targets) != 1:
                 raise
-            found = list(read(self.file, lang, targets[0], self.encoding, omitted))
+            found = list(read(file, lang, targets[0], self.encoding, omitted))
         if not found:
             raise InputError(f"{files.display_name(self.file)}: it has no terms to import.")
         return found

@@ -53,6 +53,8 @@ def fill(
         if takes(name, old.status if old else "removed", status, is_unset):
             gave_translation = True
             edits.choose(sense, key, status)
+            if one.forbidden:
+                edits.forbid(sense, key)
             now = values.translations[key]
             replaces = not old or (overwrite and name not in peoples)
             details = (one.grammar, now.grammar), (one.note, now.note)

@@ -33,6 +33,10 @@ def apply(draft: Draft, found: Sequence[ImportedSense], source: str) -> tuple[in
             )
             continue
         word = Language(term.language).form(term.word)
+        # A sense that holds only forbidden pairs, as in our own exports, is those pairs.
+        is_banned = {one.forbidden for one in term.translations} == {True}
+        if is_banned and term.status == ReviewStatus.REJECTED and not term.definition:
+            term = replace(term, is_sense=False, label="", concept_id="")
         by_word[term.language][word] += [term] if term.is_sense else _pairs(term)
     reached = set()
     for language, words in by_word.items():

@@ -80,6 +80,7 @@ class Decisions(Base):
         translations: Sequence[str] | Mapping[str, Sequence[str]] | None = None,
         add_translations: Sequence[str] = (),
         change_translations: Mapping[str, str] | None = None,
+        forbid: Sequence[str] = (),
         to: str | None = None,
         approve: bool = False,
     ) -> Change:
@@ -88,6 +89,7 @@ class Decisions(Base):
         `translations` is the whole list in order, for `to` or by target language: those left out
         are rejected, and the rest approved. Of a proposed `Sense`, only new ones are approved.
         A list may be one string, as people type it. `approve` approves the result in the same step.
+        The translations in `forbid` are rejected, and marked as never to be used for this sense.
         """
         texts = _given(
             label=label,
@@ -116,6 +118,10 @@ class Decisions(Base):
             if add_translations:
                 target = self._target(found, to)
                 edits.add_translations(found, target, _written(found, target, add_translations))
+            if forbid:
+                target = self._target(found, to)
+                for text, _ in _written(found, target, forbid):
+                    edits.forbid(found, (target, text))
             if approve:
                 # A typed translation that was just taken off the list has left no rejection.
                 kept = {key for key, one in found.offered.items() if one.count}

@@ -18,7 +18,9 @@ class Exchange(Base):
         *,
         format: Format | str | None = None,
         include_proposed: bool = False,
+        include_forbidden: bool = False,
         commonest: bool = False,
+        header: bool = False,
         vectors: Vectors | str = Vectors.WORDS,
         space: str = DEFAULT_SPACE,
         pair: FilePath | None = None,
@@ -28,6 +30,7 @@ class Exchange(Base):
     ) -> Exported:
         """Write the approved lexicon, or a review sheet, whole or not at all.
 
+        With `lang` and `to` exchanged, it is written the other way round.
         Without `force` it replaces no corpus, database, imported lexicon or edited sheet.
         """
         from lexbuilder.exchange import exporter
@@ -44,6 +47,8 @@ class Exchange(Base):
             named,
             missing_only,
             force,
+            include_forbidden,
+            header,
         )
         return exporter.export(self._workspace(), path, settings, filters)
 

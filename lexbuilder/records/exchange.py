@@ -45,6 +45,7 @@ class ImportedTranslation:
     status: ReviewStatus = ReviewStatus.APPROVED
     grammar: str = ""
     note: str = ""
+    forbidden: bool = False
 
 
 @dataclass
@@ -87,6 +88,8 @@ class Format(StrEnum):
 
 
 SHEETS = (Format.XLSX, Format.CSV)
+TAKE_FORBIDDEN = (Format.TBX, Format.TSV)
+REVERSIBLE = (Format.TBX, Format.TSV, Format.DMLEX, Format.GLOSSARY)
 TAKE_COMMONEST = (Format.GLOSSARY, Format.APERTIUM)
 
 
@@ -98,8 +101,9 @@ class Vectors(StrEnum):
 
 @dataclass(frozen=True)
 class ExportSettings:
-    """`commonest` belongs to glossaries and Apertium, `vectors` and `space` to word2vec, and
-    `pair` and `missing_only` to Apertium.
+    """`commonest` belongs to glossaries and Apertium, `vectors` and `space` to word2vec,
+    `pair` and `missing_only` to Apertium, `header` to glossaries, and `include_forbidden` to TBX
+    and TSV.
     """
 
     format: Format
@@ -110,6 +114,8 @@ class ExportSettings:
     pair: str | None = None
     missing_only: bool = False
     force: bool = False
+    include_forbidden: bool = False
+    header: bool = False
 
 
 @dataclass(frozen=True)
@@ -160,6 +166,7 @@ _FILE_KINDS = {
     "sheet": "a review sheet",
     "glossary": "a glossary",
     "tbx": "a TBX termbase",
+    "multiterm": "a MultiTerm termbase",
     "dix": "an Apertium dictionary",
     "json": "a JSON export of lexbuilder",
 }

@@ -104,7 +104,8 @@ class AlignedLine:
 class Translation:
     """`count` is of the aligned occurrences, and `probability` their share of the sense's.
 
-    `grammar` has tags between spaces, such as "noun f".
+    `grammar` has tags between spaces, such as "noun f". A `forbidden` translation is a rejected one
+    that a person or a termbase says must never be used.
     """
 
     target_language: str
@@ -115,6 +116,7 @@ class Translation:
     examples: list[AlignedLine]
     grammar: str = ""
     note: str = ""
+    forbidden: bool = False
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,20 @@ EXAMPLE_ORDER = "order of examples"
 
 
 class Choice(NamedTuple):
-    """What people have said of one translation. Lower ranks come first."""
+    """What people have said of one translation. Lower ranks come first.
+
+    Only a rejected one is `forbidden`.
+    """
 
     status: ReviewStatus
     rank: int
     grammar: str = ""
     note: str = ""
+    forbidden: bool = False
+
+    def fields(self) -> Fields:
+        """As the history has it, whose older changes say nothing of `forbidden`."""
+        return {name: v for name, v in self._asdict().items() if v or name != "forbidden"}
 
 
 @dataclass
@@ -46,7 +54,7 @@ class Values:
         """Flat, so that two changes to one sense can be told apart, and undone apart."""
         flat = dict(vars(self))
         for (target, text), choice in flat.pop("translations").items():
-            flat[translation_name(target, text)] = choice._asdict()
+            flat[translation_name(target, text)] = choice.fields()
         examples = {line_key(example): vars(example).copy() for example in flat.pop("examples")}
         flat[EXAMPLE_ORDER] = " ".join(examples)
         return flat | {f"example {key}": example for key, example in examples.items()}

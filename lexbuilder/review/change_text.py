@@ -83,7 +83,8 @@ def _name(name: str) -> str:
 def _value(value: Any) -> str:
     if isinstance(value, dict):
         details = f" {{{value['grammar']}}}" * bool(value["grammar"])
-        return f"{value['status']}{details}" + f" ({value['note']})" * bool(value["note"])
+        status = "forbidden" if value.get("forbidden") else value["status"]
+        return f"{status}{details}" + f" ({value['note']})" * bool(value["note"])
     return str(value) if value else "none"
 
 

@@ -92,7 +92,8 @@ def choose(sense: DraftSense, key: tuple[str, str], status: ReviewStatus) -> Non
         choices[key] = Choice(status, last + 1, offered[key].grammar if key in offered else "")
         return
     old, count = choices[key], offered[key].count if key in offered else 0
-    choices[key] = old._replace(status=status)
+    forbidden = old.forbidden and status == ReviewStatus.REJECTED
+    choices[key] = old._replace(status=status, forbidden=forbidden)
     if count and old.status == ReviewStatus.REJECTED != status:
         # It had left the list, and comes back where the corpus puts it.
         listed = [k for k in order if choices[k].status != ReviewStatus.REJECTED and k != key]
@@ -100,6 +101,12 @@ def choose(sense: DraftSense, key: tuple[str, str], status: ReviewStatus) -> Non
         listed.insert(next(rarer, len(listed)), key)
         for rank, one in enumerate(dict.fromkeys([*listed, *order]), 1):
             choices[one] = choices[one]._replace(rank=rank)
+
+
+def forbid(sense: DraftSense, key: tuple[str, str]) -> None:
+    """Reject a translation, whether or not it was proposed, and mark it as never to be used."""
+    choose(sense, key, ReviewStatus.REJECTED)
+    sense.now.translations[key] = sense.now.translations[key]._replace(forbidden=True)
 
 
 def decide_translation(sense: DraftSense, key: tuple[str, str], status: ReviewStatus) -> None:

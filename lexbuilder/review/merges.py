@@ -73,9 +73,11 @@ def _merge_values(senses: Sequence[DraftSense], typed_labels: set[str]) -> None:
             details = {
                 "grammar": first.grammar or choice.grammar,
                 "note": first.note or choice.note,
+                "forbidden": first.status == choice.status
+                and (first.forbidden or choice.forbidden),
             }
             kept.translations[key] = first._replace(**details)  # type: ignore[arg-type]
-        elif choice.status != ReviewStatus.REJECTED or key not in open_:
+        elif choice.status != ReviewStatus.REJECTED or choice.forbidden or key not in open_:
             ranks[key[0]] += 1
             kept.translations[key] = choice._replace(rank=ranks[key[0]])
     examples = _in_turn(values.examples for values in every)

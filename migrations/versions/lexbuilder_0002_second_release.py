@@ -15,6 +15,10 @@ def upgrade() -> None:
     op.add_column("rendering_example", sa.Column("target_corpus", sa.Text))
     op.add_column("rendering_example", sa.Column("target_line", sa.BigInteger))
     op.add_column("proposal", sa.Column("absent", sa.LargeBinary))
+    op.add_column(
+        "reviewed_translation",
+        sa.Column("forbidden", sa.Boolean, nullable=False, server_default="0"),
+    )
     addresses_0002.convert(op.get_bind())
     _add_models()
     op.create_table(

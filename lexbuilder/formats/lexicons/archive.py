@@ -38,13 +38,14 @@ class Line(Struct, omit_defaults=True):
     address: Large = 0
 
 
-class Choice(Struct):
+class Choice(Struct, omit_defaults=True):
     target_language: Code
     translation: Word
     status: ReviewStatus
     rank: Number
     grammar: str
     note: str
+    forbidden: bool = False
 
 
 class Rendering(Struct):
@@ -151,6 +152,7 @@ class _ChoiceValue(Struct, forbid_unknown_fields=True):
     rank: Number
     grammar: str
     note: str
+    forbidden: bool = False
 
 
 class _ExampleValue(Line, forbid_unknown_fields=True):

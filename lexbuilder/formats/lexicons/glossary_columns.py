@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lexbuilder.errors import InputError
 from lexbuilder.formats.language_names import language_named
 from lexbuilder.formats.lexicons.languages import (
+    UnstatedSourceError,
     choose_source,
     choose_target,
     find_language,
@@ -20,37 +21,28 @@ _LONGEST_HEADING = 60
 # As in sourceLang, stringID and targettext.
 _WORDS_MEET = re.compile(r"[\W_]|(?<=[a-z])(?=[A-Z])|(?i:(?<=^source)|(?<=^target))")
 # Each pattern is a whole word of a heading. The first that matches counts.
+# IATE's open with a letter: e for the entry, l for the language and t for the term.
 _FIELDS = {
     "sense": r"sense ?id",
     "provenance": r"example sources",
-    "concept": r"(concept|entry|term|string) ?id|concept|id",
+    "concept": r"(concept|entry|term|string|iate|e) ?id|concept|id",
     "part": r"parts? ?of ?speech|pos|word class",
     "gender": r"(grammatical )?gender",
     "grammar": r"grammar",
-    "status": r"(term |usage )?status",
+    "status": r"(term |usage )?status|(t )?evaluation",
     "flags": r"term info|flags",
     **{tick: tick for tick in TICKS},
-    "type": r"term type",
+    "type": r"(term|t) type",
+    "reliability": r"(t )?reliability",
     "definition": r"definitions?|def|description|meaning",
-    "subject": r"(entry )?(subject( ?field)?|domain|topic)",
+    "subject": r"(entry |e )?(subject( ?field)?|domains?|topic)",
     "note": r"(usage |entry |translators? |developers? )?(notes?|comments?|remarks?)",
     "label": r"label|sense",
     "examples": r"(term )?examples?|context",
-    "language": r"language|lang|locale",
-    "term": r"term|word|headword|lemma|text|phrase|string",
+    "language": r"(language|lang|l) code|language|lang|locale",
+    "term": r"(t )?term|word|headword|lemma|text|phrase|string",
 }
 _SIDES = {SOURCE: r"source|src|original", TARGET: r"target|tgt|trg|translations?|equivalent"}
-
-
-class UnstatedSourceError(InputError):
-    """A header only names languages. `likeliest` is the first, if there are just two."""
-
-    def __init__(self, name: str, languages: list[str]) -> None:
-        self.likeliest = languages[0] if len(languages) == 2 else None
-        super().__init__(
-            f"{name}: the header names {len(languages)} languages, but not which is the source. "
-            f"Give --lang one of: {', '.join(sorted(languages))}."
-        )
 
 
 class Heading(NamedTuple):
@@ -79,7 +71,7 @@ def heading(cell: str, lang: str | None, to: str | None) -> Heading | None:
     Heading(field='gender', side='', language='fr')
     """
     text = cell.strip().lower()
-    if len(text) > _LONGEST_HEADING:
+    if len(text) > _LONGEST_HEADING or "@" in text:
         return None
     if language := _language(text, lang, to):
         return Heading("term", "", language)

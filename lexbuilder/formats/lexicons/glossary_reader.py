@@ -1,24 +1,26 @@
-"""Read a TSV or CSV glossary, or our own `tsv` export, into senses."""
+"""Read a glossary in a text file or a spreadsheet, or our own `tsv` export, into senses."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats.files import display_name
 from lexbuilder.formats.language_names import language_named, language_tag
-from lexbuilder.formats.lexicons import tsv
+from lexbuilder.formats.lexicons import term_rows, tsv
 from lexbuilder.formats.lexicons.glossary_columns import SOURCE, TARGET, TICKS, Layout, lay_out
-from lexbuilder.formats.lexicons.glossary_rows import Row, end_in_languages, read_rows
+from lexbuilder.formats.lexicons.glossary_rows import Row, Table, end_in_languages, read_tables
 from lexbuilder.formats.lexicons.languages import (
+    MissingLanguageError,
     choose_source,
     find_language,
     matching,
     unnamed_languages,
 )
+from lexbuilder.formats.lexicons.other_tables import refuse_other_data
 from lexbuilder.formats.lexicons.values import (
     Preference,
     flagged,
     grammar_of,
+    is_forbidden,
     preference,
     review_status,
     ticked,
@@ -28,6 +30,7 @@ from lexbuilder.records.grammar import grammar, part_of_speech
 from lexbuilder.records.results import ReviewStatus
 
 _PAIR = ["source", "target"]
+_PAIR_WITH_NOTE = [*_PAIR, "note"]  # As in OmegaT and Wordfast.
 _PAIR_WITH_LANGUAGES = [*_PAIR, "source language", "target language"]
 # What is read of each side. Where a heading names no side, the field decides.
 _MAKE_A_SENSE = {"sense", "concept", "definition", "label"}
@@ -84,15 +87,33 @@ class _Gathered:
 def read(
     file: str, lang: str | None, to: str | None, encoding: str, omitted: Omissions
 ) -> Iterator[ImportedSense]:
+    """A worksheet whose header has other languages is left out, if another has the right ones."""
+    errors, tables = {}, read_tables(file, lang, to, encoding, omitted)
+    for table in tables:
+        try:
+            read_table = term_rows.read if term_rows.fits(table, lang, to) else _read_table
+            yield from list(read_table(table, lang, to, omitted))
+        except MissingLanguageError as error:
+            errors[table.name] = error
+    if errors and len(errors) == len(tables):
+        raise next(iter(errors.values()))
+    for name in errors:
+        omitted.add("worksheets in other languages", name.rpartition(", sheet ")[2])
+
+
+def _read_table(
+    given: Table, lang: str | None, to: str | None, omitted: Omissions
+) -> Iterator[ImportedSense]:
     """Rows that say the same of their source term come as one sense."""
-    name = display_name(file)
-    header, rows = read_rows(file, lang, to, encoding, omitted)
+    name, header, rows, may_have_notes = given
     if header:
         titles, where = header.cells, f"{name}, line {header.line}"
         rows = [row for row in rows if row.cells != titles]
     else:
         rows = _only_pairs(rows, omitted)
-        titles, where = _PAIR_WITH_LANGUAGES if end_in_languages(rows) else _PAIR, name
+        refuse_other_data([row.cells for row in rows], name)
+        titles, where = _PAIR_WITH_NOTE if may_have_notes else _PAIR, name
+        titles = _PAIR_WITH_LANGUAGES if end_in_languages(rows) else titles
     layout = lay_out(titles, lang, to, where)
     _give_language_column_a_side(layout, rows, lang or layout.source)
     _check_cells(rows, titles, layout, name, omitted)
@@ -219,7 +240,8 @@ def _add(
         statuses = cells.statuses(TARGET, "", of=at)
         status = review_status(statuses, term, omitted)
         note = cells.text("note", *((TARGET,) if is_senses_note else (TARGET, "")), of=at)
-        one = ImportedTranslation(target, term, status, _grammar(cells, at), note)
+        tags = _grammar(cells, at)
+        one = ImportedTranslation(target, term, status, tags, note, is_forbidden(statuses))
         translations[one] = preference(statuses, cells.text("type", TARGET, "", of=at))
     for at, word in words.items():
         said = {field: cells.text(field, SOURCE, "", of=at) for field in sorted(_OF_SOURCE)}

@@ -1,4 +1,4 @@
-"""Write the two-column glossary that MT services take: no header, and each source once."""
+"""Write the two-column glossary that MT services take, with each source once."""
 
 import codecs
 import csv
@@ -6,12 +6,16 @@ from collections.abc import Container, Iterable
 from typing import BinaryIO, NamedTuple
 
 from lexbuilder.errors import InputError, NotFoundError
+from lexbuilder.formats.language_names import script_of
 from lexbuilder.formats.lexicons.senses import headword, translations_into
 from lexbuilder.records.exchange import Languages, Omissions
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Entry, ReviewStatus, Sense, Translation
 
 _UNSETTLED = "words whose other common senses are unreviewed or translate differently"
+# Amazon Translate takes no other regions than these, and has two older codes.
+_AMAZON_REGIONS = {"es-MX", "fa-AF", "fr-CA", "pt-PT", "zh-TW"}
+_AMAZON_CODES = {"nb": "no", "fil": "tl"}
 
 
 class _Candidate(NamedTuple):
@@ -30,6 +34,7 @@ def write(
     omitted: Omissions,
     *,
     separator: str = "\t",
+    header: bool = False,
     commonest: bool = False,
     unsettled: Container[str] = (),
 ) -> None:
@@ -41,6 +46,8 @@ def write(
         choices = f" ({', '.join(languages.targets)})" if languages.targets else ""
         raise InputError(f"A glossary has exactly one target language. Name it with --to{choices}.")
     table = csv.writer(codecs.getwriter("utf-8")(out), delimiter=separator, lineterminator="\n")
+    if header:
+        table.writerow(map(_amazon_code, [languages.source, *languages.targets]))
     words, is_empty = _candidates(entries, languages.targets[0], omitted), True
     for source, candidates in words.items():
         targets = dict.fromkeys(candidate.target for candidate in candidates)
@@ -66,6 +73,17 @@ def write(
                 "--commonest to write the main approved translation"
             )
         raise NotFoundError(f"The glossary would be empty: {cause}.")
+
+
+def _amazon_code(code: str) -> str:
+    """
+    >>> [_amazon_code(code) for code in ("fr-FR", "fr-CA", "pt-BR", "zh-Hant", "nb")]
+    ['fr', 'fr-CA', 'pt', 'zh-TW', 'no']
+    """
+    language = code.partition("-")[0]
+    if language == "zh" and script_of(code) == "Hant":
+        return "zh-TW"
+    return code if code in _AMAZON_REGIONS else _AMAZON_CODES.get(language, language)
 
 
 def _candidates(

@@ -6,6 +6,21 @@ from lexbuilder.errors import InputError
 from lexbuilder.formats.language_names import language_tag
 
 
+class UnstatedSourceError(InputError):
+    """A file only names languages. `likeliest` is the first, if there are just two."""
+
+    def __init__(self, name: str, languages: list[str]) -> None:
+        self.likeliest = languages[0] if len(languages) == 2 else None
+        super().__init__(
+            f"{name}: it names {len(languages)} languages, but not which is the source. "
+            f"Give --lang one of: {', '.join(sorted(languages))}."
+        )
+
+
+class MissingLanguageError(InputError):
+    """A file, or one of its worksheets, lacks a language that was asked for."""
+
+
 def choose_source(found: Collection[str], lang: str | None, to: str | None, name: str) -> str:
     """Which of the tags `found` in the file called `name` is the source."""
     if lang:
@@ -30,7 +45,9 @@ def matching(found: Collection[str], wanted: str) -> list[str]:
 def find_language(found: Collection[str], wanted: str, option: str, name: str) -> str:
     if near := matching(found, wanted):
         return _only(near, option, name)
-    raise InputError(f"{name}: it has no {wanted} terms for {option}. {_advice(found, option)}")
+    raise MissingLanguageError(
+        f"{name}: it has no {wanted} terms for {option}. {_advice(found, option)}"
+    )
 
 
 def unnamed_languages(name: str) -> InputError:

@@ -56,12 +56,19 @@ class SheetRow(NamedTuple):
 
 
 def is_sheet(file: str, encoding: str) -> bool:
-    return workbook.is_workbook(file) or opens_as_sheet(read_lines(file, encoding))
+    if not workbook.is_workbook(file):
+        return opens_as_sheet(read_lines(file, encoding))
+    tops = (islice(rows, _ROWS_SEARCHED) for _, rows in workbook.worksheets(file))
+    return any(_has_marks(cells for _, cells in top) for top in tops)
 
 
 def opens_as_sheet(lines: Iterable[str]) -> bool:
     """Even as one that has lost its sense ids, and so must not be taken for a glossary."""
-    for cells in _opening(lines):
+    return _has_marks(_opening(lines))
+
+
+def _has_marks(rows: Iterable[list[str]]) -> bool:
+    for cells in rows:
         # Our own TSV export has sense ids too, but a column for each translation's language.
         if "senseid" in (keys := set(map(heading_key, cells))):
             return "targetlanguage" not in keys
@@ -116,10 +123,7 @@ def _from_workbook(file: str) -> Iterator[SheetRow]:
             elif not header and _is_of_sheet(cells):
                 raise _without_ids(file)
     if not found:
-        raise InputError(
-            f"{display_name(file)}: no worksheet has a column sense_id, as review sheets do. "
-            "If it is a glossary, save it as CSV."
-        )
+        raise _without_ids(file)
 
 
 def _parsed(number: int, cells: dict[str, str], file: str) -> SheetRow:

@@ -15,9 +15,10 @@ from lexbuilder.formats.lexicons.senses import (
 from lexbuilder.formats.lexicons.tbx_conventions import PRODUCER, own_note, xml_id
 from lexbuilder.records.exchange import Languages, Omissions
 from lexbuilder.records.grammar import gender_in, part_in
-from lexbuilder.records.results import Entry, Line, ReviewStatus, Sense
+from lexbuilder.records.results import Entry, Line, ReviewStatus, Sense, Translation
 
 _HEAD = f"""<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE martif SYSTEM "TBXBasiccoreStructV02.dtd">
 <martif type="TBX-Basic" xml:lang="{{}}">
 <martifHeader>
  <fileDesc><sourceDesc><p>{PRODUCER}</p></sourceDesc></fileDesc>
@@ -58,19 +59,28 @@ def _concept(name: str, word: str, sense: Sense, languages: Languages) -> Iterat
     yield f' <langSet xml:lang="{languages.source}">\n'
     part = sense.part_of_speech
     notes = [own_note("Label", sense.label)]
-    yield from _term(word, part, part, sense.status, True, sense.examples, notes)
+    # A rejected sense is here for its forbidden translations, and says nothing against its word.
+    standing = "preferred" * (sense.status == ReviewStatus.APPROVED)
+    yield from _term(word, part, part, sense.status, standing, sense.examples, notes)
     yield " </langSet>\n"
     for language in languages.targets:
         if translations := translations_into(sense, language):
             yield f' <langSet xml:lang="{language}">\n'
             for rank, one in enumerate(translations):
                 contexts = [pair.target for pair in one.examples]
-                part, best = part_in(one.grammar), rank == 0
+                part, standing = part_in(one.grammar), _standing(one, rank)
                 yield from _term(
-                    one.translation, part, one.grammar, one.status, best, contexts, [one.note]
+                    one.translation, part, one.grammar, one.status, standing, contexts, [one.note]
                 )
             yield " </langSet>\n"
     yield "</termEntry>\n"
+
+
+def _standing(translation: Translation, rank: int) -> str:
+    """TBX-Basic has no status for a term that is only proposed."""
+    if translation.status == ReviewStatus.APPROVED:
+        return "admitted" if rank else "preferred"
+    return "deprecated" * translation.forbidden
 
 
 def _term(
@@ -78,7 +88,7 @@ def _term(
     part: str,
     tags: str,
     status: ReviewStatus,
-    best: bool,
+    standing: str,
     contexts: Iterable[Line],
     notes: list[str],
 ) -> Iterator[str]:
@@ -86,11 +96,9 @@ def _term(
     gender = gender_in(tags)
     yield _field(3, "termNote", "partOfSpeech", part and _PARTS.get(part, "other"))
     yield _field(3, "termNote", "grammaticalGender", gender and _GENDERS.get(gender, "other"))
-    if status == ReviewStatus.PROPOSED:
+    if not standing:
         notes = [*notes, own_note("Status", status)]
     else:
-        standing = "preferred" if best else "admitted"
-        standing = "deprecated" if status == ReviewStatus.REJECTED else standing
         yield _field(3, "termNote", "administrativeStatus", f"{standing}Term-admn-sts")
     if tags.split() != [part] * (part in _PARTS) + [gender] * (gender in _GENDERS):
         notes = [*notes, own_note("Grammar", tags)]

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from lexbuilder.formats.lexicons.cells import guard, unguard
 from lexbuilder.formats.lexicons.senses import headed_senses, provenance, sentence
 from lexbuilder.records.exchange import Languages, Omissions
-from lexbuilder.records.results import Entry
+from lexbuilder.records.results import Entry, Translation
 
 _SENSE_COLUMNS = [
     *("sense_id", "source_language", "source", "part_of_speech", "label", "source_status"),
@@ -41,11 +41,15 @@ def write(
             "\n".join(map(provenance, sense.examples)),
         )
         ends = [
-            _joined(one.target_language, one.translation, one.grammar, one.status, one.note)
+            _joined(one.target_language, one.translation, one.grammar, _status(one), one.note)
             for one in sense.translations
         ]
         for end in ends or [_joined(*[""] * len(_TRANSLATION_COLUMNS))]:
             out.write(f"{start}\t{end}\n".encode())
+
+
+def _status(translation: Translation) -> str:
+    return "forbidden" if translation.forbidden else translation.status
 
 
 def cell_text(cell: str) -> str:

@@ -18,6 +18,8 @@ _STATUS_NAMES = {
 _STATUS_NAMED = {name: status for status, names in _STATUS_NAMES.items() for name in names.split()}
 _YES, _NO = {"true", "yes", "y", "1", "x"}, {"false", "no", "n", "0"}
 _SHORT_TYPES = re.compile(r"(?i)abbrev|acronym|initialism|short|clipped|symbol|formula|variant")
+# IATE's words for its codes.
+_RELIABILITIES = {"minimumreliability": 6, "reliable": 9, "veryreliable": 10}
 
 # Lower is better.
 Preference = tuple[bool, bool, bool, bool, int]
@@ -36,6 +38,16 @@ def review_status(written: list[str], term: str, omitted: Omissions) -> ReviewSt
         found.add(_STATUS_NAMED.get(key, ReviewStatus.PROPOSED))
     doubts = (ReviewStatus.REJECTED, ReviewStatus.PROPOSED)
     return next((status for status in doubts if status in found), ReviewStatus.APPROVED)
+
+
+def is_forbidden(written: list[str]) -> bool:
+    """A term that is only called rejected may be a machine's proposal that someone turned down.
+
+    >>> is_forbidden(["NonTerm"]), is_forbidden(["rejected"])
+    (True, False)
+    """
+    keys = set(map(_key, written)) - {ReviewStatus.REJECTED.value}
+    return any(_STATUS_NAMED.get(key) == ReviewStatus.REJECTED for key in keys)
 
 
 def ticked(status: str, written: str) -> str:
@@ -67,8 +79,13 @@ def preference(statuses: list[str], term_type: str = "", reliability: str = "") 
         keys.isdisjoint({"preferred", "recommended"}),
         bool(_SHORT_TYPES.search(term_type)),
         status == ReviewStatus.PROPOSED or not keys.isdisjoint({"admitted", "allowed"}),
-        -int(reliability) if re.fullmatch("[0-9]{1,2}", reliability) else 0,
+        -_reliability(reliability),
     )
+
+
+def _reliability(written: str) -> int:
+    is_code = re.fullmatch("[0-9]{1,2}", written)
+    return int(written) if is_code else _RELIABILITIES.get(_key(written), 0)
 
 
 def _key(status: str) -> str:

@@ -1,5 +1,6 @@
 """Stream the records of an XML file as small trees."""
 
+import re
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, NoReturn
 
@@ -7,6 +8,7 @@ from lexbuilder.formats.files import MAX_LINE_CHARACTERS
 from lexbuilder.formats.xml_stream import DAMAGED, XmlReader
 
 _ELEMENT_SIZE = 100  # About the memory that an element takes, in characters.
+_WRAPPED = re.compile(r"(?<![ \t])[ \t]*\n[ \t]\s*")
 
 
 class Element(NamedTuple):
@@ -25,6 +27,11 @@ class Element(NamedTuple):
             part if isinstance(part, str) else "" if part.tag in without else part.text(without)
             for part in self.content
         )
+
+
+def unwrapped(text: str) -> str:
+    """Many tools wrap and indent long text."""
+    return _WRAPPED.sub(" ", text).strip()
 
 
 def read_elements(
