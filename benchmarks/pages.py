@@ -1,9 +1,10 @@
 """Time the review pages over HTTP, and have ten reviewers save at once.
 
-    python benchmarks/pages.py DATABASE
+    python benchmarks/pages.py DATABASE [--terms 100000]
 
-It works on a copy. For PostgreSQL, that needs the right to create a database, and nobody else
-connected to the original.
+It works on a copy, into which `--terms` imports a made-up glossary of that size.
+For PostgreSQL, a copy needs the right to create a database, and nobody else connected to the
+original.
 """
 
 import argparse
@@ -22,30 +23,28 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from http import HTTPStatus
 from multiprocessing.synchronize import Barrier
+from pathlib import Path
 from threading import Thread
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import sqlalchemy as sa
+from wordfreq import top_n_list
 
 from lexbuilder import Lexicon
 from lexbuilder.web.server import Server
 
 ENTRIES, REPEATS, MAPS = 200, 10, 20
 REVIEWERS, SAVES, CONTESTED = 10, 20, 5
-LISTS = [
-    "",
-    "queue",
-    "queue?page=200",
-    "queue?min_senses=2",
-    "search",
-    "search?prefix=pl",
-    "search?order=word",
-    "search?order=senses",
-    "search?order=confidence",
-    "search?status=approved",
-    "search?since=last",
+TABLES = [
+    "status=any",
+    "status=proposed",
+    "status=any&order=word&reverse=1",
+    "status=any&order=confidence",
+    "status=any&translations_differ=1",
+    "q=plant",
+    "q=goverment",
 ]
 OPENER = build_opener(ProxyHandler({}))
 
@@ -67,6 +66,21 @@ def copy_of(location: str) -> Iterator[str]:
             yield url.set(database=name).render_as_string(hide_password=False)
         finally:
             connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def add_terms(lexicon: Lexicon, count: int) -> None:
+    """Pairs of words at random, each with a translation of the same kind."""
+    languages = *lexicon.languages(), [*lexicon.target_languages(), "fr"][0]
+    sources, targets = (
+        [word for word in top_n_list(code, 8000)[300:] if word.isalpha()] for code in languages
+    )
+    rows = [
+        [" ".join(random.choices(words, k=2)) for words in (sources, targets)] for _ in range(count)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "terms.tsv")
+        file.write_text("\n".join(map("\t".join, [languages, *rows])), "utf-8")
+        lexicon.import_file(file, lang=languages[0], to=languages[1])
 
 
 def fetch(address: str, form: dict[str, str] | None = None) -> float:
@@ -99,13 +113,26 @@ def time_pages(address: str, lexicon: Lexicon) -> None:
     firsts = [{"word": w, "sense": lexicon.entry(w).senses[0].sense_id} for w in queue[:MAPS]]
     report("lines", [fetch(f"{address}lines?{urlencode(first)}") for first in firsts])
     report("map", of_words("map", queue[:MAPS]))
-    for page in LISTS:
-        report(page or "overview", [fetch(address + page) for _ in range(REPEATS)])
-    approvals = [
-        {"word": first["word"], "sense": json.dumps({"sense_id": first["sense"]})}
-        for first in firsts
+    report("overview", [fetch(address) for _ in range(REPEATS)])
+
+
+def time_table(address: str, lexicon: Lexicon) -> None:
+    """Opening a table chooses and sorts all its rows. Turning to a page of it reads only those."""
+    for table in TABLES:
+        report(
+            f"open the table, {table}", [fetch(f"{address}terms?{table}") for _ in range(REPEATS)]
+        )
+    ids, opened = lexicon.sense_ids(), f"{address}terms?status=any&list=kept"
+    fetch(opened)
+    pages = random.choices(range(1, len(ids) // 50 + 2), k=ENTRIES)
+    report("turn to any page", [fetch(f"{opened}&page={page}") for page in pages])
+    saves = [
+        fetch(f"{address}{action}", {"sense": json.dumps({"sense_id": sense})})
+        + fetch(f"{address}row?sense={sense}&row=0")
+        for sense in random.choices(ids, k=ENTRIES // 2)
+        for action in ("reject", "approve")
     ]
-    report("approve and go on", [fetch(f"{address}finish", form) for form in approvals])
+    report("save a row and show it", saves)
 
 
 def review(location: str, name: str, words: list[str], start: Barrier) -> tuple[list[float], int]:
@@ -148,8 +175,12 @@ def lost_saves(location: str, lexicon: Lexicon) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("database", help="a SQLite file or a PostgreSQL URL, with one language")
+    parser.add_argument("--terms", type=int, default=0, help="how many made-up terms to add")
+    arguments = parser.parse_args()
     random.seed(0)
-    with copy_of(parser.parse_args().database) as location, Lexicon(location) as lexicon:
+    with copy_of(arguments.database) as location, Lexicon(location) as lexicon:
+        if arguments.terms:
+            add_terms(lexicon, arguments.terms)
         [inventory] = lexicon.status().inventories
         print(f"{inventory.entries:,} entries, {inventory.senses:,} senses\n")
         print("| Request | Times | Median, ms | 95th percentile, ms |\n| --- | --- | --- | --- |")
@@ -157,7 +188,9 @@ def main() -> None:
         variables = os.environ | {"LEXBUILDER_DB": location}
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=variables) as server:
             try:
-                time_pages(server.stdout.readline().strip(), lexicon)
+                address = server.stdout.readline().strip()
+                time_pages(address, lexicon)
+                time_table(address, lexicon)
             finally:
                 server.terminate()
         sys.exit(bool(lost_saves(location, lexicon)))

@@ -26,7 +26,7 @@ const poll = () => ask(one("#progress").dataset.source).then(update).catch(repor
 
 on("submit", "[data-builds]", (form, event) => {
   event.preventDefault();
-  const outcome = one("#build .outcome");
+  const outcome = one(form.id === "build" ? "#build .outcome" : "#notice");
   exclusively(outcome, async () => {
     outcome.replaceChildren();
     await update(await ask(form.action, { method: "POST", body: await withFiles(form) }));
