@@ -77,10 +77,11 @@ export function inTurn(save) {
     .then(() => (document.body.dataset.saving = --waiting));
 }
 
+// A link waits for them, and is not followed if one was refused.
 on("click", "a[href]", (link, event) => {
   if (!waiting || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  exclusively(undefined, () => location.assign(link.href));
+  exclusively(undefined, () => one("#notice .problem") ?? location.assign(link.href));
 });
 addEventListener("beforeunload", (event) => waiting && event.preventDefault());
 

@@ -15,6 +15,7 @@ export function advance() {
 }
 
 export async function refreshRow(id, { keepsNumbers } = {}) {
+  if (!rowOf(id)) return; // The filters have changed meanwhile.
   const { rowSource } = one(".terms").dataset;
   const response = await ask(`${rowSource}&sense=${id}&row=${rowOf(id).dataset.place}`);
   const [fresh, old] = [one("tbody", parse(await response.text())), rowOf(id)];
@@ -37,21 +38,23 @@ function fields(row, button) {
 }
 
 on("click", "[data-decides]", (button) => {
-  const id = button.closest(".term-row").dataset.sense;
+  const row = button.closest(".term-row");
+  const id = row.dataset.sense;
   const [address, refused] = [one(".terms").dataset[button.dataset.decides], refusals.get(id)];
-  button.closest(".term-row").focus({ preventScroll: true });
+  row.focus({ preventScroll: true });
   if ("advances" in button.dataset) advance();
   inTurn(async () => {
     if (refusals.get(id) !== refused) return;
     try {
-      const response = await ask(address, { method: "POST", body: fields(rowOf(id), button) });
+      const body = fields(rowOf(id) ?? row, button);
+      const response = await ask(address, { method: "POST", body });
       tell((await response.json()).notice);
       await refreshRow(id, { keepsNumbers: true });
     } catch (error) {
       await refreshRow(id).catch(() => {}); // The first refusal says more.
       refusals.set(id, error);
       one("#notice").replaceChildren(error.notice?.cloneNode(true) ?? "");
-      report(error, one(".row-problem", rowOf(id)));
+      report(error, one(".row-problem", rowOf(id) ?? row));
     }
   });
 });
