@@ -72,7 +72,8 @@ def add_terms(lexicon: Lexicon, count: int) -> None:
     """Pairs of words at random, each with a translation of the same kind."""
     languages = *lexicon.languages(), [*lexicon.target_languages(), "fr"][0]
     sources, targets = (
-        [word for word in top_n_list(code, 8000)[300:] if word.isalpha()] for code in languages
+        [word for word in top_n_list(code.partition("-")[0], 8000)[300:] if word.isalpha()]
+        for code in languages
     )
     rows = [
         [" ".join(random.choices(words, k=2)) for words in (sources, targets)] for _ in range(count)

@@ -266,6 +266,14 @@ def test_typed_translations_are_read_alike_in_pages_and_commands(visitor, run, t
     assert standing() == (expected or [("rive", "")])
 
 
+def test_a_forbidden_translation_is_told_from_a_rejected_one(visitor, write):
+    visitor.lexicon.import_file(write("a.csv", "en,fr,status\nzebra,zébu,forbidden\n"))
+    visitor.lexicon.reject(visitor.lexicon.sense_ids(translation="rive"), translation="rive")
+    for page in ["terms?q=", "entry?word="]:
+        assert ">forbidden<" in visitor.get(f"{page}zebra").text
+        assert ">forbidden<" not in visitor.get(f"{page}bank").text
+
+
 def test_a_conflict_tells_only_what_people_did(visitor):
     lexicon, seen = visitor.lexicon, visitor.seen("bank")["s1"]
     lexicon.edit("s1", note="taken back")

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, groupby, repeat
 from pathlib import PurePath
 from typing import Any
@@ -134,14 +133,8 @@ def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
 
 
 def print_lines(lines: list[ConcordanceLine]) -> None:
-    """Under each line, its translations. One in which nothing is marked is shown from its start."""
-    shown: list[Line] = []
-    for line in lines:
-        shown.append(line)
-        for one in line.targets.values():
-            unmarked = replace(one, left_context="", right_context=one.left_context)
-            shown.append(one if one.form else unmarked)
-    for text in _centred(shown):
+    """Under each line, its translations."""
+    for text in _centred([one for line in lines for one in (line, *line.targets.values())]):
         typer.echo(text)
 
 

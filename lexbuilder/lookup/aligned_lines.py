@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -23,16 +22,9 @@ def at(renderer: Renderer, positions: Ints, length: int) -> dict[int, Line]:
     """By row, for the positions that are translated. Where no word is linked, none is marked."""
     rows = np.flatnonzero(positions >= 0)
     rows = rows[renderer.is_translated(positions[rows])]
-    spans, target = renderer.spans(positions[rows], length), renderer.target
-    linked, pairs = spans.length > 0, renderer.pairs(positions[rows])
-    starts = np.where(linked, spans.start, target.starts[pairs])
-    sizes = np.where(linked, spans.length, target.starts[pairs + 1] - starts)
-    return {
-        row: line if is_linked else replace(line, left_context=line.form, form="")
-        for row, line, is_linked in zip(
-            rows.tolist(), target.lines_at(starts, sizes), linked, strict=True
-        )
-    }
+    spans = renderer.spans(positions[rows], length)
+    starts = np.where(spans.length > 0, spans.start, renderer.opposite(positions[rows]))
+    return dict(zip(rows.tolist(), renderer.target.lines_at(starts, spans.length), strict=True))
 
 
 def beside(
@@ -66,7 +58,7 @@ def _rendered_by(
 ) -> Iterator[int]:
     """The rows where these words, as written or as lemmas, overlap what is linked."""
     spans, target = renderer.spans(positions, length), renderer.target
-    vocabulary, reach = target.vocabulary, 2 * len(words)
+    vocabulary, spare, reach = target.vocabulary, len(words) - 1, 2 * len(words)
 
     def readings(start: int, end: int) -> list[set[str]]:
         found = []
@@ -79,7 +71,7 @@ def _rendered_by(
     for row in np.flatnonzero(spans.length).tolist():
         start, end = spans.start[row], spans.start[row] + spans.length[row]
         before, after = readings(max(start - reach, 0), start), readings(end, end + reach)
-        near = before[::-1][: len(words) - 1][::-1] + readings(start, end) + after[: len(words) - 1]
+        near = before[max(len(before) - spare, 0) :] + readings(start, end) + after[:spare]
         runs = (near[first : first + len(words)] for first in range(len(near) - len(words) + 1))
         if any(all(word in own for word, own in zip(words, run, strict=True)) for run in runs):
             yield row

@@ -63,7 +63,7 @@ class Example(Line):
 class ConcordanceLine(Line):
     """`targets` has, by language, the aligned sentence, whose `form` renders the word.
 
-    Where no word is linked to it, `form` is empty and `left_context` is the whole sentence.
+    Where no word is linked to it, `form` is empty and stands about where the word would.
     """
 
     targets: dict[str, Line] = field(default_factory=dict, hash=False)

@@ -48,12 +48,15 @@ class Renderer:
         self._hyphen = vocabulary.find("-")
         self._glued = np.array([not spelling[0].isspace() for spelling in vocabulary.spellings])
 
-    def pairs(self, positions: Ints) -> Ints:
-        """The segment of `target` that translates each position's, or -1."""
-        return self._bitext.pair[self._source.segment_of(positions)]
-
     def is_translated(self, positions: Ints) -> Flags:
-        return self.pairs(positions) >= 0
+        return self._bitext.pair[self._source.segment_of(positions)] >= 0
+
+    def opposite(self, positions: Ints) -> Ints:
+        """For translated positions, the target token that is as far through its sentence."""
+        segments, own = self._source.segment_of(positions), self._source.starts
+        pairs, starts = self._bitext.pair[segments], self.target.starts
+        done = (positions - own[segments]) / (own[segments + 1] - own[segments])
+        return starts[pairs] + (done * (starts[pairs + 1] - starts[pairs])).astype(np.int64)
 
     def spans(self, positions: Ints, length: int) -> Spans:
         source, target = self._source, self.target
