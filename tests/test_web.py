@@ -266,8 +266,13 @@ def test_typed_translations_are_read_alike_in_pages_and_commands(visitor, run, t
     assert standing() == (expected or [("rive", "")])
 
 
-def test_a_forbidden_translation_is_told_from_a_rejected_one(visitor, write):
-    visitor.lexicon.import_file(write("a.csv", "en,fr,status\nzebra,zébu,forbidden\n"))
+def test_a_translation_is_forbidden_and_downloads_have_their_options(visitor):
+    [zebra] = visitor.lexicon.add("zebra", "animal", translations="zèbre").senses
+    visitor.post("edit", sense=visitor.seen("zebra")[zebra.sense_id], forbid="zébu")
+    for option in ["", "&include_forbidden=1"]:
+        assert ("zébu" in visitor.get(f"download?format=tbx{option}").text) == bool(option)
+    turned = visitor.get("download?format=glossary&turned=1&header=1").text
+    assert turned.split() == ["fr", "en", "zèbre", "zebra"]
     visitor.lexicon.reject(visitor.lexicon.sense_ids(translation="rive"), translation="rive")
     for page in ["terms?q=", "entry?word="]:
         assert ">forbidden<" in visitor.get(f"{page}zebra").text

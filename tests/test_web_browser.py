@@ -22,7 +22,7 @@ LAYOUT_FAULTS = """() => {
   }
   const [texts, range] = [document.createTreeWalker(document.body, 4), new Range()];
   for (let text; (text = texts.nextNode()); ) {
-    for (const { 0: word, index } of text.data.matchAll(/\\p{Script=Latin}+/gu)) {
+    for (const { 0: word, index } of text.data.matchAll(/(?<!\\w)\\p{Script=Latin}+(?!\\w)/gu)) {
       range.setStart(text, index);
       range.setEnd(text, index + word.length);
       if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) faults.push(word);
@@ -358,7 +358,9 @@ def test_a_conflict_shows_both_versions_and_keeps_what_was_typed(page, other):
 
 def test_a_sheet_goes_out_and_comes_back_with_a_preview(page, other, tmp_path):
     page.goto("exchange?lang=en&prefix=match")
-    page.get_by_label("Format").select_option("csv")
+    for chosen, is_offered in [("tbx", True), ("csv", False)]:
+        page.get_by_label("Format").select_option(chosen)
+        expect(page.get_by_label("Include forbidden terms")).to_be_visible(visible=is_offered)
     with page.expect_download() as download:
         press(page, "d")
     assert download.value.suggested_filename == "lexicon.csv"

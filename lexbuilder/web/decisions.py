@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request, url_for
 
 from lexbuilder.errors import InputError
 from lexbuilder.records.review import Change, Seen
-from lexbuilder.web.visit import lang, lexicon, link, parsed, typed_language
+from lexbuilder.web.visit import lang, lexicon, link, parsed, to, typed_language
 
 blueprint = Blueprint("decisions", __name__)
 
@@ -47,11 +47,14 @@ def edit() -> Answer:
     added, into = form.get("translations_added", "").strip(), typed_language("into")
     if added and not into:
         raise InputError(f"Name the language of {added!r} under “Into”, such as de or German.")
+    if (forbidden := form.get("forbid", "").strip()) and added:
+        raise InputError("Save the forbidden translations and the new language one at a time.")
     made = lexicon().edit(
         sense,
         translations=lists,
         add_translations=added,
-        to=into,
+        forbid=forbidden,
+        to=into if added else to(),
         approve="approve" in form,
         **_texts(*_EDITED),
     )

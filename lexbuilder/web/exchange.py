@@ -10,9 +10,9 @@ from flask import Blueprint, Response, render_template, request, send_file
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.progress import Progress
-from lexbuilder.records.exchange import TAKE_COMMONEST, Format
+from lexbuilder.records.exchange import TAKE_COMMONEST, TAKE_FORBIDDEN, Format
 from lexbuilder.web import uploads
-from lexbuilder.web.visit import filters, lang, lexicon, parsed, typed_language
+from lexbuilder.web.visit import filters, lang, lexicon, parsed, to, typed_language
 
 blueprint = Blueprint("exchange", __name__)
 
@@ -57,7 +57,9 @@ def download() -> Response:
     """The header `Notice` has a summary, with what the format could not hold."""
     if (chosen := parsed("format", Format)) not in _FORMATS:
         raise InputError(f"Write {chosen} with `lexbuilder export`.")
-    notes = _Notes()
+    notes, wanted = _Notes(), filters()
+    if "turned" in request.args:
+        wanted["lang"], wanted["to"] = lexicon().target(to(), lang=lang()), lang()
     with uploads.scratch_folder() as folder, notes.lexicon() as noted:
         path = folder / f"lexicon{_FORMATS[chosen][1]}"
         done = noted.export(
@@ -65,7 +67,9 @@ def download() -> Response:
             format=chosen,
             include_proposed="include_proposed" in request.args,
             commonest="commonest" in request.args and chosen in TAKE_COMMONEST,
-            **filters(),
+            include_forbidden="include_forbidden" in request.args and chosen in TAKE_FORBIDDEN,
+            header="header" in request.args and chosen == Format.GLOSSARY,
+            **wanted,
         )
         if path.is_dir():
             path = Path(shutil.make_archive(str(path), "zip", path))

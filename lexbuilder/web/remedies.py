@@ -17,6 +17,7 @@ _CONTROLS = {
     "--example": "Split off",
     "--include-proposed": "Include what is only proposed",
     "--commonest": "Give an ambiguous word its main translation",
+    "--include-forbidden": "Include forbidden terms",
     "--prefix": "Begins with",
     "--min-frequency": "Frequency ≥",
     "--min-senses": "Senses ≥",

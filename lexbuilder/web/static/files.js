@@ -42,5 +42,14 @@ on("submit", "#upload", (form, event) => {
   });
 });
 
+function offerOptions() {
+  for (const option of all("[data-formats]")) {
+    option.hidden = !option.dataset.formats.split(" ").includes(one("[name=format]").value);
+  }
+}
+
+on("input", "[name=format]", offerOptions);
+addEventListener("pageshow", offerOptions);
+
 // A preview holds only for the file and the settings that it was made with.
 on("input", "#upload", (form) => one(".outcome", form).replaceChildren());
