@@ -67,9 +67,10 @@ def test_a_file_named_twice_is_counted_once_and_not_called_skipped(local, write)
     assert stored_words(local) == {"red": 1, "apple": 1}
 
 
-def test_a_form_that_is_a_word_of_its_own_stays_reachable(local, write):
-    local.ingest(write("a.txt", "saw sees left ate ground grinds went children"), lang="en")
-    words = ["saw", "see", "left", "eat", "ground", "grind", "go", "child"]
+def test_a_form_counts_as_the_word_that_its_context_shows(local, write):
+    text = "She saw the saw.\nThe children left and went to the left."
+    local.ingest(write("a.txt", text), lang="en")
+    words = ["saw", "see", "left", "leave", "go", "child"]
     assert stored_words(local) == dict.fromkeys(words, 1)
 
 

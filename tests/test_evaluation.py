@@ -108,7 +108,7 @@ def test_a_pseudoword_of_unrelated_halves_is_told_apart(run, local, write, metho
     draw = Random(0)
     topics = {
         "steep cliff": "river water fish mud boat".split(),
-        "savings account": "money loan cash debt credit".split(),
+        "bank account": "money loan cash debt credit".split(),
     }
     rows = [(half, draw.sample(words, 5)) for _ in range(60) for half, words in topics.items()]
     text = "".join(f"{', '.join(row[:2])}, {half}, {', '.join(row[2:])}\n" for half, row in rows)

@@ -50,7 +50,7 @@ def test_an_export_holds_what_is_approved_or_says_why_it_is_empty(local_demo, ru
 
 def test_a_glossary_leaves_out_and_lists_the_ambiguous_words(demo):
     approve(demo, "plant", "kitchen")
-    [omitted] = demo.export("g.tsv", format="glossary").omitted
+    omitted, _grammar = demo.export("g.tsv", format="glossary").omitted[::-1]
     assert convert_tsv_to_dict(Path("g.tsv").read_text("utf-8").strip()) == {"kitchen": "cuisine"}
     assert omitted.count == 1 and "plant" in omitted.names[0]
     demo.export("g.tsv", format="glossary", commonest=True)

@@ -17,7 +17,7 @@ from lexbuilder.db import corpora, texts
 from lexbuilder.db.connection import Database
 from lexbuilder.formats import tables, tagsets
 from lexbuilder.formats.corpus import read_paragraphs
-from lexbuilder.records.grammar import PARTS_OF_SPEECH
+from lexbuilder.records.grammar import PARTS_OF_SPEECH, dictionary_tag
 from lexbuilder.records.settings import Format, Layout
 from lexbuilder.workers import Workers
 
@@ -88,7 +88,9 @@ TAGGED = {
 def test_a_files_own_lemmas_and_tags_are_used_under_any_name(local, write, content):
     assert local.ingest(write("a.txt", content), lang="en").corpus.segments == 3
     tags = {"see/verb": 2, "data/noun": 1, "leaf/noun": 2, "saw/noun": 1, "like/verb": 1}
-    assert (stored_words(local), stored_tags("lexicon.db")) == (WORDS, tags)
+    # Some tagsets tell a plural, and some do not.
+    stored = {key.removesuffix(" pl"): count for key, count in stored_tags("lexicon.db").items()}
+    assert (stored_words(local), stored) == (WORDS, tags)
 
 
 def test_tags_and_genders_survive_beside_other_corpora(lexicon, db, write):
@@ -96,7 +98,7 @@ def test_tags_and_genders_survive_beside_other_corpora(lexicon, db, write):
     lexicon.ingest(write("a.txt", "tour"), lang="fr")
     lexicon.ingest(write("b.conllu", conllu([noun])))
     lexicon.ingest(write("c.apertium", "^tour<n><m><sg>$ ^bleu<adj><m><sg>$"))
-    expected = {"tour/": 1, "tour/noun f": 1, "tour/noun m": 1, "bleu/adjective": 1}
+    expected = {"tour/noun f pl": 1, "tour/noun m": 2, "bleu/adjective": 1}
     assert stored_tags(db, "fr") == expected
 
 
@@ -189,7 +191,7 @@ def test_three_tagsets_agree_on_a_real_file(data):
     def parts(columns):
         file = str(data / "formats/gum_news_nasa.vrt")
         found = read_paragraphs(file, "utf-8", layout=Layout(columns=columns))
-        return [token.tag for paragraph in found for token in paragraph.tokens]
+        return [dictionary_tag(token.tag) for paragraph in found for token in paragraph.tokens]
 
     universal = parts(None)
     for columns in ("form,tag", "form,-,-,tag"):

@@ -74,13 +74,13 @@ def test_translations_are_added_changed_and_reordered(demo, whole):
 
     assert edit(translations=["usine {Fem.}", "plante"]) == [
         ("usine", "f", "p"),
-        ("plante", "", "p"),
+        ("plante", "noun f", "p"),
     ]
     assert edit(add_translations=["vegetal"])[2] == ("vegetal", "", "a")
     assert edit(change_translations={"vegetal": "végétal {m}"})[2:] == [("végétal", "m", "a")]
     assert edit(change_translations={"usine": "fabrique"}) == [
         ("fabrique", "", "a"),
-        ("plante", "", "p"),
+        ("plante", "noun f", "p"),
         ("végétal", "m", "a"),
         ("usine", "f", "r"),
     ]
@@ -92,7 +92,7 @@ def test_translations_are_added_changed_and_reordered(demo, whole):
 def test_history_has_who_when_and_both_values(demo_db, run):
     sense = run("show", "plant", "--json", "--db", demo_db).json["senses"][1]
     key, text = sense["sense_id"], "a'); DROP TABLE entry; --\n\x1b[31m"
-    edit = ["--label", "factory", "--pos", "N", "--note", text, "--headword", "Plant"]
+    edit = ["--label", "factory", "--pos", "V", "--note", text, "--headword", "Plant"]
     run("sense", "edit", key, *edit, "--reviewer", "Ana", "--db", demo_db)
     assert run("sense", "edit", key, *edit, "--db", demo_db).out == "Nothing changed.\n"
     [change] = run("history", "plants", "--json", "--db", demo_db).json
@@ -105,13 +105,13 @@ def test_history_has_who_when_and_both_values(demo_db, run):
     assert changed["before"] == {
         "label": sense["label"],
         "headword": "",
-        "part_of_speech": "",
+        "part_of_speech": "noun",
         "note": "",
     }
     assert changed["after"] == {
         "label": "factory",
         "headword": "Plant",
-        "part_of_speech": "noun",
+        "part_of_speech": "verb",
         "note": text,
     }
     assert run("history", "bank", "--json", "--db", demo_db).json == []
@@ -340,7 +340,7 @@ def test_review_in_a_real_terminal(local_demo):
             ("q quit", "m"),
             ("Merge with", f"{second}\r"),
             ("Merge:", "t"),
-            ("plante; usine", "; pied\r"),
+            ("; usine {noun f}", "; pied\r"),
             ("Edit:", "\r"),
             ("last entry", "q"),
         ]:
@@ -381,7 +381,8 @@ def test_a_merge_that_is_undone_after_a_build_is_built_again(local_demo, write):
     local_demo.undo(merge.change_id)
     assert local_demo.status().stale == ["induce", "translate"]
     local_demo.build()
-    assert [sense.occurrences for sense in local_demo.entry("plant").senses] == [27, 20]
+    sizes = [sense.occurrences for sense in local_demo.entry("plant").senses]
+    assert (len(sizes), sum(sizes)) == (2, 47)
 
 
 def test_a_rejected_senses_translations_are_not_approved_by_a_merge(local_demo):

@@ -39,7 +39,7 @@ def save(file, rows, above=(), encoding="utf-8", **dialect):
 
 def sheet(lexicon, file, words=("plant", "bank")):
     lexicon.export(file, words=words)
-    return {row[FRENCH]: row for row in read(file)}
+    return {row[FRENCH].partition(" {")[0]: row for row in read(file)}
 
 
 def decisions(lexicon):
@@ -52,14 +52,18 @@ def test_a_sheet_is_applied_as_one_step_and_only_once(demo, file):
     rows = sheet(demo, file)
     assert "[plant" in rows["usine"]["example 1"] and "sample.en.txt:" in rows["usine"]["example 1"]
     assert demo.import_file(file).changed == 0
-    rows["usine"] |= {"decision": "Approve ", "label": "factory", FRENCH: "fabrique {f}; usine"}
+    rows["usine"] |= {
+        "decision": "Approve ",
+        "label": "factory",
+        FRENCH: "fabrique {f}; usine {noun f}",
+    }
     rows["plante"] |= {FRENCH: "végétal", "note": "two\nlines"}
     rows["rive"] |= {"decision": "reject"}
     save(file, list(rows.values()))
     preview = demo.import_file(file, dry_run=True)
     assert (preview.changed, preview.applied, demo.history()) == (3, False, [])
     assert demo.import_file(file).change.senses == preview.change.senses
-    assert decisions(demo) == [("fabrique", "factory", "f"), ("usine", "factory", None)]
+    assert decisions(demo) == [("fabrique", "factory", "f"), ("usine", "factory", "noun f")]
     garden = demo.entry("plant").senses[0]
     assert [(t.translation, t.status) for t in garden.translations] == [
         ("végétal", "approved"),
@@ -128,7 +132,7 @@ def test_a_row_can_be_edited_and_imported_again(local_demo):
     for cells, expected in [
         ({"label": "factory", FRENCH: "fabrique"}, [("fabrique", "factory", None)]),
         ({"label": "works", FRENCH: "atelier {m}"}, [("atelier", "works", "m")]),
-        ({}, [("usine", label, None)]),
+        ({}, [("usine", label, "noun f")]),
         ({"decision": "reject"}, []),
     ]:
         done = local_demo.import_file(save("a.csv", [row | cells]))

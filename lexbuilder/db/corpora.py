@@ -12,6 +12,7 @@ from lexbuilder.db.schema import (
     corpus_text,
     run,
     source_file,
+    text_array,
 )
 from lexbuilder.db.sweep import TEXT_PARTS
 from lexbuilder.records.results import Corpus
@@ -20,12 +21,20 @@ PUBLISHED = corpus_text.join(corpus)
 _IS_SOURCE = corpus_text.c.corpus_id.is_not(None) & ~corpus_text.c.is_translation
 _target = corpus_text.alias("target")
 _TRANSLATES = (_target.c.corpus_id == corpus_text.c.corpus_id) & _target.c.is_translation
+_TAGGER = (
+    sa.select(text_array.c.data)
+    .where(text_array.c.text_id == corpus_text.c.id, text_array.c.name == "tagger")
+    .scalar_subquery()
+)
 
 
 class StoredText(NamedTuple):
+    """`tagger` is the digest of the one that it was counted with, or ""."""
+
     id: int
     language: str
     function_words: frozenset[str]
+    tagger: str
 
 
 class StoredCorpus(NamedTuple):
@@ -43,14 +52,19 @@ class StoredCorpus(NamedTuple):
 def stored(connection: Connection) -> list[StoredCorpus]:
     """In the order in which they came."""
     query = sa.select(
-        corpus.c.id, corpus.c.name, *corpus_text.c["id", "language", "function_words"]
+        corpus.c.id, corpus.c.name, *corpus_text.c["id", "language", "function_words"], _TAGGER
     )
     rows = connection.execute(
         query.select_from(PUBLISHED).order_by(corpus.c.id, corpus_text.c.is_translation)
     )
     return [
         StoredCorpus(
-            key, name, tuple(StoredText(r[2], r[3], frozenset(r[4].split())) for r in sides)
+            key,
+            name,
+            tuple(
+                StoredText(r[2], r[3], frozenset(r[4].split()), (r[5] or b"").decode())
+                for r in sides
+            ),
         )
         for (key, name), sides in groupby(rows, lambda row: row[:2])
     ]

@@ -1,4 +1,4 @@
-"""Store a user's function words and lemmas for a language. They outlive its corpora."""
+"""Store a user's function words, lemmas and tagger for a language. They outlive its corpora."""
 
 import sqlalchemy as sa
 
@@ -26,6 +26,22 @@ def write(connection: Connection, language: str, lists: OwnLists) -> None:
     strings = sorted(lists.function_words), list(lists.lemmas), list(lists.lemmas.values())
     arrays = dict(zip(names, map(blobs.pack_strings, strings), strict=True))
     bulk.insert(connection, text_array, blobs.named_rows(_NO_TEXT, arrays))
+
+
+def read_tagger(connection: Connection, language: str) -> bytes | None:
+    """The file of the tagger that they have trained."""
+    if connection.scalar(sa.select(text_array.c.part).where(_is_tagger(language)).limit(1)) is None:
+        return None
+    return blobs.read_named(connection, text_array, _NO_TEXT, f"{language} tagger")[0]
+
+
+def write_tagger(connection: Connection, language: str, file: bytes) -> None:
+    connection.execute(text_array.delete().where(_is_tagger(language)))
+    bulk.insert(connection, text_array, blobs.named_rows(_NO_TEXT, {f"{language} tagger": file}))
+
+
+def _is_tagger(language: str) -> sa.ColumnElement[bool]:
+    return _named([f"{language} tagger"])
 
 
 def _names(language: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Store and load tokenised text, in compressed blocks of whole segments."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -41,12 +41,17 @@ def write(database: Database, read: CountedText, is_translation: bool, workers: 
         "addresses": blobs.raw(text.addresses, "<i8"),
         "counted": blobs.pack(read.counted, "?"),
     }
-    if any(annotation != UNANNOTATED for annotation in raw.types.annotations):
+    if read.tagger:
+        arrays["tagger"] = read.tagger.encode()
+    if any(vocabulary.tags):
         arrays |= {
             "tag": blobs.pack(vocabulary.tag, "u1"),
             "tags": blobs.pack_strings(vocabulary.tags),
-            "annotations": blobs.pack_strings([x for both in raw.types.annotations for x in both]),
         }
+    if any(annotation != UNANNOTATED for annotation in raw.types.annotations):
+        arrays["annotations"] = blobs.pack_strings(
+            [x for both in raw.types.annotations for x in both]
+        )
     copied = (raw.types.counts - raw.counts_in(read.counted))[vocabulary.shape <= Shape.NUMBER]
     with database.writing() as connection:
         text_id = bulk.reserve_ids(connection, schema.corpus_text)[0]
@@ -105,12 +110,18 @@ def load_raw(connection: Connection, stored: corpora.StoredText, workers: Worker
     text = load(connection, [stored.id], workers, copies=True)
     spellings = text.vocabulary.spellings
     annotations = [UNANNOTATED] * len(spellings)
-    if is_tagged(connection, stored.id):
+    if came_tagged(connection, stored.id):
         [blob] = blobs.read_named(connection, schema.text_array, stored.id, "annotations")
         parts = blobs.unpack_strings(blob)
         annotations = list(zip(parts[::2], parts[1::2], strict=True))
-    counts = np.zeros(len(spellings), np.int64)
-    np.add.at(counts, text.tokens, 1)
+    # The types that a tagger has split stand side by side.
+    keys = list(zip(spellings, annotations, strict=True))
+    is_first = [True, *(one != other for one, other in pairwise(keys))]
+    spellings, annotations = [*compress(spellings, is_first)], [*compress(annotations, is_first)]
+    numbers, counts = np.cumsum(is_first, dtype=np.int32) - 1, np.zeros(len(spellings), np.int64)
+    for part in np.array_split(text.tokens, 1 + len(text.tokens) // _BLOCK_TOKENS):
+        part[:] = numbers[part]
+        np.add.at(counts, part, 1)
     places = text.starts, text.lines, text.document, text.documents
     types, digests = TokenTypes(spellings, annotations, counts), read_files(connection, stored.id)
     return RawText(stored.language, types, text.tokens, *places, digests)
@@ -187,7 +198,7 @@ def read_vocabulary(connection: Connection, text_id: int) -> Vocabulary:
     )
     text, shapes = schema.corpus_text, blobs.unpack(shape, "u1").copy()
     tag, tags = np.zeros_like(shapes), [""]
-    if is_tagged(connection, text_id):
+    if _has_array(connection, text_id, "tags"):
         packed = blobs.read_named(connection, schema.text_array, text_id, "tag", "tags")
         tag, tags = blobs.unpack(packed[0], "u1").copy(), blobs.unpack_strings(packed[1])
     return Vocabulary(
@@ -202,10 +213,14 @@ def read_vocabulary(connection: Connection, text_id: int) -> Vocabulary:
     )
 
 
-def is_tagged(connection: Connection, text_id: int) -> bool:
+def came_tagged(connection: Connection, text_id: int) -> bool:
     """Whether any of its files brought lemmas or tags."""
+    return _has_array(connection, text_id, "annotations")
+
+
+def _has_array(connection: Connection, text_id: int, name: str) -> bool:
     array = schema.text_array.c
-    query = sa.select(array.part).where(array.text_id == text_id, array.name == "annotations")
+    query = sa.select(array.part).where(array.text_id == text_id, array.name == name)
     return connection.scalar(query.limit(1)) is not None
 
 

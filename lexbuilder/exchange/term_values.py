@@ -57,7 +57,9 @@ def fill(
                 edits.forbid(sense, key)
             now = values.translations[key]
             replaces = not old or (overwrite and name not in peoples)
-            details = (one.grammar, now.grammar), (one.note, now.note)
+            shown = sense.offered.get(key)
+            is_news = not shown or one.grammar != shown.grammar  # Or it is back from our export.
+            details = (one.grammar * is_news, now.grammar), (one.note, now.note)
             grammar, note = (new or own if replaces else own or new for new, own in details)
             values.translations[key] = now._replace(grammar=grammar, note=note)
 

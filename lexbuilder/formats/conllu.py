@@ -10,9 +10,8 @@ from functools import lru_cache
 from lexbuilder.errors import InputError
 from lexbuilder.formats import tagsets
 from lexbuilder.formats.files import Source, check_sentence
-from lexbuilder.records.grammar import VERB_FORMS
+from lexbuilder.records.grammar import AUXILIARY, VERB_FORMS
 from lexbuilder.records.paragraph import Paragraph, Token
-from lexbuilder.records.raw_text import AUXILIARY
 
 _WORD_LINE = re.compile(r"\d{1,9}([-.]\d{1,9})?(\t[^\t]*){9}\s*")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")

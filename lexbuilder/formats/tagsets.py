@@ -1,15 +1,25 @@
 """Taggers' parts of speech, under the names of `records.grammar`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from lexbuilder.records.grammar import GENDERS, PARTS_OF_SPEECH, part_of_speech
-from lexbuilder.records.raw_text import AUXILIARY, PARTICLE
+from lexbuilder.records.grammar import (
+    AUXILIARY,
+    GENDERS,
+    PARTICLE,
+    PARTS_OF_SPEECH,
+    VERB_FORMS,
+    part_of_speech,
+)
 
 UNIVERSAL = "Universal Dependencies"
 _LEAST_KNOWN = 0.9
-_NOUNS = ("noun", "proper-noun")
+_FEATURES_KEPT: dict[str, list[Sequence[str]]] = {
+    "noun": [GENDERS, ["pl"]],
+    "proper-noun": [GENDERS],
+    "verb": [VERB_FORMS],
+}
 _PUNCTUATION = ""
 
 # The first pattern that fits a whole tag names it. Of tagsets that fit alike, the first is taken.
@@ -33,9 +43,13 @@ _TAGSETS = {
     },
     "Penn": {  # With TreeTagger's and Sketch Engine's additions.
         "proper-noun": "(NNP|NP)S?Z?",
-        "noun": "NNS?Z?",
+        "noun": "NNZ?",
+        "noun pl": "NNSZ?",
         AUXILIARY: "MD",
-        "verb": "V[BHDV][DGNPZ]?",
+        "verb": "V[BHDV][DPZ]",
+        "verb inf": "V[BHDV]",
+        "verb pp": "V[BHDV]N",
+        "verb ger": "V[BHDV]G",
         "adjective": "JJ[RS]?",
         "adverb": "W?RB[RS]?",
         "pronoun": r"(PRP|PP|WP)[$Z]?|EX",
@@ -50,9 +64,13 @@ _TAGSETS = {
     },
     "CLAWS 5": {  # A doubtful word has two tags, the likelier first: NN1-VVB.
         "proper-noun": "NP0.*",
-        "noun": "NN[012].*",
+        "noun": "NN[01].*",
+        "noun pl": "NN2.*",
         AUXILIARY: "VM0",
-        "verb": "V[BDHV][BDGINZ].*",
+        "verb": "V[BDHV][BDZ].*",
+        "verb inf": "V[BDHV]I.*",
+        "verb pp": "V[BDHV]N.*",
+        "verb ger": "V[BDHV]G.*",
         "adjective": "AJ[0CS].*|ORD",
         "adverb": "AV[0Q].*",
         "pronoun": "PN[IPQX].*|EX0",
@@ -67,8 +85,12 @@ _TAGSETS = {
     },
     "CLAWS 7": {
         "proper-noun": r"NP[DM]?\d*",
+        "noun pl": "NN[ABLOTU]?2",
         "noun": r"N(N[ABLOTU]?|D)\d*",
         AUXILIARY: "VMK?",
+        "verb inf": "V[BDHV]I",
+        "verb pp": "V[BDHV]NK?",
+        "verb ger": "V[BDHV]GK?",
         "verb": "V[BDHV][0DGIMNRZ][KRZ]?",
         "adjective": "JJ[RT]?|JK|MD",
         "adverb": r"R(A|EX|G[QRT]?V?|L|R[QRT]?V?|T)\d*",
@@ -86,7 +108,9 @@ _TAGSETS = {
         "proper-noun": "NE",
         "noun": "NN",
         AUXILIARY: "V[AM](FIN|IMP|INF|PP)",
-        "verb": "VV(FIN|IMP|INF|IZU|PP)",
+        "verb": "VV(FIN|IMP)",
+        "verb inf": "VV(INF|IZU)",
+        "verb pp": "VVPP",
         "adjective": "ADJ[AD]",
         "adverb": "ADV|P(R?O?|W)AV",
         "determiner": "ART|P[A-Z]+AT",
@@ -101,6 +125,9 @@ _TAGSETS = {
     "TreeTagger French": {
         "proper-noun": "NAM",
         "noun": "NOM",
+        "verb inf": "VER:infi",
+        "verb pp": "VER:pper",
+        "verb ger": "VER:ppre",
         "verb": "VER(:.+)?",
         "adjective": "ADJ",
         "adverb": "ADV",
@@ -138,24 +165,26 @@ def best_column(columns: dict[int, Sequence[str]]) -> tuple[int, str] | None:
     return best if best and shares[best] >= _LEAST_KNOWN else None
 
 
-def named(tagset: str, tag: str, genders: Iterable[str] = ()) -> str:
-    """A noun keeps its gender. A tag that is not in the tagset counts as none."""
-    return _with_gender(_name(tagset, tag) or "", genders)
+def named(tagset: str, tag: str, features: Sequence[str] = ()) -> str:
+    """A tag that is not in the tagset counts as none."""
+    return _with_features(_name(tagset, tag) or "", features)
 
 
 def from_apertium(tags: Sequence[str]) -> str:
     """
     >>> from_apertium(["n", "f", "pl"]), from_apertium(["sent"])
-    ('noun f', '')
+    ('noun f pl', '')
     """
     first = tags[0] if tags else ""
     part = part_of_speech(first)
-    return _with_gender(_APERTIUM.get(first, part if part in PARTS_OF_SPEECH else ""), tags)
+    return _with_features(_APERTIUM.get(first, part if part in PARTS_OF_SPEECH else ""), tags)
 
 
-def _with_gender(part: str, features: Iterable[str]) -> str:
-    gender = next((one for one in features if one in GENDERS), None) if part in _NOUNS else None
-    return f"{part} {gender}" if gender else part
+def _with_features(part: str, features: Sequence[str]) -> str:
+    """A noun keeps its gender and a plural, and a verb its form, as with the built-in taggers."""
+    kinds = _FEATURES_KEPT.get(part, [])
+    kept = (next((one for one in features if one in kind), "") for kind in kinds)
+    return " ".join(filter(None, [part, *kept]))
 
 
 @lru_cache(1 << 14)

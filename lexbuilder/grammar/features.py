@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.grammar.readings import LONGEST_ABBREVIATION, Look, Readings, caseless
+from lexbuilder.grammar.tags import CLOSED
 from lexbuilder.grammar.word_list import Trait, WordList
 from lexbuilder.records.arrays import Flags, Ints
 
@@ -26,6 +27,7 @@ class Clues(NamedTuple):
     values: dict[str, list[str] | list[int]]
     classes: list[int]
     is_abbreviation: Flags
+    may_be_closed: Flags
 
 
 def clues_of(readings: Readings, words: WordList) -> Clues:
@@ -62,7 +64,8 @@ def clues_of(readings: Readings, words: WordList) -> Clues:
     }
     is_marked = np.isin(looks, [Look.LOWER, Look.CASELESS], invert=True)
     classes = _joined(first * ~is_marked, second * ~is_marked, (plural >= _PLURAL_FROM), looks)
-    return Clues(values, classes, is_abbreviation)
+    may_be_closed = (np.isin(first - 1, CLOSED) | np.isin(second - 1, CLOSED)) & ~is_compound
+    return Clues(values, classes, is_abbreviation, may_be_closed)
 
 
 def _joined(*columns: Ints | Flags) -> list[int]:

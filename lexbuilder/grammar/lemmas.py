@@ -5,6 +5,8 @@ ending in the treebank. One wins by how usual its edit is, and how well it fits 
 be a known word, or the head of a compound must be; otherwise the form is its own lemma.
 """
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import takewhile
@@ -12,9 +14,10 @@ from math import log
 from operator import eq, mul
 
 from lexbuilder.grammar.model import Edit, Model
+from lexbuilder.grammar.readings import LONGEST_ABBREVIATION
 from lexbuilder.grammar.tags import CLASSES
 from lexbuilder.grammar.word_list import Case, Trait, sure_genders
-from lexbuilder.records.raw_text import AUXILIARY
+from lexbuilder.records.grammar import AUXILIARY
 from lexbuilder.text.language import Language
 
 LONGEST_SUFFIX = 5
@@ -25,6 +28,7 @@ NAME = "proper-noun"
 _SMOOTHING = 3
 _LEAST_SHARE = 0.002
 _SHORTEST_USUAL_LEMMA = 3
+_PLURAL_ABBREVIATION = re.compile(r"\w*[A-Z]\w*[A-Z0-9]s")  # As in RNAs, CoVs and MP3s.
 
 
 @cache
@@ -59,23 +63,26 @@ def endings_of(form: str, other: str) -> tuple[str, str]:
 def lemmas_of(
     language: Language, model: Model, spellings: Sequence[str], tags: Sequence[str]
 ) -> list[str]:
-    chooser, found = Chooser(model), []
+    chooser, chosen, found = Chooser(model), defaultdict[str, dict[str, str]](dict), []
     for spelling, tag in zip(spellings, tags, strict=True):
         written, slot = spelling.strip(), slot_of(tag)
-        lemma = language.lower(written) if tag else ""
-        is_abbreviation = slot in (NAME, "noun") and written.isupper()
-        if slot and not is_abbreviation:
-            lemma = model.exceptions.get(slot, {}).get(lemma) or chooser.choose(lemma, slot)
-        if language.capitalises_nouns and slot.startswith(("noun", NAME)):
-            lemma = _cased_like(lemma, language.form(written))
+        lemma = form = language.lower(written) if tag else ""
+        if slot in ("noun", NAME) and written.isupper() and not chooser.is_ordinary(form):
+            lemma = language.level(written)
+        elif written[-1:] == "s" and _PLURAL_ABBREVIATION.fullmatch(written):
+            lemma = written[:-1]
+        elif slot:
+            lemma = model.exceptions.get(slot, {}).get(form) or chosen[slot].get(form, "")
+            if not lemma:
+                lemma = chosen[slot][form] = chooser.choose(form, slot)
+            if slot.startswith(("noun", NAME)) and language.capitalises_nouns:
+                lemma = _cased_like(lemma, language.level(written))
         found.append(lemma)
     return found
 
 
 def _cased_like(lemma: str, written: str) -> str:
     """A word keeps its own capitals, such as those of PostgreSQL, unless it is shouted."""
-    if written.isupper() and len(written) <= LONGEST_SUFFIX and len(lemma) == len(written):
-        return written
     if not written.isupper() and written.lower().startswith(lemma):
         lemma = written[: len(lemma)]
     return lemma[:1].upper() + lemma[1:]
@@ -92,11 +99,18 @@ class Chooser:
         self._genders = sure_genders(profiles).tobytes()
         self._shares: dict[tuple[str, str], dict[Edit, float]] = {}
 
+    def is_ordinary(self, form: str) -> bool:
+        """Whether, in capitals, it is a shouted word and not an abbreviation."""
+        case = self._cases[self._words.place.get(form, -1)]
+        return len(form) > LONGEST_ABBREVIATION and case not in (0, Case.UPPER)
+
     def choose(self, form: str, slot: str) -> str:
         words = self._words
+        if slot == NAME:
+            return self._best(form, slot) if form in words.place else form
         lemma = self._best(form, slot)
         is_listed = self._cases[words.place.get(form, -1)]
-        if lemma != form or is_listed or slot == NAME or (row := words.head(form)) < 0:
+        if lemma != form or is_listed or (row := words.head(form)) < 0:
             return lemma
         return form.removesuffix(words.forms[row]) + self._best(words.forms[row], slot)
 
@@ -112,7 +126,7 @@ class Chooser:
 
     def candidates(self, form: str, slot: str) -> dict[str, float]:
         """The form itself and its possible lemmas, each with the share of its edit."""
-        words, shares = self._words, {form: 0.0}
+        words, shares, fitting = self._words, {form: 0.0}, _fitting_classes(slot)
         row = words.place.get(form, -1)
         if self._cases[row]:
             shares |= {words.forms[row + step]: 0.0 for step in words.lemmas[row].tolist()}
@@ -121,10 +135,14 @@ class Chooser:
             if form.endswith(old):
                 lemma = form.removesuffix(old) + new
                 other = words.place.get(lemma, -1)
-                # What the dictionary has never goes to what it has not.
-                if lemma == form or self._cases[other] or (other >= 0 and not self._cases[row]):
+                # What the dictionary has goes only to what it has, and can be of this slot.
+                fits = self._cases[other] and not fitting.isdisjoint(self._classes(other))
+                if lemma in shares or fits or (other >= 0 and not self._cases[row]):
                     shares[lemma] = share
         return shares
+
+    def _classes(self, row: int) -> tuple[int, int]:
+        return self._first[row], self._second[row]
 
     def changes_gender(self, form: str, lemma: str) -> bool:
         genders = {self._genders[self._words.place.get(one, -1)] for one in (form, lemma)}

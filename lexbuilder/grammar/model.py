@@ -1,6 +1,7 @@
 """A fitted tagger as plain data, and its file: a zip of numpy arrays."""
 
 import io
+import zlib
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
@@ -40,6 +41,7 @@ class Model:
     edits: dict[str, dict[str, dict[Edit, int]]]
     lemma_weights: dict[str, list[float]]
     exceptions: dict[str, dict[str, str]]
+    digest: str = ""  # Of its file.
 
     def to_bytes(self) -> bytes:
         # JSON's keys are strings, and values may be numbers, so the tables are lists in order.
@@ -82,6 +84,7 @@ class Model:
                 tables["edits"],
                 tables["lemma_weights"],
                 tables["exceptions"],
+                f"{zlib.crc32(data):08x}",
             )
 
 

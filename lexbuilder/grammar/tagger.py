@@ -10,15 +10,18 @@ from lexbuilder.grammar.features import OFFSETS, PAIRS, Clues
 from lexbuilder.grammar.lemmas import lemmas_of
 from lexbuilder.grammar.model import Model
 from lexbuilder.grammar.readings import Look, Readings, read_spellings
-from lexbuilder.grammar.tags import TAGS, WIDTH, best_tags
+from lexbuilder.grammar.tags import CLOSED, TAGS, WIDTH, best_tags
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.paragraph import Token
+from lexbuilder.records.raw_text import UNANNOTATED, Annotated, TokenTypes
 from lexbuilder.text.language import Language
 from lexbuilder.text.tokens import cut
 
 # Readings are scored once a block, and tokens a piece at a time, which the processor's cache holds.
 _BLOCK_TOKENS = 1 << 22
 _PIECE_TOKENS = 1 << 13
+_SPLIT_TOKENS = 1 << 17
+_RULED_OUT = -10_000
 
 
 class Tagger:
@@ -31,7 +34,8 @@ class Tagger:
     """
 
     def __init__(self, language: Language, model: Model) -> None:
-        self.language, self._model = language, model
+        self.language, self._model, self.digest = language, model, model.digest
+        self._listed = language.listed_function_words.forms
         self._pairs = model.pairs.reshape(len(PAIRS), -1, WIDTH).astype(np.int16)
 
     def read(self, texts: Sequence[str]) -> list[list[Token]]:
@@ -55,8 +59,29 @@ class Tagger:
                 tags[block] = self._tag_block(readings, tokens[block], lengths[first:last])
         return tags
 
+    def annotate(self, types: TokenTypes, tokens: Ints, lengths: Ints) -> Annotated:
+        """Split each type by its tags, and renumber `tokens` in place to match.
+
+        A segment in which any token came with a lemma or a tag is left as it is.
+        """
+        is_given = np.array([one != UNANNOTATED for one in types.annotations], bool)
+        if not is_given.any():
+            tags = self.tag(types.spellings, tokens, lengths)
+        else:
+            tags = np.zeros(len(tokens), np.uint8)
+            starts = np.cumsum(lengths) - lengths
+            is_bare = ~np.logical_or.reduceat(np.append(is_given[tokens], False), starts)
+            bare = np.repeat(is_bare, lengths)
+            tags[bare] = self.tag(types.spellings, tokens[bare], lengths[is_bare])
+        old, tag, counts = _split(len(types.spellings), tokens, tags)
+        spellings = [types.spellings[number] for number in old]
+        given, names = [types.annotations[number] for number in old], [TAGS[one] for one in tag]
+        guessed = zip(self.lemmas(spellings, names), names, strict=True)
+        both = [new if new[1] else own for own, new in zip(given, guessed, strict=True)]
+        return Annotated(TokenTypes(spellings, both, counts), given)
+
     def lemmas(self, spellings: Sequence[str], tags: Sequence[str]) -> list[str]:
-        """In lower case, but for the nouns of a language that capitalises them."""
+        """In lower case, but for abbreviations, and nouns where those have capitals."""
         return lemmas_of(self.language, self._model, spellings, tags)
 
     def _tag_block(self, spellings: Readings, tokens: Ints, lengths: Ints) -> Ints:
@@ -68,6 +93,9 @@ class Tagger:
         rows = (np.cumsum(is_used, dtype=np.int32) - 1)[numbers]
         clues = features.clues_of(readings, model.words)
         scores = {0: _summed(model.own, rows_of(clues, model.own_rows))}
+        # No context makes a function word of apple.
+        is_listed = np.fromiter(map(self._listed.__contains__, clues.values["word"]), bool)
+        scores[0][np.ix_(~clues.may_be_closed & ~is_listed, CLOSED)] = _RULED_OUT
         near = rows_of(clues, model.near_rows)
         scores |= {offset: _summed(model.near[n], near) for n, offset in enumerate(OFFSETS)}
         kinds, kind_count = kinds_of(clues, model.kinds), len(model.kinds) + 1
@@ -86,6 +114,25 @@ class Tagger:
                 total += weights.take(kind[left] * kind_count + kind[right], axis=0)
             tags[words[piece]] = best_tags(total, model.has_genders)
         return tags
+
+
+def _split(type_count: int, tokens: Ints, tags: Ints) -> tuple[list[int], list[int], Ints]:
+    """Number the pairs of a type and a tag, in order. Give each one's type, tag and count."""
+    pieces = [slice(at, at + _SPLIT_TOKENS) for at in range(0, len(tokens), _SPLIT_TOKENS)]
+    seen = np.zeros((type_count, 32), bool)
+    for piece in pieces:
+        seen[tokens[piece], tags[piece]] = True
+    # A bit for each tag takes far less room than a table of all the new numbers.
+    bits = np.packbits(seen, axis=1, bitorder="little").view("<u4").ravel()
+    sizes = np.bitwise_count(bits)
+    firsts = np.cumsum(sizes, dtype=np.int32) - sizes
+    counts = np.zeros(sizes.sum(), np.int64)
+    for piece in pieces:
+        lower = bits.take(tokens[piece]) & ((np.uint32(1) << tags[piece]) - np.uint32(1))
+        tokens[piece] = firsts.take(tokens[piece]) + np.bitwise_count(lower)
+        np.add.at(counts, tokens[piece], 1)
+    old, tag = np.nonzero(seen)
+    return old.tolist(), tag.tolist(), counts
 
 
 def rows_of(clues: Clues, tables: Mapping[str, Mapping[str | int, int]]) -> list[Ints]:

@@ -3,8 +3,7 @@
 import numpy as np
 
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.grammar import VERB_FORMS, gender_in
-from lexbuilder.records.raw_text import AUXILIARY, PARTICLE
+from lexbuilder.records.grammar import AUXILIARY, CLOSED_CLASSES, PARTICLE, VERB_FORMS, gender_in
 
 CLASSES = [
     "noun",
@@ -26,6 +25,7 @@ CLASSES = [
 GENDERS = ["m", "f", "nt", "ut"]
 NUMBERS = ["sg", "pl"]
 NOUN = CLASSES.index("noun")
+CLOSED = [CLASSES.index(one) for one in CLOSED_CLASSES]
 
 # A row of scores has a column for each class, then each gender, then each number.
 CLASS = slice(0, len(CLASSES))

@@ -68,6 +68,7 @@ def prepare(
         name = _free_name(settings.name, paths, replaced, {one.name for one in update.staying})
         raw = raw.only(kept)
         sides = update.count(raw, own[kept], counted[kept])
+        raw = raw._replace(sides=[side.raw for side in sides])
         if read.pairs and not raw.links:
             languages = [side.language for side in raw.sides]
             earlier = [one for one in update.staying if one.languages == languages]

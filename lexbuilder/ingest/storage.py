@@ -95,15 +95,21 @@ class CorpusUpdate:
     def count(
         self, raw: RawCorpus, addresses: Ints, counted: Flags, is_new: bool = True
     ) -> list[CountedText]:
-        """Give each side its terms. Only the `counted` segments of the source count."""
+        """Give each side its tags and terms. Only the `counted` segments of the source count.
+
+        The tokens of `raw` are renumbered in place: go on with the sides that come back.
+        """
         found = []
         for side in raw.sides:
-            terms = self._terms_of(side.language, [side.types] * is_new)
+            rules = self.rules(side.language)
+            types, given = rules.annotate(side)
+            terms = self._terms_of(side.language, [types] * is_new)
             own = counted | (side is not raw.sides[0])
-            spellings, annotations, _ = side.types
+            side = replace(side, types=types._replace(annotations=given))
+            spellings, annotations, _ = types
             with self._workspace.progress.step("Lemmatising"):
                 vocabulary, forms = terms.vocabulary(spellings, side.counts_in(own), annotations)
-            is_chosen = is_new or self.rules(side.language).has_new_lists
+            is_chosen = is_new or rules.has_new_lists
             if vocabulary.word_count == 0 and own.all() and is_chosen:
                 raise InputError(
                     f"{some_of(list(side.digests))}: there are only function words, numbers and "
@@ -113,7 +119,9 @@ class CorpusUpdate:
                     "left. Shorten the list, or remove the corpus."
                 )
             text = side.text(vocabulary, addresses)
-            found.append(CountedText(side, text, own, terms.function_words, forms))
+            found.append(
+                CountedText(side, text, own, terms.function_words, forms, rules.tagger_digest)
+            )
         return found
 
     def apply(self, added: Addition | None = None) -> None:
@@ -152,6 +160,7 @@ class CorpusUpdate:
             if side.language == code
             and (
                 self._rules[code].has_new_lists
+                or side.tagger != self._rules[code].tagger_digest
                 or side.function_words != self._terms_of(code, []).function_words
             )
         }
@@ -168,21 +177,19 @@ class CorpusUpdate:
                     yield one.corpus.id, self._write(one.corpus.name, raw, sides)
         for code in sorted(recounted):
             self._workspace.progress.note(
-                f"The function words or lemmas of {code!r} have changed, so its earlier text was "
-                "counted again."
+                f"The tagger, function words or lemmas of {code!r} have changed, so its earlier "
+                "text was counted again."
             )
 
     def _terms_of(self, code: str, new: list[TokenTypes]) -> Terms:
         if code not in self._terms:
-            stored = (
-                self.load(one)
-                .only(self._remainder(one).kept)
-                .sides[one.languages.index(code)]
-                .types
+            rules = self.rules(code)
+            sides = (
+                self.load(one).only(self._remainder(one).kept).sides[one.languages.index(code)]
                 for one in self.staying
                 if code in one.languages
             )
-            self._terms[code] = self.rules(code).terms(stored, new)
+            self._terms[code] = rules.terms((rules.annotate(side).types for side in sides), new)
         return self._terms[code]
 
     def _remainder(self, corpus: StoredCorpus) -> Remaining:

@@ -1,22 +1,26 @@
-"""The function words and lemmas with which all of a language's texts are counted.
+"""The tagger, function words and lemmas with which all of a language's texts are counted.
 
-They can change: a user supplies a list, or a language with none finds others in its new text.
-The stored texts are then counted again, so that counts never depend on the order of the ingests.
+They can change: a user supplies a list or a tagger, or a language with no list finds others in its
+new text. The stored texts are then counted again, so that the order of ingests plays no part.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+
 from lexbuilder.db import corpora, own_lists
 from lexbuilder.db.connection import Connection
 from lexbuilder.formats import word_lists
+from lexbuilder.lookup import taggers
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.records.raw_text import OwnLists, TokenTypes
+from lexbuilder.records.raw_text import Annotated, OwnLists, RawText, TokenTypes
 from lexbuilder.records.settings import IngestSettings
 from lexbuilder.text import function_words
 from lexbuilder.text.language import Language
-from lexbuilder.text.terms import Terms, has_lemmas
+from lexbuilder.text.lemmatiser import has_lemmas
+from lexbuilder.text.terms import Terms
 from lexbuilder.text.tokens import Tokeniser
 
 
@@ -28,6 +32,9 @@ class WordRules:
             with workspace.database.reading() as connection:
                 self._has_text = bool(corpora.all_text_ids(connection, language.code))
                 self._stored_own = own_lists.read(connection, language.code)
+                self._tagger = taggers.find(connection, language)
+        else:
+            self._tagger = taggers.find(None, language)
         self._own = self._stored_own
 
     @property
@@ -35,8 +42,21 @@ class WordRules:
         return self._own != self._stored_own
 
     def is_outdated(self, connection: Connection) -> bool:
-        """Whether another command has given the language other lists since this one began."""
-        return own_lists.read(connection, self.language.code) != self._stored_own
+        """Whether another command has given the language other rules since this one began."""
+        tagger = taggers.find(connection, self.language)
+        has_other_lists = own_lists.read(connection, self.language.code) != self._stored_own
+        return has_other_lists or (tagger.digest if tagger else "") != self.tagger_digest
+
+    @property
+    def tagger_digest(self) -> str:
+        return self._tagger.digest if self._tagger else ""
+
+    def annotate(self, text: RawText) -> Annotated:
+        """The text's tokens are renumbered in place, to suit the types that come back."""
+        if not self._tagger:
+            return Annotated(text.types, text.types.annotations)
+        with self._workspace.progress.step("Tagging"):
+            return self._tagger.annotate(text.types, text.tokens, np.diff(text.starts))
 
     def take_lists(self, settings: IngestSettings) -> None:
         """Read the lists that the user has named, each in place of any earlier one."""
@@ -65,8 +85,14 @@ class WordRules:
         words = self._own.function_words or self.language.listed_function_words.forms
         is_first = new and not self._has_text
         brings_lemmas = (lemma for types in new for lemma, _ in types.annotations)
-        if is_first and not (has_lemmas(self.language) or self._own.lemmas or any(brings_lemmas)):
-            note(f"No lemmatiser for {code!r}: each form counts as a word. See --lemmas.")
+        if is_first and not self._tagger:
+            if not any(tag for types in new for _, tag in types.annotations):
+                note(
+                    f"No tagger for {code!r}: its words get no part of speech or gender. "
+                    "See `lexbuilder grammar train`."
+                )
+            if not (has_lemmas(self.language) or self._own.lemmas or any(brings_lemmas)):
+                note(f"No lemmatiser for {code!r}: each form counts as a word. See --lemmas.")
         if not words:
             words = function_words.found_in(self.language, chain(stored, new))
             if is_first:

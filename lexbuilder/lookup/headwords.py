@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _SPELLINGS_SEARCHED = 100_000
 MAX_HEADWORD_CHARACTERS = 200
+# With fewer, a form that is mostly another word's inflection is its own lemma only by a wrong tag.
+_FEWEST_OWN_USES = 5
 
 
 def find_entry(
@@ -29,7 +31,7 @@ def find_entry(
         if lemma and (found := entries.find(connection, language.code, lemma, experiment)):
             return found
     may_be_phrase = " " in form or "-" in form or language.is_unspaced
-    if may_be_phrase and (phrase := _phrase(connection, language, _forms(language, typed)[0])):
+    if may_be_phrase and (phrase := _phrase(connection, language, _form(language, typed))):
         return entries.find_phrase(connection, language.code, phrase.terms, experiment)
     lemma = _lemma_of_unseen(connection, language, typed)
     return entries.find(connection, language.code, lemma, experiment) if lemma else None
@@ -48,16 +50,22 @@ def _lemma_of_unseen(connection: Connection, language: Language, typed: str) -> 
 def stored_terms(connection: Connection, language: Language) -> "Terms":
     """What maps forms to terms as the language's corpora were read."""
     from lexbuilder.db import own_lists, texts
+    from lexbuilder.lookup import taggers
     from lexbuilder.text.terms import Terms
 
     attested: dict[str, str] = {}
     for text_id in reversed(corpora.all_text_ids(connection, language.code)):
-        if texts.is_tagged(connection, text_id):
+        if texts.came_tagged(connection, text_id):
             attested |= words.lemmas_in(connection, text_id)
     function_words = corpora.function_words(connection, language.code)
     if function_words is None:
         function_words = language.listed_function_words.forms
-    return Terms(language, function_words, own_lists.read(connection, language.code), attested)
+    # Text that an earlier release stored has no tags until it is built again.
+    sides = (side for corpus in corpora.stored(connection) for side in corpus.sides)
+    has_tags = all(side.tagger for side in sides if side.language == language.code)
+    tagger = taggers.find(connection, language) if has_tags else None
+    own = own_lists.read(connection, language.code)
+    return Terms(language, function_words, own, attested, tagger)
 
 
 def require_entry(
@@ -104,15 +112,17 @@ def in_corpora(connection: Connection, language: Language, typed: str) -> Headwo
     """An inflected form is a headword of its own. A phrase may prove not to occur."""
     forms = _forms(language, typed)
     for form in forms:
-        if words.frequency(connection, language.code, form):
+        seen = words.frequency(connection, language.code, form)
+        lemma = words.lemma_of(connection, language.code, form)
+        if seen >= (_FEWEST_OWN_USES if lemma else 1):
             return Headword(form, Basis.LEMMA, (form,))
-        if lemma := words.lemma_of(connection, language.code, form):
+        if lemma:
             return Headword(form, Basis.FORM, (lemma,))
     function_words = corpora.function_words(connection, language.code) or frozenset()
     if language.lower(typed) in function_words:
         raise InputError(f"{typed!r} is a function word, and those are set aside.")
     may_be_phrase = not typed.isalpha() or language.is_unspaced
-    return _phrase(connection, language, forms[0]) if may_be_phrase else None
+    return _phrase(connection, language, _form(language, typed)) if may_be_phrase else None
 
 
 def resolved(
@@ -130,11 +140,9 @@ def resolved(
 def _phrase(connection: Connection, language: Language, form: str) -> Headword | None:
     from lexbuilder.text.tokens import Tokeniser
 
-    tokens = Tokeniser(language).split(form)
-    if len(tokens) < 2:
+    if len(Tokeniser(language).split(form)) < 2:
         return None
-    terms = stored_terms(connection, language)
-    classified = [terms.term(language.form(token)) for token in tokens]
+    [classified] = stored_terms(connection, language).of_texts([form])
     if not any(is_word for _, is_word in classified):
         raise InputError(f"{form!r} has no content word, and a headword needs one.")
     return Headword(form, Basis.PHRASE, tuple(term for term, _ in classified))
@@ -156,13 +164,19 @@ def unknown(connection: Connection, language: Language, typed: str) -> Lexbuilde
     return UnknownWordError(typed, [word for word, _, _ in near])
 
 
+def _form(language: Language, typed: str) -> str:
+    return " ".join(language.form(typed).split())
+
+
 def _forms(language: Language, typed: str) -> list[str]:
     """Where case tells words apart, the case as typed comes first."""
-    form = " ".join(language.form(typed).split())
+    form = _form(language, typed)
     if not form or len(form) > MAX_HEADWORD_CHARACTERS or not is_text(form):
         raise InputError(f"A word or phrase has 1 to {MAX_HEADWORD_CHARACTERS} characters of text.")
     if language.capitalises_nouns:
         return list(dict.fromkeys([form, form.capitalize(), form.lower()]))
+    if typed.isupper() and typed.isalpha() and len(typed) > 1:  # WHO is not who.
+        return [language.level(typed), form]
     return [form]
 
 

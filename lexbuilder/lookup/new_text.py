@@ -8,6 +8,7 @@ import numpy as np
 
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.arrays import Ints
+from lexbuilder.records.raw_text import TokenTypes
 from lexbuilder.records.results import Instance
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Vocabulary
@@ -20,8 +21,7 @@ _MOST_TOKENS_A_WORD = 5
 def read_lines(lines: Sequence[str], terms: Terms) -> Stream:
     """A segment for each line."""
     spellings, tokens, lengths = _encode(lines, terms)
-    vocabulary, _ = terms.vocabulary(spellings, np.bincount(tokens, minlength=len(spellings)))
-    return _stream(vocabulary, tokens.copy(), lengths)
+    return _stream(*_tagged(spellings, tokens, lengths, terms), lengths)
 
 
 def read_instances(
@@ -37,17 +37,26 @@ def read_instances(
     places, numbers = np.cumsum(lengths)[::2], np.arange(len(instances))
     tokens = np.insert(tokens, places, len(spellings) + numbers)
     spellings += [f" {instance.target.strip() or instance.word}" for instance in instances]
-    own, _ = terms.vocabulary(spellings, np.ones(len(spellings), np.int64))
+    sizes = lengths[::2] + 1 + lengths[1::2]
+    own, tokens = _tagged(spellings, tokens, sizes, terms)
     every = [*own.terms, *(instance.word for instance in instances)]
     term = np.append(own.term[: -len(instances)], len(own.terms) + numbers).astype(np.int32)
     frequency = np.bincount(term[tokens], minlength=len(every))
     is_word = np.append(np.arange(len(own.terms)) < own.word_count, np.ones(len(instances), bool))
     own = Vocabulary.collect(
-        spellings, term, own.shape, every, frequency, is_word, own.tag, own.tags
+        own.spellings, term, own.shape, every, frequency, is_word, own.tag, own.tags
     )
-    sizes = lengths[::2] + 1 + lengths[1::2]
     stream = _stream(_renumbered(own, known) if known else own, tokens, sizes)
     return stream, stream.anchor_at(places + numbers)
+
+
+def _tagged(
+    spellings: list[str], tokens: Ints, lengths: Ints, terms: Terms
+) -> tuple[Vocabulary, Ints]:
+    """The vocabulary, which keeps the order of the spellings, and the tokens in its numbers."""
+    tokens = tokens.astype(np.int32)
+    types = terms.annotate(TokenTypes.bare(spellings, tokens), tokens, lengths).types
+    return terms.vocabulary(types.spellings, types.counts, types.annotations)[0], tokens
 
 
 def _encode(texts: Sequence[str], terms: Terms) -> tuple[list[str], Ints, Ints]:

@@ -37,6 +37,10 @@ PARTS_OF_SPEECH = list(dict.fromkeys(_PART_NAMED.values()))
 GENDERS = ("m", "f", "nt", "mf", "ut")
 # The infinitive, the past participle, and the gerund or present participle.
 VERB_FORMS = ("inf", "pp", "ger")
+# A token's tag tells these apart from other verbs and words, as they are function words.
+AUXILIARY = "auxiliary"
+PARTICLE = "particle"
+CLOSED_CLASSES = ("pronoun", "preposition", "conjunction", "determiner", AUXILIARY, PARTICLE)
 
 
 def part_of_speech(written: str) -> str:
@@ -77,6 +81,16 @@ def part_in(tags: str) -> str:
 
 def gender_in(tags: str) -> str:
     return next((tag for tag in tags.split() if tag in GENDERS), "")
+
+
+def dictionary_tag(tag: str) -> str:
+    """What a token's tag says of its lemma.
+
+    >>> [dictionary_tag(tag) for tag in ("noun f pl", "verb pp", "auxiliary", "")]
+    ['noun f', 'verb', 'verb', '']
+    """
+    part = {AUXILIARY: "verb", PARTICLE: "other"}.get(tag) or part_in(tag)
+    return f"{part} {gender_in(tag)}".strip()
 
 
 def join_translations(translations: Iterable[Translation]) -> str:

@@ -12,10 +12,6 @@ from lexbuilder.records.links import Links
 from lexbuilder.records.text import Document, Text, file_numbers
 from lexbuilder.records.vocabulary import Vocabulary
 
-# Readers tell these apart from other verbs and words, as they are function words.
-AUXILIARY = "auxiliary"
-PARTICLE = "particle"
-
 Annotation = tuple[str, str]
 UNANNOTATED: Annotation = "", ""
 
@@ -26,6 +22,18 @@ class TokenTypes(NamedTuple):
     spellings: list[str]
     annotations: Sequence[Annotation]
     counts: Ints
+
+    @classmethod
+    def bare(cls, spellings: list[str], tokens: Ints) -> "TokenTypes":
+        counts = np.bincount(tokens, minlength=len(spellings))
+        return cls(spellings, [UNANNOTATED] * len(spellings), counts)
+
+
+class Annotated(NamedTuple):
+    """Types with a tagger's lemmas and tags, and what their files had `given` each."""
+
+    types: TokenTypes
+    given: Sequence[Annotation]
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,8 @@ class RawCorpus(NamedTuple):
 class CountedText(NamedTuple):
     """A text with its terms. Only the `counted` segments are in its vocabulary's frequencies.
 
-    The others are copies of segments that an earlier text has.
+    The others are copies of segments that an earlier text has. `raw` repeats a type for each tag
+    that it was given by the `tagger` of this digest, but keeps only its files' annotations.
     """
 
     raw: RawText
@@ -112,3 +121,4 @@ class CountedText(NamedTuple):
     counted: Flags
     function_words: frozenset[str]
     inflections: dict[str, str]
+    tagger: str

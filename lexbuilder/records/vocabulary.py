@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from lexbuilder.records.arrays import Flags, Floats, Ints
-from lexbuilder.records.grammar import PARTS_OF_SPEECH, part_in
+from lexbuilder.records.grammar import PARTS_OF_SPEECH, dictionary_tag, part_in
 
 PARTS = ["", *PARTS_OF_SPEECH]
 SENTENCE_ENDS = frozenset(".!?。！？؟।")
@@ -33,7 +33,7 @@ class Vocabulary:
     `term` maps a token to an index into `terms`. The first `word_count` terms are the words
     (content lemmas), most frequent first. Function words and punctuation follow.
 
-    `tag` maps a token to an index into `tags`, each a part of speech and any gender ("noun f").
+    `tag` maps a token to an index into `tags`, such as "noun f pl", "verb pp" or "auxiliary".
     `tags[0]` is "", for untagged. A tagged text repeats a spelling for each lemma and tag it has.
     """
 
@@ -129,7 +129,12 @@ class Vocabulary:
     @cached_property
     def parts(self) -> Ints:
         """Each tag's part of speech, as its place in PARTS."""
-        return np.array([PARTS.index(part_in(tag)) for tag in self.tags], np.uint8)
+        return np.array([PARTS.index(part_in(tag)) for tag in self.dictionary_tags], np.uint8)
+
+    @cached_property
+    def dictionary_tags(self) -> list[str]:
+        """What each tag says of its lemma: a part of speech and any gender."""
+        return [dictionary_tag(tag) for tag in self.tags]
 
     def words_seen(self, times: int) -> int:
         """How many words occur at least this often. They are the first terms."""

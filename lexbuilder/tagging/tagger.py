@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, product
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -110,9 +110,10 @@ class Tagger:
     def instance_in(self, sentence: str, headword: Headword) -> Instance:
         """The first use of the headword, in any inflection."""
         tokens = Tokeniser(self._language).split(sentence)
-        terms = [self._terms.term(self._language.form(token))[0].lower() for token in tokens]
+        in_context = [term.lower() for term, _ in self._terms.of_texts([sentence])[0]]
+        alone = (self._terms.term(self._language.form(token))[0].lower() for token in tokens)
         wanted = [term.lower() for term in headword.terms]
-        for first in range(len(tokens)):
+        for terms, first in product([in_context, list(alone)], range(len(tokens))):
             last = first + len(wanted)
             if terms[first:last] == wanted:
                 parts = tokens[:first], tokens[first:last], tokens[last:]

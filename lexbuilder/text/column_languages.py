@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from simplemma import is_known
 
 from lexbuilder.text.language import Language
-from lexbuilder.text.terms import has_lemmas
+from lexbuilder.text.lemmatiser import has_lemmas
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _PAIRS_JUDGED = 1000

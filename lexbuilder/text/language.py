@@ -117,7 +117,7 @@ class Language:
         >>> Language("tr").lower(" DİYARBAKIR")
         'diyarbakır'
         """
-        form = _level(written)
+        form = self.level(written)
         if self.base in _DOTTED_I:
             form = form.replace("I", "ı")
         elif marks := _OPTIONAL_MARKS.get(self.base):
@@ -126,15 +126,15 @@ class Language:
 
     def form(self, written: str) -> str:
         """The form that is lemmatised. German keeps its case, which tells Arme from arme."""
-        return _level(written) if self.capitalises_nouns else self.lower(written)
+        return self.level(written) if self.capitalises_nouns else self.lower(written)
 
-
-def _level(written: str) -> str:
-    if not written.isascii():
-        written = unicodedata.normalize(
-            "NFC", _IDLE_JOINERS.sub("", written.translate(_TYPOGRAPHY))
-        )
-    return written.strip()
+    @staticmethod
+    def level(written: str) -> str:
+        """Without the differences that are only typography."""
+        if not written.isascii():
+            written = _IDLE_JOINERS.sub("", written.translate(_TYPOGRAPHY))
+            written = unicodedata.normalize("NFC", written)
+        return written.strip()
 
 
 @cache

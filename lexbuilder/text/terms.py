@@ -3,39 +3,43 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
-from simplemma import Lemmatizer
-from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.raw_text import (
-    AUXILIARY,
-    PARTICLE,
-    UNANNOTATED,
-    Annotation,
-    OwnLists,
-)
+from lexbuilder.records.grammar import CLOSED_CLASSES
+from lexbuilder.records.raw_text import UNANNOTATED, Annotated, Annotation, OwnLists, TokenTypes
 from lexbuilder.records.vocabulary import Shape, Vocabulary
 from lexbuilder.text.language import Language
+from lexbuilder.text.tokens import cut
+
+if TYPE_CHECKING:
+    from lexbuilder.text.lemmatiser import Lemmatiser
 
 MAX_WORD_LETTERS = 64
 NUMBER = "0"
 MARKUP = "<>"
 _OPENERS = set('.!?…:。؟।！？¿¡"“«„‘*•—–|>#')
-_CLOSED_CLASSES = {"pronoun", "preposition", "conjunction", "determiner", AUXILIARY, PARTICLE}
-_PUBLIC_TAGS = {AUXILIARY: "verb", PARTICLE: "other"}
 _ADDRESS = re.compile(r"://|@|^www\.")
 
 Term = tuple[str, bool]
 
 
-class Terms:
-    """Maps forms to terms without looking at any text, so that corpora add up.
+class Annotator(Protocol):
+    """What `grammar.tagger.Tagger` does for text that comes without tags."""
 
-    `attested` holds what forms count as in tagged corpora, for text that comes without tags.
+    digest: str
+
+    def annotate(self, types: TokenTypes, tokens: Ints, lengths: Ints) -> Annotated: ...
+
+
+class Terms:
+    """Maps a form, with any lemma and tag, to its term. No count plays a part, so corpora add up.
+
+    `attested` holds what forms count as in corpora that came tagged, for new text to follow.
 
     >>> terms = Terms(Language("en"), frozenset({"the"}))
     >>> [terms.lemma(form) for form in ["plants", "went", "saw", "found"]]
@@ -48,29 +52,39 @@ class Terms:
         function_words: frozenset[str],
         own: OwnLists | None = None,
         attested: Mapping[str, str] | None = None,
+        tagger: Annotator | None = None,
     ) -> None:
         self.language = language
         self.function_words = function_words
         self._own, self.attested = own or OwnLists(), attested or {}
-        self._lemmatiser = Lemmatizer(cache_max_size=0)
-        self._dictionary = _dictionary(language)
-        self._corrections = language.lemma_corrections
+        self.tagger = tagger
+
+    def annotate(self, types: TokenTypes, tokens: Ints, lengths: Ints) -> Annotated:
+        """Tag the segments that came without tags. `tokens` are renumbered in place."""
+        if self.tagger:
+            return self.tagger.annotate(types, tokens, lengths)
+        return Annotated(types, types.annotations)
 
     def lemma(self, form: str) -> str:
-        lemma = self._own.lemmas.get(form) or self._looked_up(form)
+        """The lemma of a form that has no tag."""
+        lemma = self._own.lemmas.get(form) or self._lemmatiser.lemma(form)
         return form if self._is_listed(lemma) or not is_word(lemma) else lemma
 
     def possible_lemma(self, form: str) -> str:
         """What the form would count as, were it not also a word of its own (nouvelle: nouveau)."""
-        return self._lemmatiser.lemmatize(form, self._dictionary) if self._dictionary else form
+        return self._lemmatiser.possible_lemma(form)
 
     def term(self, form: str, annotation: Annotation = UNANNOTATED) -> Term:
         """The form's term, and whether that is a content word. No term is both."""
         lower = self.language.lower(form) if self.language.capitalises_nouns else form
         if lower in self.function_words:
-            return lower, False
+            given, tag = annotation
+            is_name = "noun" in tag and len(given) > 1 and given.isupper()
+            return (given, True) if is_name else (lower, False)  # The WHO is no pronoun.
         if annotation != UNANNOTATED and _is_tagged_word(form):
-            return self._tagged_term(form, *annotation)
+            term, is_content = self._tagged_term(form, *annotation)
+            if term in self.attested or form not in self.attested or not is_content:
+                return term, is_content
         if form in self.attested and form not in self._own.lemmas:
             return self.attested[form], True
         if is_word(form):
@@ -78,6 +92,16 @@ class Terms:
         if form[:1].isnumeric():
             return NUMBER, False
         return (form if len(form) == 1 else MARKUP), False
+
+    def of_texts(self, texts: Sequence[str]) -> list[list[Term]]:
+        """The term of each token of each text, as it stands there."""
+        series, tokens, lengths = cut(self.language, texts)
+        tokens = tokens.astype(np.int32)
+        types = self.annotate(TokenTypes.bare(series.to_list(), tokens), tokens, lengths).types
+        forms = map(self.language.form, types.spellings)
+        terms = list(map(self.term, forms, types.annotations))
+        each = map(terms.__getitem__, tokens.tolist())
+        return [list(islice(each, length)) for length in lengths.tolist()]
 
     def vocabulary(
         self, spellings: list[str], counts: Ints, annotations: Sequence[Annotation] = ()
@@ -89,9 +113,8 @@ class Terms:
         kind_of = np.array([kinds.setdefault(key, len(kinds)) for key in keys], np.int32)
         terms = [self.term(*kind) for kind in kinds]
         counts = np.bincount(kind_of, counts, len(kinds)).astype(np.int64)
-        given = sorted({tag for _, (_, tag) in kinds})
-        tags = sorted({"", *(_PUBLIC_TAGS.get(tag, tag) for tag in given)})
-        numbers = {tag: tags.index(_PUBLIC_TAGS.get(tag, tag)) for tag in given}
+        tags = sorted({"", *(tag for _, (_, tag) in kinds)})
+        numbers = {tag: number for number, tag in enumerate(tags)}
         vocabulary = Vocabulary.collect(
             spellings,
             kind_of,
@@ -107,19 +130,12 @@ class Terms:
     def _is_listed(self, lemma: str) -> bool:
         return self.language.lower(lemma) in self.function_words
 
-    def _looked_up(self, form: str) -> str:
-        """A form with inflections of its own (saw: saws, sawn) is a word, and is left alone."""
-        if form in self._corrections.lemmas:
-            return self._corrections.lemmas[form]
-        if self._dictionary is None:
-            return form
-        inflected = self._corrections.inflected
-        if form in _inflected_lemmas(self._dictionary) and form not in inflected:
-            return form
-        lemma = self.language.form(self._lemmatiser.lemmatize(form, self._dictionary))
-        if lemma != form and lemma in inflected:
-            return self._looked_up(lemma)
-        return form if " " in lemma else lemma
+    @cached_property
+    def _lemmatiser(self) -> "Lemmatiser":
+        """Tagged text seldom needs it, and it is slow to load."""
+        from lexbuilder.text.lemmatiser import Lemmatiser
+
+        return Lemmatiser(self.language)
 
     def _tagged_term(self, form: str, given: str, tag: str) -> Term:
         if is_closed_class(tag) and not self._own.function_words:
@@ -131,15 +147,11 @@ class Terms:
         if not self._is_listed(lemma):
             return lemma, True
         # Cans stay a word although can is listed, but a verb goes with its listed infinitive.
-        return (self.language.lower(lemma), False) if tag == "verb" else (form, True)
-
-
-def has_lemmas(language: Language) -> bool:
-    return _dictionary(language) is not None
+        return (self.language.lower(lemma), False) if tag.startswith("verb") else (form, True)
 
 
 def is_closed_class(tag: str) -> bool:
-    return tag in _CLOSED_CLASSES
+    return tag in CLOSED_CLASSES
 
 
 def is_word(form: str) -> bool:
@@ -158,6 +170,8 @@ def _inflections(forms: list[str], terms: list[Term], counts: list[int]) -> dict
     repeated = {form for form, times in Counter(forms).items() if times > 1}
     rivals: dict[str, Counter[str]] = defaultdict(Counter)
     for form, (term, is_content), count in zip(forms, terms, counts, strict=True):
+        if term != form and term.isupper() and term.lower() == form:
+            continue  # The pronoun who is no form of WHO.
         if is_content and form in repeated:
             rivals[form][term] += count
         elif is_content and term != form:
@@ -177,13 +191,3 @@ def _shape(written: str) -> Shape:
     if first.isnumeric():
         return Shape.NUMBER
     return Shape.OPENER if written in _OPENERS else Shape.MARK
-
-
-def _dictionary(language: Language) -> str | None:
-    return language.data_code if language.data_code in SUPPORTED_LANGUAGES else None
-
-
-@cache
-def _inflected_lemmas(code: str) -> frozenset[str]:
-    dictionary = DEFAULT_DICTIONARY_FACTORY.get_dictionary(code)
-    return frozenset(lemma for form, lemma in dictionary.items() if form.lower() != lemma.lower())

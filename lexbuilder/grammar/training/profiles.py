@@ -20,7 +20,7 @@ from lexbuilder.grammar.training.treebank import Sentence
 from lexbuilder.grammar.word_list import GENDER_GRADES, Case, Trait, WordList
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.text.language import Language
-from lexbuilder.text.terms import has_lemmas
+from lexbuilder.text.lemmatiser import has_lemmas
 
 _MOST_FORMS = 160_000
 # Past this rank, a form that the dictionary lacks is mostly a name or a misspelling.

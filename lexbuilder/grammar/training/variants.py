@@ -6,8 +6,8 @@ from random import Random
 
 from lexbuilder.grammar.readings import LONGEST_ABBREVIATION
 from lexbuilder.grammar.training.treebank import Sentence
+from lexbuilder.records.grammar import AUXILIARY, PARTICLE
 from lexbuilder.records.paragraph import Token
-from lexbuilder.records.raw_text import AUXILIARY, PARTICLE
 from lexbuilder.text.language import Language
 
 _NOMINAL = ("noun", "proper-noun", "adjective")

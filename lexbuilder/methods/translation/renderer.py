@@ -109,7 +109,8 @@ class Renderer:
     def grammar(self, spans: Spans) -> str:
         """The usual tag of their first word. A noun or verb speaks for several words."""
         vocabulary = self.target.vocabulary
-        tag = tagged.usual(vocabulary.tag[self.target.tokens[spans.start]], vocabulary.tags)
+        names, numbers = np.unique(vocabulary.dictionary_tags, return_inverse=True)
+        tag = tagged.usual(numbers[vocabulary.tag[self.target.tokens[spans.start]]], names.tolist())
         return tag if spans.length[0] == 1 or part_in(tag) in ("noun", "verb") else ""
 
     def rarest_frequency(self, start: int, length: int) -> int:
