@@ -37,7 +37,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
                 *(key, ids[headword.word], run_id, False, str(headword.basis)),
                 *(join_terms(headword.terms), found.requested, found.frequency, found.undivided),
                 proposals.ambiguity(found.frequency, found.proposals),
-                join_terms(headword.terms[:1]),
+                *(join_terms(headword.terms[:1]), float(found.termhood), float(found.keyness)),
             )
         )
         senses[key] = [

@@ -30,6 +30,7 @@ _INNER_SPACE = "\u00a0"
 _FACTS = (
     *(analysis.c.id, analysis.c.entry_id, entry.c.language, entry.c.word),
     *(analysis.c[name] for name in ("basis", "terms", "requested", "frequency", "undivided")),
+    *(analysis.c.termhood, analysis.c.keyness),
     analysis.c.run_id,
 )
 
@@ -44,6 +45,8 @@ class CurrentEntry(NamedTuple):
     requested: bool
     frequency: int
     undivided: bool
+    termhood: float
+    keyness: float
     run_id: int
     settings: InduceSettings
     experiment: str | None
@@ -115,6 +118,11 @@ def of_words(connection: Connection, language: str, words: Sequence[str]) -> lis
     return _currents(connection, in_batches(connection, query, entry.c.word, words))
 
 
+def phrases(connection: Connection, language: str) -> list[CurrentEntry]:
+    query = select_current(language, None, *_FACTS).where(analysis.c.basis == str(Basis.PHRASE))
+    return _currents(connection, connection.execute(query))
+
+
 def reviewed(connection: Connection, language: str) -> list[CurrentEntry]:
     """The entries that hold people's work."""
     query = select_current(language, None, *_FACTS).where(IS_REVIEWED)
@@ -159,7 +167,7 @@ def _currents(connection: Connection, found: Iterable[Any]) -> list[CurrentEntry
             Headword(
                 word, Basis(basis), tuple(t.replace(_INNER_SPACE, " ") for t in terms.split(" "))
             ),
-            *(facts[0], facts[1], facts[2], run_id),
+            *(facts[0], facts[1], facts[2], facts[3], facts[4], run_id),
             *made[run_id],
         )
         for key, entry_id, language, word, basis, terms, *facts, run_id in rows

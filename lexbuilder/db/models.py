@@ -10,8 +10,19 @@ from lexbuilder.db import blobs, bulk, schema
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import CURRENT, select_current
 from lexbuilder.db.ids import in_batches
-from lexbuilder.db.schema import analysis, chooser, cluster, entry, run, sense_model, transfer
+from lexbuilder.db.schema import (
+    analysis,
+    chooser,
+    cluster,
+    entry,
+    proposal,
+    reviewed_sense,
+    run,
+    sense_model,
+    transfer,
+)
 from lexbuilder.records.models import ChooserModel, Representation, SenseModel
+from lexbuilder.records.results import Kind
 
 _PART = "fields"
 _SENSE_MODEL = msgspec.msgpack.Decoder(SenseModel)
@@ -70,6 +81,19 @@ def read_choosers(
     return {(key, into): _CHOOSER_MODEL.decode(data) for key, into, data in rows}
 
 
+def reviewed_frames(connection: Connection, language: str) -> set[tuple[str, ...]]:
+    """The terms of the fixed phrases that people have reviewed as senses of a word."""
+    query = select_current(language, None, sense_model.c.data).where(
+        proposal.c.analysis_id == analysis.c.id,
+        proposal.c.kind == str(Kind.PHRASE),
+        reviewed_sense.c.id == proposal.c.sense_id,
+        (sense_model.c.analysis_id == analysis.c.id)
+        & (sense_model.c.sense_id == proposal.c.sense_id),
+    )
+    frames = (_SENSE_MODEL.decode(data).frame for data in connection.scalars(query))
+    return {tuple(term.lower() for term in frame if term != "-") for frame in frames}
+
+
 def unfitted(connection: Connection, language: str) -> dict[str | None, list[int]]:
     """By experiment, the entries whose senses have occurrences and no model at all."""
     query = sa.select(entry.c.id, run.c.experiment).select_from(CURRENT)
@@ -82,9 +106,3 @@ def unfitted(connection: Connection, language: str) -> dict[str | None, list[int
     for key, experiment in connection.execute(query.order_by(entry.c.id)):
         found[experiment].append(key)
     return found
-
-
-def delete_unused(connection: Connection) -> None:
-    table = schema.representation
-    used = sa.select(sense_model.c.representation).distinct()
-    connection.execute(table.delete().where(table.c.key.not_in(used)))

@@ -33,6 +33,7 @@ def insert(connection: Connection, senses: Mapping[int, Sequence[Proposal]]) -> 
                     *(one.occurrences, one.first_run, one.shifted_run),
                     *(one.label, one.part_of_speech, join(word for word, _ in one.descriptors)),
                     *(join(one.collocations), join(one.nearest_words), one.absent or None),
+                    one.headword,
                 )
             )
             rows[descriptor] += [(*key, n, *scored) for n, scored in enumerate(one.descriptors, 1)]
@@ -101,6 +102,7 @@ def read(
             first_run=row.first_run,
             shifted_run=row.shifted_run,
             absent=row.absent or b"",
+            headword=row.headword,
             model=fitted.get(row.sense_id),
         )
         found[row.analysis_id].append(one)

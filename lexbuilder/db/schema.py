@@ -208,6 +208,8 @@ analysis = Table(
     _value("undivided", Boolean),
     _value("ambiguity", BigInteger),
     Column("first_term", WORD, nullable=False, server_default=""),
+    Column("termhood", Double, nullable=False, server_default="0"),
+    Column("keyness", Double, nullable=False, server_default="0"),
     Index("analysis_by_entry", "entry_id"),
     Index("analysis_by_first_term", "first_term"),
 )
@@ -232,6 +234,7 @@ proposal = Table(
     _value("collocations", Text),
     _value("nearest_words", Text),
     Column("absent", LargeBinary),
+    Column("headword", Text, nullable=False, server_default=""),
     Index("proposal_by_sense", "sense_id"),
     Index("proposal_by_public_id", text("('s' || sense_id)")),
 )
@@ -321,6 +324,7 @@ rendering = Table(
     _value("probability", Double),
     _value("since_run", Integer),
     _value("occurrences", LargeBinary),
+    Column("confidence", Double, nullable=False, server_default="0"),
 )
 
 rendering_example = Table(

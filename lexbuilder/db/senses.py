@@ -85,13 +85,13 @@ def read(
     decided = decisions.read(connection, entry_ids, examples)
     transfers = translations.read(connection, entry_ids, examples=aligned, occurrences=False)
     rows = defaultdict(list)
-    query = sa.select(*list(proposal.c)[:-1]).order_by(proposal.c.rank)
+    query = sa.select(*(c for c in proposal.c if c.name != "absent")).order_by(proposal.c.rank)
     for row in in_batches(connection, query, proposal.c.analysis_id, ids):
         rows[row[0]].append(row)
 
     def sense(current: CurrentEntry, row: Any) -> Sense:
         _, number, _, kind, share, _, confidence, occurrences, first_run, shifted_run = row[:10]
-        label, part_of_speech, *lists = row[10:]
+        label, part_of_speech, *lists, written = row[10:]
         _, version, values = decided.get(number) or (0, 0, Values(ReviewStatus.PROPOSED, label))
         own = transfers[current.entry_id]
         offered = offered_to(number, values.translations, own)
@@ -110,7 +110,7 @@ def read(
             values.examples or [Example(**vars(line)) for line in lines[number]],
             [one for one, _ in offered],
             [target for target, transfer in own.items() if not transfer.renderings.get(number)],
-            values.headword or current.word,
+            values.headword or written or current.word,
             values.part_of_speech or part_of_speech,
             values.definition,
             values.note,
@@ -132,6 +132,8 @@ def read(
             current.settings.method,
             current.run_id,
             [sense(current, row) for row in rows[current.analysis_id]],
+            current.termhood,
+            current.keyness,
         )
         for current in currents
     ]

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from lexbuilder.db import models, schema
+from lexbuilder.db import schema
 from lexbuilder.db.connection import Database
 
 _ANALYSES_AT_ONCE = 2000
@@ -43,7 +43,9 @@ def sweep(database: Database) -> None:
     )
     _delete(database, analysis, ~analysis.c.is_current, ANALYSIS_PARTS, _ANALYSES_AT_ONCE)
     with database.writing() as connection:
-        models.delete_unused(connection)
+        used = sa.select(schema.sense_model.c.representation).distinct()
+        unused = schema.representation.c.key.not_in(used)
+        connection.execute(schema.representation.delete().where(unused))
         connection.execute(schema.run.delete().where(schema.run.c.finished_at.is_(None)))
 
 

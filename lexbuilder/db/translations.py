@@ -27,6 +27,8 @@ from lexbuilder.records.models import ChooserModel
 from lexbuilder.records.results import AlignedLine, Kind, Line
 
 _ROWS_WORTH_ANALYSING = 500
+# The most confidence that a sense has where parallel text gives it no translation.
+_UNTRANSLATED = 0.3
 
 
 def write(connection: Connection, run_id: int, target: str, batch: Sequence[Transfer]) -> None:
@@ -81,7 +83,7 @@ def _insert(connection: Connection, transfers: Mapping[int, Transfer]) -> None:
         for sense, own in found.renderings.items():
             for rank, one in enumerate(own, 1):
                 facts = one.translation, one.grammar, one.count, one.probability, one.since_run
-                rows.append((key, sense, rank, *facts, one.occurrences))
+                rows.append((key, sense, rank, *facts, one.occurrences, float(one.confidence)))
                 examples += [
                     (
                         *(key, sense, rank, number, *vars(pair.source).values()),
@@ -109,6 +111,27 @@ def publish(connection: Connection, run_id: int, target: str, but: Sequence[int]
     if published.rowcount >= _ROWS_WORTH_ANALYSING:
         bulk.analyse(connection, [transfer, *TRANSFER_PARTS])
     runs.finish(connection, run_id)
+
+
+def rate_senses(connection: Connection, run_id: int) -> None:
+    """A sense of this run's entries is as sure as its least sure first translation."""
+    own = sa.select(transfer.c.entry_id).where(transfer.c.run_id == run_id)
+    lexicon = sa.select(run.c.id).where(run.c.experiment.is_(None))
+    rated = sa.select(analysis.c.id).where(
+        analysis.c.is_current, analysis.c.entry_id.in_(own), analysis.c.run_id.in_(lexicon)
+    )
+    least = _current(None, sa.func.min(rendering.c.confidence)).where(
+        *(analysis.c.id == proposal.c.analysis_id, transfer.c.entry_id == analysis.c.entry_id),
+        *(rendering.c.transfer_id == transfer.c.id, rendering.c.sense_id == proposal.c.sense_id),
+        rendering.c.rank == 1,
+    )
+    capped = sa.case(
+        (proposal.c.confidence > _UNTRANSLATED, _UNTRANSLATED), else_=proposal.c.confidence
+    )
+    sure = sa.func.coalesce(least.correlate(proposal).scalar_subquery(), capped)
+    connection.execute(
+        proposal.update().where(proposal.c.analysis_id.in_(rated)).values(confidence=sure)
+    )
 
 
 def behind(
@@ -168,11 +191,13 @@ def read(
     for key, entry_id, into, scale in in_batches(connection, query, transfer.c.entry_id, entry_ids):
         found[entry_id][into] = by_key[key] = Transfer(entry_id, scale, {})
     blob = rendering.c.occurrences if occurrences else sa.literal(b"", sa.LargeBinary)
-    query = sa.select(*list(rendering.c)[:-1], blob).order_by(*rendering.primary_key)
-    for key, sense, _, text, grammar, count, probability, since, addresses in in_batches(
+    query = sa.select(*list(rendering.c)[:-2], blob, rendering.c.confidence).order_by(
+        *rendering.primary_key
+    )
+    for key, sense, _, text, grammar, count, probability, since, addresses, sure in in_batches(
         connection, query, rendering.c.transfer_id, list(by_key)
     ):
-        one = Rendering(text, grammar, count, probability, addresses, [], since)
+        one = Rendering(text, grammar, count, probability, addresses, [], since, sure)
         by_key[key].renderings.setdefault(sense, []).append(one)
     query = sa.select(rendering_example).order_by(*rendering_example.primary_key)
     for key, sense, rank, _, *columns, file, document, corpus, line in in_batches(

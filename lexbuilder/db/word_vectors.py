@@ -47,7 +47,6 @@ def write(
                 "slot_terms": blobs.pack_strings(slots.terms),
                 "slot_vectors": blobs.raw(slots.vectors, "<f4"),
                 "slot_words": blobs.raw(slots.words, "<f4"),
-                "slot_verb_odds": blobs.raw(slots.verb_odds, "<f4"),
             }
         bulk.insert(connection, schema.space_array, blobs.named_rows(space_id, arrays))
     rows = (
@@ -92,11 +91,11 @@ def load_projection(connection: Connection, space: StoredSpace) -> Projection:
 
 
 def load_slots(connection: Connection, space: StoredSpace) -> Slots:
-    names = ["slot_terms", "slot_vectors", "slot_words", "slot_verb_odds"]
+    names = ["slot_terms", "slot_vectors", "slot_words"]
     terms, *arrays = blobs.read_named(connection, schema.space_array, space.id, *names)
-    slots, words, odds = (np.frombuffer(array, "<f4").copy() for array in arrays)
+    slots, words = (np.frombuffer(array, "<f4").copy() for array in arrays)
     shape = (-1, SLOT_DIMENSIONS)
-    return Slots(blobs.unpack_strings(terms), slots.reshape(shape), words.reshape(shape), odds)
+    return Slots(blobs.unpack_strings(terms), slots.reshape(shape), words.reshape(shape))
 
 
 def _encode(vectors: Vectors) -> Iterator[bytes]:

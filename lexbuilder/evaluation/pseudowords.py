@@ -62,7 +62,7 @@ def evaluate(
         order = own_random.permutation(len(half))
         contexts, held_out = contexts[order], _hold_out(contexts.source[order], own_random)
         anchors = np.concatenate([sample.anchors for sample in samples])[order][~held_out]
-        pairs = finder.best(Occurrences(anchors, 0, 2, 2), words, False, 1) if finder else []
+        pairs = finder.best(Occurrences(anchors, 2), words, False, 1) if finder else []
         return _Case(words, contexts, half[order], held_out, pairs[0][:2] if pairs else None)
 
     with single_threaded(), workspace.progress.step("Testing pseudowords"):

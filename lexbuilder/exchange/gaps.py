@@ -9,10 +9,9 @@ from lexbuilder.db import entries, senses, translations
 from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.lookup import headwords, occurrences
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.translation.renderer import Renderer
-from lexbuilder.records.arrays import Ints
+from lexbuilder.methods.translation.renderer import Renderer, Spans
 from lexbuilder.records.exchange import Gap, Gaps, Unsupported
-from lexbuilder.records.results import Entry, Kind, ReviewStatus, Sense, Translation
+from lexbuilder.records.results import Basis, Entry, Kind, ReviewStatus, Sense, Translation
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
@@ -112,16 +111,18 @@ def _unsupported(
     renderer = workspace.renderer(language, target) if target else None
     texts = sorted({text for _, own in doubtful for _, text in own if text})
     wanted = _words_of(texts, terms, renderer.target.vocabulary) if terms and renderer else {}
+    units = occurrences.Units(stream, language, [h for h in resolved if h.basis == Basis.PHRASE])
     for headword, (_, own) in zip(resolved, doubtful, strict=True):
         # Function words are set aside, so the corpus can say nothing of them.
         if function_words.issuperset(language.lower(headword.word).replace("-", " ").split()):
             continue
-        found = occurrences.find(stream, language, headword)
+        found, _ = units.find(headword)
         positions = found.positions(stream)
         seen = None
-        if renderer and (aligned := positions[renderer.is_translated(positions)]).size:
+        if renderer and (rows := np.flatnonzero(renderer.is_translated(positions))).size:
+            some = found.only(rows[:: -(-len(rows) // _MOST_SEARCHED)])
             seen = _words_linked(
-                renderer, aligned[:: -(-len(aligned) // _MOST_SEARCHED)], found.length
+                renderer, renderer.spans(some.positions(stream), some.length, some.gap)
             )
         for sense_id, text in own:
             if not len(positions) or (text and seen is not None and not wanted[text] <= seen):
@@ -140,10 +141,9 @@ def _words_of(texts: list[str], terms: Terms, known: Vocabulary) -> dict[str, se
     }
 
 
-def _words_linked(renderer: Renderer, positions: Ints, length: int) -> set[int]:
+def _words_linked(renderer: Renderer, spans: Spans) -> set[int]:
     """The target words that these occurrences became, and those next to them."""
-    spans, target = renderer.spans(positions, length), renderer.target
-    spans = spans.only(spans.length > 0)
+    spans, target = spans.only(spans.length > 0), renderer.target
     starts, ends = spans.start - spans.loose[:, 0], spans.start + spans.length + spans.loose[:, 1]
     places = starts[:, None] + np.arange((ends - starts).max(initial=0))
     tokens = target.tokens[places[places < ends[:, None]]]

@@ -11,13 +11,13 @@ from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import NotFoundError
 from lexbuilder.lookup import headwords
+from lexbuilder.lookup.finder import Finder
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import ConcordanceLine, Line
 from lexbuilder.records.text import Text
 from lexbuilder.text.language import Language
-from lexbuilder.text.patterns import Pattern
 
 _LINES_AT_ONCE = 200
 
@@ -48,7 +48,7 @@ def find(
         from lexbuilder.lookup.aligned_lines import beside
 
         with workspace.in_turn:
-            found = beside(workspace, language, targets, lines, len(headword.terms), translation)
+            found = beside(workspace, language, targets, lines, headword, translation)
             return list(islice(found, limit))
 
 
@@ -67,10 +67,12 @@ def lines_in(
 ) -> Iterator[Line]:
     """The lines at these stored addresses."""
     addresses = np.frombuffer(b"".join(blobs), "<i8")
+    finder = Finder(Language(entry.language), [entry.headword])
     for text_id in corpora.text_ids(connection, entry.language):
         for block in texts.blocks(connection, text_id, workspace.workers, holding=addresses):
             positions = np.sort(block.position_of(addresses))
-            yield from block.lines_at(positions[positions >= 0], len(entry.headword.terms))
+            positions = positions[positions >= 0]
+            yield from block.lines_at(positions, finder.extents(block, positions)[0])
 
 
 def at(
@@ -78,11 +80,13 @@ def at(
 ) -> list[Line]:
     """The entry's occurrence at an address, or those on a line of a file, named by its ending."""
     holding = np.array([place]) if isinstance(place, int) else None
-    language, length = Language(entry.language), len(entry.headword.terms)
-    lines = []
-    for block, found in _occurrences(workspace, connection, language, entry.headword, holding):
+    language, lines = Language(entry.language), []
+    for block, found, lengths in _occurrences(
+        workspace, connection, language, entry.headword, holding
+    ):
         if isinstance(place, int):
-            lines += block.lines_at(found[block.address_of(found) == place], length)
+            own = block.address_of(found) == place
+            lines += block.lines_at(found[own], lengths[own])
             continue
         segments = block.segment_of(found)
         # A wrapped paragraph runs on until the next one begins.
@@ -90,7 +94,7 @@ def at(
         near = (first <= place[1]) & ((following > place[1]) | (following <= first))
         lines += [
             line
-            for line in block.lines_at(found[near], length)
+            for line in block.lines_at(found[near], lengths[near])
             if line.line == place[1] and f"/{line.file}".endswith(f"/{place[0]}")
         ]
     return lines
@@ -99,9 +103,10 @@ def at(
 def _all_lines(
     workspace: Workspace, connection: Connection, language: Language, headword: Headword
 ) -> Iterator[Line]:
-    for block, found in _occurrences(workspace, connection, language, headword):
+    for block, found, lengths in _occurrences(workspace, connection, language, headword):
         for first in range(0, len(found), _LINES_AT_ONCE):
-            yield from block.lines_at(found[first : first + _LINES_AT_ONCE], len(headword.terms))
+            rows = slice(first, first + _LINES_AT_ONCE)
+            yield from block.lines_at(found[rows], lengths[rows])
 
 
 def _occurrences(
@@ -110,15 +115,9 @@ def _occurrences(
     language: Language,
     headword: Headword,
     holding: Ints | None = None,
-) -> Iterator[tuple[Text, Ints]]:
-    """Each block, or each that is `holding` these addresses, with the headword's positions."""
+) -> Iterator[tuple[Text, Ints, Ints]]:
+    """Each block, or each that is `holding` these addresses, with the headword's spans."""
+    finder = Finder(language, [headword])
     for text_id in corpora.text_ids(connection, language.code):
-        pattern = None
         for block in texts.blocks(connection, text_id, workspace.workers, holding):
-            if pattern is None:
-                pattern = Pattern(headword, block.vocabulary, language)
-                wanted = block.vocabulary.term == pattern.word
-            if pattern.word < 0:
-                break
-            found = np.flatnonzero(wanted.take(block.tokens))
-            yield block, found[pattern.matches(block, found)] - pattern.lead
+            yield block, *finder.spans(block)[0]

@@ -140,12 +140,16 @@ def resolved(
 def _phrase(connection: Connection, language: Language, form: str) -> Headword | None:
     from lexbuilder.text.tokens import Tokeniser
 
-    if len(Tokeniser(language).split(form)) < 2:
+    if len(tokens := Tokeniser(language).split(form)) < 2:
         return None
     [classified] = stored_terms(connection, language).of_texts([form])
     if not any(is_word for _, is_word in classified):
         raise InputError(f"{form!r} has no content word, and a headword needs one.")
-    return Headword(form, Basis.PHRASE, tuple(term for term, _ in classified))
+    own = (
+        term if is_word else language.lower(token)
+        for token, (term, is_word) in zip(tokens, classified, strict=True)
+    )
+    return Headword(form, Basis.PHRASE, tuple(term.lower() for term in own if term != "-"))
 
 
 def unknown(connection: Connection, language: Language, typed: str) -> LexbuilderError:

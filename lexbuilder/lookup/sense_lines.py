@@ -7,6 +7,7 @@ import numpy as np
 from lexbuilder.db import corpora, senses
 from lexbuilder.db.ids import sense_number
 from lexbuilder.lookup import aligned_lines, concordance, headwords
+from lexbuilder.lookup.finder import Finder
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.results import Line
@@ -40,7 +41,6 @@ def lines(
     examples: list[Line] = [*sense.examples]
     if not has_text(workspace, language):
         return LinePage([TranslatedLine(line, {}) for line in examples[part]], len(examples))
-    length = len(current.headword.terms)
     with workspace.in_turn:
         text = workspace.stream(language).text
         first = np.array([line.address for line in examples], np.int64)
@@ -48,9 +48,12 @@ def lines(
         others = text.position_of(others[mixed_order(others)])
         every = np.concatenate([text.position_of(first), others[others >= 0]])
         positions, found = every[part], examples[part]
-        found += text.lines_at(positions[len(found) :], length)
+        lengths, gaps = Finder(language, [current.headword]).extents(text, positions)
+        found += text.lines_at(positions[len(found) :], lengths[len(found) :])
         aligned = {
-            target.code: aligned_lines.at(workspace.renderer(language, target), positions, length)
+            target.code: aligned_lines.at(
+                workspace.renderer(language, target), positions, lengths, gaps
+            )
             for target in targets
         }
     return LinePage(

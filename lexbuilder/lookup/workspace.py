@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from lexbuilder.methods.contexts.embedder import Embedder
     from lexbuilder.methods.contexts.sentences import SentenceVectors
     from lexbuilder.methods.stream import Stream
+    from lexbuilder.methods.terms.citation import Citer
     from lexbuilder.methods.translation.renderer import Renderer
     from lexbuilder.records.models import Representation
     from lexbuilder.records.vectors import Vectors
@@ -38,6 +39,7 @@ class Workspace:
     _representations: dict[int, Representation] = field(default_factory=dict)
     _embedders: dict[int, Embedder] = field(default_factory=dict)
     _encoders: dict[tuple[str, bytes], SentenceVectors] = field(default_factory=dict)
+    _citer: Citer | None = None
     # Threads that share a workspace take turns with what it has loaded.
     in_turn: RLock = field(default_factory=RLock)
 
@@ -128,17 +130,25 @@ class Workspace:
     def renderer(self, language: Language, target: Language) -> Renderer:
         """What finds the translation of any occurrence in `stream(language)`."""
         from lexbuilder.db import bitexts
-        from lexbuilder.methods.translation.citation import Citer
+        from lexbuilder.lookup import finder
         from lexbuilder.methods.translation.renderer import Renderer
 
         text = self.stream(language).text
         if target.code not in self._renderers:
             with self.database.reading() as connection, self.progress.step("Loading translations"):
                 bitext = bitexts.load(connection, language.code, target.code, text, self.workers)
-            cues = target.listed_function_words.before_noun
-            citer = Citer(bitext.target, target.capitalises_nouns, cues)
-            self._renderers[target.code] = Renderer(text, bitext, citer)
+            kinds = finder.token_kinds(language, text.vocabulary)
+            citer = finder.citer(target, bitext.target)
+            self._renderers[target.code] = Renderer(text, kinds, bitext, citer)
         return self._renderers[target.code]
+
+    def citer(self, language: Language) -> Citer:
+        """What writes the words of `stream(language)` as a dictionary would."""
+        from lexbuilder.lookup import finder
+
+        text = self.stream(language).text
+        self._citer = self._citer or finder.citer(language, text)
+        return self._citer
 
     def keep_stream(self, text_ids: list[int], stream: Stream) -> None:
         """Spare the next stage from loading what this one has just stored."""
@@ -180,7 +190,7 @@ class Workspace:
         return self._encoders[key]
 
     def _forget(self) -> None:
-        self._embedders = {}
+        self._embedders, self._citer = {}, None
         self._stream, self._renderers, self._vectors = None, {}, {}
 
     def space(self, language: Language, name: str) -> spaces.StoredSpace:

@@ -6,8 +6,9 @@ They reach Rapp's values (20 and 100 occurrences, 300 dimensions) at 60 million 
 import math
 
 FULL_SIZE = 60_000_000
-# Up to here, five occurrences earn an entry.
+# Below these sizes three occurrences earn an entry, and then two.
 SMALL_SIZE = 1_200_000
+_TINY_SIZE = 200_000
 
 
 def vector_frequency(size: int) -> int:
@@ -20,13 +21,23 @@ def vector_frequency(size: int) -> int:
 
 
 def entry_frequency(size: int) -> int:
-    """How often a word must occur to get an entry unasked, or to be a descriptor of Rapp's.
+    """How often a word must occur to be an associate, or a descriptor of Rapp's.
 
     >>> [entry_frequency(size) for size in (100, 5_000, 1_000_000, 8_000_000, 65_000_000)]
     [1, 3, 5, 22, 100]
     """
     floor = min(5, max(1, round(math.log10(max(size, 1))) - 1))
     return max(floor, round(100 * _fraction(size) ** 0.75))
+
+
+def term_frequency(size: int) -> int:
+    """How often a word or phrase must occur to get an entry unasked.
+
+    >>> [term_frequency(size) for size in (100, 50_000, 500_000, 8_000_000, 65_000_000)]
+    [1, 2, 3, 22, 100]
+    """
+    usual = entry_frequency(size)
+    return usual if size >= SMALL_SIZE else min(usual, 2 if size < _TINY_SIZE else 3)
 
 
 def dimensions(size: int) -> int:

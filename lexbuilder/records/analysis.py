@@ -64,6 +64,7 @@ class Proposal:
     shifted_run: int = 0
     absent: bytes = b""
     model: SenseModel | None = None
+    headword: str = ""  # As a dictionary writes it.
 
     def without_occurrences(self) -> "Proposal":
         """What is left of a sense that the text no longer shows."""
@@ -81,11 +82,16 @@ class Analysis(NamedTuple):
     proposals: list[Proposal]
     pairs: list[DescriptorPair]
     representation: Representation | None = None
+    termhood: float = 0
+    keyness: float = 0
 
 
 @dataclass(frozen=True)
 class Rendering:
-    """One translation of one sense. It has been about this likely since `since_run`."""
+    """One translation of one sense. It has been about this likely since `since_run`.
+
+    `confidence` is the chance that it can be approved as it stands.
+    """
 
     translation: str
     grammar: str
@@ -94,6 +100,7 @@ class Rendering:
     occurrences: bytes
     examples: list[AlignedLine]
     since_run: int = 0
+    confidence: float = 0
 
 
 class Transfer(NamedTuple):

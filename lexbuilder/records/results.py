@@ -169,7 +169,11 @@ class Sense:
 
 @dataclass(frozen=True)
 class Entry:
-    """`undivided` marks a word with too little evidence to split."""
+    """`undivided` marks a word with too little evidence to split.
+
+    `termhood`, from 0 to 1, says how surely it is a term of the corpus's field. `keyness` is how
+    many times commoner its most telling word is there than in general language, or 0 if unknown.
+    """
 
     language: str
     word: str
@@ -179,6 +183,13 @@ class Entry:
     method: str
     run_id: int
     senses: list[Sense]
+    termhood: float = 0
+    keyness: float = 0
+
+    @property
+    def headword(self) -> str:
+        """`word` as a dictionary writes it in the first sense."""
+        return self.senses[0].headword if self.senses else self.word
 
 
 @dataclass(frozen=True)

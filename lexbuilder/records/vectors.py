@@ -41,14 +41,12 @@ class Slots(NamedTuple):
 
     A slot is a place (two or one before the word, one or two after) holding one of `terms`, or
     the segment's edge. `vectors` has a row for each slot, and `words` one for each of the most
-    frequent words in the same space. `verb_odds` has the log odds of a verb for each slot, then
-    for each ending.
+    frequent words in the same space.
     """
 
     terms: list[str]
     vectors: Floats
     words: Floats
-    verb_odds: Floats
 
 
 @dataclass(frozen=True)

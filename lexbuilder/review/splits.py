@@ -17,7 +17,6 @@ from lexbuilder.methods.senses import halves, kmeans, model_fit
 from lexbuilder.methods.senses.description import add_nearest_words
 from lexbuilder.methods.senses.division import Division, FoundSense
 from lexbuilder.methods.senses.placer import Candidate
-from lexbuilder.methods.stream import Stream
 from lexbuilder.records.analysis import ADDRESS_BYTES, Evidence, Proposal
 from lexbuilder.records.results import Example, Kind, Line, ReviewStatus
 from lexbuilder.records.review import Values, line_key
@@ -27,7 +26,7 @@ from lexbuilder.review.draft import Draft, DraftSense
 from lexbuilder.senses import stored_models
 from lexbuilder.senses.analyst import make_describer
 from lexbuilder.senses.stored_models import ModelledEntry
-from lexbuilder.senses.transfers import transfer
+from lexbuilder.senses.transfers import Translator
 from lexbuilder.text.language import Language
 
 _NEW = 0
@@ -60,12 +59,15 @@ def divide(workspace: Workspace, number: int, chosen: Sequence[Line]) -> Parts |
     stream = workspace.stream(workspace.language(language.code))
     embedder = workspace.embedder(entry.representation, stream.text.vocabulary)
     with single_threaded():
-        staying, leaving = _describe(stream, embedder, entry, own, before, chosen)
+        staying, leaving = _describe(workspace, embedder, entry, own, before, chosen)
         parted = _parted(entry, staying, leaving)
-        transfers = {
-            target.code: transfer(stream, workspace.renderer(language, target), embedder, parted)
-            for target in workspace.targets(language)
-        }
+        transfers = {}
+        if targets := workspace.targets(language):
+            units = occurrences.units_of(workspace, language, [])
+            for target in targets:
+                transfers[target.code] = Translator(workspace, language, target, units)(
+                    embedder, parted
+                )
     shows = [
         Evidence(
             part, {to: found.renderings.get(part.number, []) for to, found in transfers.items()}
@@ -95,7 +97,12 @@ def split(draft: Draft, sense: DraftSense, parts: Parts | None) -> None:
     old = sense.now
     if not sense.version:
         old.label = staying.proposal.label
-    values.headword, values.part_of_speech = old.headword, old.part_of_speech
+    values.headword = old.headword
+    # What people typed holds for both parts. Otherwise each has what its own lines show.
+    if old.part_of_speech == parts.before.part_of_speech:
+        old.part_of_speech = staying.proposal.part_of_speech
+    else:
+        values.part_of_speech = old.part_of_speech
     chosen = [Example(**vars(line)) for line in parts.chosen]
     keys = set(map(line_key, chosen))
     goes = [one for one in old.examples if one.address in gone or line_key(one) in keys]
@@ -116,7 +123,7 @@ def split(draft: Draft, sense: DraftSense, parts: Parts | None) -> None:
 
 
 def _describe(
-    stream: Stream,
+    workspace: Workspace,
     embedder: Embedder,
     entry: ModelledEntry,
     own: list[Proposal],
@@ -125,6 +132,7 @@ def _describe(
 ) -> tuple[Proposal, Proposal]:
     """The whole entry is described, since descriptors tell a sense from the others."""
     current, language = entry.current, Language(entry.current.language)
+    stream = workspace.stream(language)
     clusters = [(at, cluster) for at, one in enumerate(own) for cluster in one.clusters]
     addresses = addresses_in([cluster.occurrences for _, cluster in clusters])
     sizes = [len(cluster.occurrences) // ADDRESS_BYTES for _, cluster in clusters]
@@ -165,7 +173,7 @@ def _describe(
     pairs, cluster = np.unique(cluster * len(kept) + kmeans.renumber(sense_of), False, True)
     paths = [clusters[number][1].branch for number in (pairs // len(kept)).tolist()]
     division = Division(np.arange(len(cluster)), vectors, cluster, pairs % len(kept), found, paths)
-    described, centres = make_describer(stream, language).describe(located, contexts, division)
+    described, centres = make_describer(workspace, language).describe(located, contexts, division)
     add_nearest_words(embedder, described, [current.word] * len(described), centres)
     fitted = model_fit.fit(embedder, division.known(contexts))
     described = [replace(one, model=model) for one, model in zip(described, fitted, strict=True)]

@@ -1,5 +1,6 @@
 """From a headword to its analysis: sample its contexts, divide them, and describe the senses."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,23 +10,36 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.db.senses import StoredEntry
-from lexbuilder.lookup import occurrences
+from lexbuilder.lookup.finder import token_kinds
+from lexbuilder.lookup.occurrences import Units
+from lexbuilder.lookup.scopes import scopes
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.sentences import SentenceVectors
-from lexbuilder.methods.contexts.windows import NONE, SAMPLE_SIZE, Sampler, gather
-from lexbuilder.methods.senses import continuity, model_fit
+from lexbuilder.methods.contexts.windows import (
+    NONE,
+    SAMPLE_SIZE,
+    Contexts,
+    Occurrences,
+    Sampler,
+    gather,
+)
+from lexbuilder.methods.senses import continuity, model_fit, synonym_labels
 from lexbuilder.methods.senses.description import Describer, add_nearest_words
+from lexbuilder.methods.senses.division import Division
 from lexbuilder.methods.senses.labels import Wording
 from lexbuilder.methods.senses.model_fit import fitted_placer
-from lexbuilder.methods.stream import Stream
-from lexbuilder.records.analysis import Analysis
+from lexbuilder.methods.terms.termhood import TermJudge
+from lexbuilder.methods.translation.synonyms import BackTranslations
+from lexbuilder.records.analysis import Analysis, Proposal
 from lexbuilder.records.arrays import Floats
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Basis, DescriptorPair
-from lexbuilder.records.settings import InduceSettings
+from lexbuilder.records.results import Basis, DescriptorPair, Kind
+from lexbuilder.records.settings import InduceSettings, Method
+from lexbuilder.records.vocabulary import PARTS
 from lexbuilder.senses import inducers
 from lexbuilder.senses.defining_contexts import DefiningContexts
+from lexbuilder.text.general_language import word_shares
 from lexbuilder.text.language import Language
 
 STORED_PAIRS = 10
@@ -47,6 +61,7 @@ class Analyst:
         settings: InduceSettings,
         encode: SentenceVectors | None,
         headwords: Sequence[Headword],
+        units: Units,
         run_id: int,
     ) -> None:
         self._language, self._encode, self._run_id = language, encode, run_id
@@ -55,14 +70,16 @@ class Analyst:
         self._vocabulary = stream.text.vocabulary
         stream.expect_searches(len(headwords))
         self._sampler = Sampler(stream, settings.seed)
-        every = (occurrences.find(stream, language, headword) for headword in headwords)
+        self._units, self._judge = units, make_judge(workspace, language)
+        every = (units.find(headword)[1] for headword in headwords)
         targets = (gather(stream, self._sampler.sample(found, SAMPLE_SIZE)) for found in every)
         self._inducer = inducers.make_inducer(workspace, language, settings, encode, targets)
         self.shared = self._inducer.shared.representation if self._inducer.shared else None
-        self._describer = make_describer(stream, language)
-        self._defining = DefiningContexts(workspace, language)
+        self._describer = make_describer(workspace, language)
+        self._defining = DefiningContexts(workspace, language, units)
         self._earlier: dict[str, StoredEntry] = {}
-        self._renderers = [workspace.renderer(language, to) for to in workspace.targets(language)]
+        targets_ = workspace.targets(language) if settings.method == Method.AUTO else []
+        self._back = [BackTranslations(workspace.renderer(language, to)) for to in targets_]
         self._pairs = inducers.make_pair_finder(workspace, language, settings)
 
     def recall(self, earlier: Sequence[StoredEntry]) -> None:
@@ -84,18 +101,16 @@ class Analyst:
         return [one.analysis for one in done]
 
     def _analyse(self, headword: Headword) -> _Analysed:
-        every = occurrences.find(self._stream, self._language, headword)
+        every, own = self._units.find(headword)
         if not len(every.anchors):
             return _Analysed(Analysis(headword, False, 0, False, [], []), None, np.empty(0))
-        own_words = [self._vocabulary.find(term) for term in headword.terms]
+        own_words = self._stream.words[every.anchors[0] :][: every.span].tolist()
         pairs = self._pairs.best(every, own_words, headword.basis == Basis.LEMMA, STORED_PAIRS)
-        sample = self._sampler.sample(every, SAMPLE_SIZE)
+        sample = self._sampler.sample(own, SAMPLE_SIZE)
         contexts = gather(self._stream, sample, self._encode)
-        if self._renderers:
-            places = sample.positions(self._stream), sample.length
-            stems = [renderer.stems(*places) for renderer in self._renderers]
-            contexts = replace(contexts, translated=np.column_stack(stems))
         embedder = self._inducer.embedder(contexts)
+        if self._back:
+            contexts = self._translated(embedder, sample, contexts)
         division = self._inducer.divide(embedder, contexts, pairs[0][:2] if pairs else None)
 
         identities = {}
@@ -115,6 +130,10 @@ class Analyst:
                 if old != NONE
             }
         proposals, centres = self._describer.describe(sample, contexts, division)
+        if self._back:
+            proposals = self._by_synonyms(
+                embedder, sample.only(division.rows), division, proposals, centres
+            )
         fitted = model_fit.fit(embedder, division.known(contexts))
         proposals = [replace(one, model=m) for one, m in zip(proposals, fitted, strict=True)]
         for number, (old, has_shifted) in identities.items():
@@ -128,10 +147,55 @@ class Analyst:
         terms = self._vocabulary.terms
         best = [DescriptorPair(terms[a], terms[b], score) for a, b, score in pairs]
         frequency = len(every.anchors)
-        own = None if self.shared else embedder.representation
-        analysis = Analysis(headword, False, frequency, division.undivided, proposals, best, own)
-        return _Analysed(analysis, embedder, centres)
+        main = max(proposals, key=lambda one: one.weight)
+        uses = every.positions(self._stream), every.length, len(own.anchors)
+        found = Analysis(
+            *(headword, False, frequency, division.undivided, proposals, best),
+            None if self.shared else embedder.representation,
+            *self._judge(*uses, main.part_of_speech),
+        )
+        return _Analysed(found, embedder, centres)
+
+    def _translated(self, embedder: Embedder, sample: Occurrences, contexts: Contexts) -> Contexts:
+        positions, marks, meanings = sample.positions(self._stream), [], []
+        word = int(self._stream.words[sample.anchors[0]])
+        for back in self._back:
+            spans = back.renderer.spans(positions, sample.length, sample.gap)
+            marks.append(back.renderer.marks(positions, spans))
+            meanings.append(back.meanings(spans, embedder, word))
+        return replace(contexts, translated=np.stack(marks, 1), meanings=np.stack(meanings, 1))
+
+    def _by_synonyms(
+        self,
+        embedder: Embedder,
+        own: Occurrences,
+        division: Division,
+        senses: list[Proposal],
+        centres: Floats,
+    ) -> list[Proposal]:
+        """The senses, with better labels where their translations give any."""
+        candidates = [Counter[int]() for _ in senses]
+        for back in self._back:
+            spans = back.renderer.spans(own.positions(self._stream), own.length, own.gap)
+            for number, sense in enumerate(senses):
+                if sense.kind == Kind.WORD:
+                    part = PARTS.index(sense.part_of_speech.removeprefix("proper-"))
+                    candidates[number].update(
+                        back.of(spans.only(division.sense_of == number), part)
+                    )
+        found = synonym_labels.labels(embedder, senses[0].headword, candidates, centres)
+        return [
+            replace(one, label=label or one.label) for one, label in zip(senses, found, strict=True)
+        ]
 
 
-def make_describer(stream: Stream, language: Language) -> Describer:
-    return Describer(stream, Wording(stream, lower_case=not language.capitalises_nouns))
+def make_describer(workspace: Workspace, language: Language) -> Describer:
+    stream, citer = workspace.stream(language), workspace.citer(language)
+    wording = Wording(stream, lower_case=not language.capitalises_nouns)
+    return Describer(stream, wording, citer, word_shares(language))
+
+
+def make_judge(workspace: Workspace, language: Language) -> TermJudge:
+    text = workspace.stream(language).text
+    samples = [scope.frequency / max(scope.size, 1) for scope in scopes(workspace, language)]
+    return TermJudge(text, token_kinds(language, text.vocabulary), word_shares(language), samples)

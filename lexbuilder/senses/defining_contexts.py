@@ -7,7 +7,8 @@ import numpy as np
 
 from lexbuilder.db import decisions, proposals
 from lexbuilder.db.senses import StoredEntry, StoredSense
-from lexbuilder.lookup import headwords, occurrences
+from lexbuilder.lookup import headwords
+from lexbuilder.lookup.occurrences import Units
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts.windows import Contexts, Encode, Occurrences, gather
 from lexbuilder.methods.senses.continuity import Earlier
@@ -15,12 +16,10 @@ from lexbuilder.methods.senses.division import KnownSenses
 from lexbuilder.methods.senses.kmeans import renumber
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.analysis import ADDRESS_BYTES, absent_blob, addresses_of
-from lexbuilder.records.arrays import Flags, Ints
-from lexbuilder.records.headword import Headword
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.results import Instance, Line
 from lexbuilder.records.text import addresses_in
 from lexbuilder.text.language import Language
-from lexbuilder.text.patterns import Pattern
 
 _ADDRESSES_A_TRY = 8
 
@@ -33,8 +32,8 @@ class Defined(NamedTuple):
 
 
 class DefiningContexts:
-    def __init__(self, workspace: Workspace, language: Language) -> None:
-        self._workspace, self._language = workspace, language
+    def __init__(self, workspace: Workspace, language: Language, units: Units) -> None:
+        self._workspace, self._language, self.locate = workspace, language, units.places
         self.stream = workspace.stream(language)
         self._own: dict[int, list[int]] = {}
         self._outside: dict[int, tuple[Stream, Ints]] = {}
@@ -50,7 +49,8 @@ class DefiningContexts:
             decided = decisions.read(connection, [current.entry_id for current in reviewed])
             wanted = {*lost, *reviewed}
             for current, senses in (entry for entry in entries if entry.current in wanted):
-                word = Pattern(current.headword, vocabulary, self._language).word
+                terms = [*map(vocabulary.find, current.headword.terms)]
+                word = next((term for term in terms if 0 <= term < vocabulary.word_count), -1)
                 for sense in senses:
                     own = decided[sense.number].values.examples if sense.number in decided else []
                     self._own[sense.number] = [example.address for example in own]
@@ -62,14 +62,14 @@ class DefiningContexts:
                     ]
             if not outside:
                 return
-            terms = headwords.stored_terms(connection, self._language)
+            stored_terms = headwords.stored_terms(connection, self._language)
         from lexbuilder.lookup import new_text
 
         instances = [
             Instance("", vocabulary.terms[word], line.left_context, line.form, line.right_context)
             for _, word, line in outside
         ]
-        stream, anchors = new_text.read_instances(instances, terms, vocabulary)
+        stream, anchors = new_text.read_instances(instances, stored_terms, vocabulary)
         rows: dict[int, list[int]] = {}
         for row, (number, _, _) in enumerate(outside):
             rows.setdefault(number, []).append(row)
@@ -85,10 +85,6 @@ class DefiningContexts:
         """Its occurrences that the text lacks, the latest to have gone first."""
         every = addresses_in([*sense.clusters, sense.absent])
         return absent_blob([every[self.stream.text.position_of(every) < 0].tobytes()])
-
-    def locate(self, headword: Headword, addresses: Ints) -> tuple[Occurrences, Flags]:
-        """Those of the addresses that are still in the text, and which they are."""
-        return occurrences.at(self.stream, self._language, headword, addresses)
 
     def find(self, entry: StoredEntry, encode: Encode | None) -> Defined | None:
         """None if no sense has any context left."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from lexbuilder.db import decisions, entries
 from lexbuilder.lookup import occurrences
+from lexbuilder.lookup.finder import Finder
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.stream import Stream
 from lexbuilder.records.headword import Headword
@@ -50,6 +51,6 @@ def _moves(
         else:
             found = occurrences.find(stream, language, headword).positions(stream)
             found = found[text.lines[text.segment_of(found)] == old.line]
-        lines = text.lines_at(found, len(headword.terms))
+        lines = text.lines_at(found, Finder(language, [headword]).extents(text, found)[0])
         if new := next((x for x in lines if position >= 0 or line_key(x) == line_key(old)), None):
             yield old, new

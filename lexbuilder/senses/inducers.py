@@ -87,7 +87,7 @@ def make_inducer(
             slots = word_vectors.load_slots(connection, stored[0])
         made = representations.for_auto(workspace.vectors(stored[-1]), slots, vocabulary, encoder)
         embedder = TopicsAndSlots(made, vocabulary, encoder)
-        return Auto(embedder, slots.verb_odds, not language.capitalises_nouns, settings)
+        return Auto(embedder, not language.capitalises_nouns, settings)
     if settings.method == Method.RAPP:
         made = representations.for_rapp(workspace.vectors(stored[0]), vocabulary)
         return Rapp(Embedder(made, vocabulary), settings.senses)

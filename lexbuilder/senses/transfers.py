@@ -1,21 +1,23 @@
 """Find one entry's translations, from the aligned occurrences that fall to each sense."""
 
 import zlib
-from itertools import islice
 
 import numpy as np
 
-from lexbuilder.lookup import occurrences
+from lexbuilder.db.entries import CurrentEntry
+from lexbuilder.lookup.occurrences import Units
+from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts.embedder import Embedder
-from lexbuilder.methods.contexts.windows import Occurrences
+from lexbuilder.methods.contexts.windows import Contexts, Occurrences
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.translation import chooser, ranks
-from lexbuilder.methods.translation.renderer import Renderer, Spans
+from lexbuilder.methods.translation.confidence import approvable
 from lexbuilder.records.analysis import Rendering, Transfer
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.results import AlignedLine
 from lexbuilder.records.text import addresses_in
 from lexbuilder.senses.stored_models import ModelledEntry
+from lexbuilder.text.general_language import word_shares
 from lexbuilder.text.language import Language
 
 SAMPLE_SIZE = 4000
@@ -23,56 +25,98 @@ EXAMPLES = 2
 _EXAMPLE_TOKENS = 18
 
 
-def transfer(
-    stream: Stream, renderer: Renderer, embedder: Embedder | None, entry: ModelledEntry
-) -> Transfer:
-    current = entry.current
-    every = occurrences.find(stream, Language(current.language), current.headword)
-    rows = np.flatnonzero(renderer.is_translated(every.positions(stream)))
-    scale = max(len(rows) / SAMPLE_SIZE, 1)
-    if scale > 1:
-        random = np.random.default_rng([current.settings.seed, zlib.crc32(current.word.encode())])
-        rows = np.sort(random.choice(rows, SAMPLE_SIZE, replace=False))
-    sample = every.only(rows)
-    positions = sample.positions(stream)
-    spans = renderer.completed(renderer.spans(positions, sample.length), scale)
-    found = Transfer(current.entry_id, scale, {})
-    is_fitted = any(one.model.sizes for one in entry.candidates)
-    if not spans.length.any() or not (is_fitted or len(entry.senses) == 1):
-        return found
-    sense_of: Ints = np.zeros(len(rows), np.int64)
-    typical = np.ones(len(rows), bool)
-    embedder = embedder if is_fitted else None
-    if embedder:
-        contexts, placer = embedder.contexts(stream, sample), entry.placer(embedder)
-        chances, vectors = placer(contexts)
-        if sum(bool(one.model.sizes) for one in entry.candidates) > 1:
+class Translator:
+    """Holds all that translating into one language needs. It reads nothing from the database."""
+
+    def __init__(
+        self, workspace: Workspace, language: Language, target: Language, units: Units
+    ) -> None:
+        self._stream, self._units = workspace.stream(language), units
+        self._renderer, self._citer = (
+            workspace.renderer(language, target),
+            workspace.citer(language),
+        )
+        self._general = word_shares(language)
+
+    def __call__(self, embedder: Embedder | None, entry: ModelledEntry) -> Transfer:
+        stream, renderer, current = self._stream, self._renderer, entry.current
+        sample, scale = self._sample(current)
+        found = Transfer(current.entry_id, scale, {})
+        is_fitted = any(one.model.sizes for one in entry.candidates)
+        if not len(sample.anchors) or not (is_fitted or len(entry.senses) == 1):
+            return found
+        sense_of: Ints = np.zeros(len(sample.anchors), np.int64)
+        typical, placed = np.ones(len(sense_of), bool), None
+        if embedder and is_fitted and len(entry.senses) > 1:
+            contexts, chances, vectors = placed = _placed(stream, embedder, entry, sample)
             sense_of = _sense_of(entry, contexts.address, chances)
-            typical = placer.typical(vectors)[np.arange(len(rows)), sense_of]
-        elif len(entry.senses) > 1:
-            sense_of = chances.argmax(axis=1)
-    ranked = ranks.rank(current.word, renderer, spans, sense_of, typical, scale)
-    addresses = stream.text.address_of(positions).astype("<i8")
-    segments = stream.text.segment_of(positions)
-    sizes = stream.text.starts[segments + 1] - stream.text.starts[segments]
-    # The best examples are typical, render this word alone, and are about a line long.
-    flaws = 100 * (~typical | spans.shared) + np.abs(sizes - _EXAMPLE_TOKENS)
-    chosen = [one.rows[np.argsort(flaws[one.rows], kind="stable")[:EXAMPLES]] for one in ranked]
-    examples = iter(_examples(stream, renderer, sample, spans, chosen))
-    for one, shown in zip(ranked, chosen, strict=True):
-        grammar = renderer.grammar(spans.only(one.rows))
-        evidence = len(one.rows), one.probability, addresses[one.rows].tobytes()
-        rendering = Rendering(
-            one.translation, grammar, *evidence, list(islice(examples, len(shown)))
-        )
-        found.renderings.setdefault(entry.senses[one.sense].number, []).append(rendering)
-    if embedder and len({one.translation for one in ranked}) > 1:
-        taking = np.concatenate([one.rows for one in ranked])
-        texts = [one.translation for one in ranked for _ in range(len(one.rows))]
-        return found._replace(
-            chooser=chooser.fit(embedder, contexts[taking], vectors[taking], texts)
-        )
-    return found
+            if sum(bool(one.model.sizes) for one in entry.candidates) > 1:
+                typical = entry.placer(embedder).typical(vectors)[
+                    np.arange(len(sense_of)), sense_of
+                ]
+        positions, lengths = sample.positions(stream), sample.length
+        are_verbs = np.array([sense.part_of_speech == "verb" for sense in entry.senses])[sense_of]
+        spans = renderer.completed(renderer.spans(positions, lengths, sample.gap), scale, are_verbs)
+        is_plural = self._citer.is_only_plural(positions, lengths, self._general)
+        is_cited = self._citer.is_plural_form(positions, lengths) == is_plural
+        uses = ranks.Uses(current.word, spans, sense_of, typical, is_cited, scale)
+        ranked = []
+        for number, sense in enumerate(entry.senses):
+            if own := ranks.rank(renderer, uses, number, sense.part_of_speech):
+                aligned = int(np.count_nonzero(sense_of == number))
+                facts = (
+                    current.word,
+                    sense.part_of_speech,
+                    aligned,
+                    len(entry.senses),
+                    current.termhood,
+                )
+                found.renderings[sense.number] = [
+                    self._rendering(sample, uses, one, approvable(one, *facts)) for one in own
+                ]
+                ranked += own
+        if embedder and is_fitted and len({one.translation for one in ranked}) > 1:
+            contexts, _, vectors = placed or _placed(stream, embedder, entry, sample)
+            rows = np.concatenate([one.rows for one in ranked])
+            texts = [one.translation for one in ranked for _ in range(len(one.rows))]
+            return found._replace(
+                chooser=chooser.fit(embedder, contexts[rows], vectors[rows], texts)
+            )
+        return found
+
+    def _sample(self, current: CurrentEntry) -> tuple[Occurrences, float]:
+        """Some of its own aligned occurrences, and how many each stands for."""
+        _, own = self._units.find(current.headword)
+        rows = np.flatnonzero(self._renderer.is_translated(own.positions(self._stream)))
+        scale = max(len(rows) / SAMPLE_SIZE, 1)
+        if scale > 1:
+            seed = [current.settings.seed, zlib.crc32(current.word.encode())]
+            rows = np.sort(np.random.default_rng(seed).choice(rows, SAMPLE_SIZE, replace=False))
+        return own.only(rows), scale
+
+    def _rendering(
+        self, sample: Occurrences, uses: ranks.Uses, one: ranks.Ranked, confidence: float
+    ) -> Rendering:
+        text, own, spans = self._stream.text, sample.only(one.rows), uses.spans.only(one.rows)
+        positions = own.positions(self._stream)
+        segments = text.segment_of(positions)
+        # The best examples are typical, and about a line long.
+        sizes = text.starts[segments + 1] - text.starts[segments]
+        flaws = 100 * ~uses.typical[one.rows] + np.abs(sizes - _EXAMPLE_TOKENS)
+        best = np.argsort(flaws, kind="stable")[:EXAMPLES]
+        sources = text.lines_at(positions[best], own.length[best])
+        targets = self._renderer.target.lines_at(spans.start[best], spans.length[best])
+        addresses = (text.addresses[segments] + positions - text.starts[segments]).astype("<i8")
+        evidence = len(one.rows), one.probability, addresses.tobytes()
+        examples = list(map(AlignedLine, sources, targets))
+        return Rendering(one.translation, one.grammar, *evidence, examples, confidence=confidence)
+
+
+def _placed(
+    stream: Stream, embedder: Embedder, entry: ModelledEntry, sample: Occurrences
+) -> tuple[Contexts, Floats, Floats]:
+    contexts = embedder.contexts(stream, sample)
+    return contexts, *entry.placer(embedder)(contexts)
 
 
 def _sense_of(entry: ModelledEntry, addresses: Ints, chances: Floats) -> Ints:
@@ -81,14 +125,3 @@ def _sense_of(entry: ModelledEntry, addresses: Ints, chances: Floats) -> Ints:
     for number, sense in enumerate(entry.senses):
         sense_of[np.isin(addresses, addresses_in([*sense.clusters, sense.absent]))] = number
     return sense_of
-
-
-def _examples(
-    stream: Stream, renderer: Renderer, sample: Occurrences, spans: Spans, chosen: list[Ints]
-) -> list[AlignedLine]:
-    if not chosen:
-        return []
-    rows = np.concatenate(chosen)
-    sources = stream.text.lines_at(sample.only(rows).positions(stream), sample.length)
-    targets = renderer.target.lines_at(spans.start[rows], spans.length[rows])
-    return list(map(AlignedLine, sources, targets))

@@ -1,68 +1,183 @@
-"""Choose the headwords that get an entry unasked."""
+"""Choose the headwords that get an entry unasked: words, terms and expressions."""
 
-from collections import Counter
+from collections.abc import Container, Iterator
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.db import corpora, texts
+from lexbuilder.lookup import finder
+from lexbuilder.lookup.scopes import Scope, scopes
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods import thresholds
-from lexbuilder.methods.stream import BOUNDARY, Stream
-from lexbuilder.methods.terms import multiwords
+from lexbuilder.methods.stream import Stream
+from lexbuilder.methods.terms import expressions, selection
+from lexbuilder.methods.terms.candidates import CandidateCounter, token_words
+from lexbuilder.methods.terms.coverage import Coverage
+from lexbuilder.methods.terms.matcher import Matcher, Matches
+from lexbuilder.methods.terms.phrase_rules import GAP, LINK, PARTICIPLE, PREPOSITION, VERB
+from lexbuilder.methods.translation.renderer import Renderer
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
+from lexbuilder.records.vocabulary import Shape
 from lexbuilder.text.language import Language
 
-_SPELLINGS_COMPARED = 30
+# Where so few occurrences earn an entry, they are too few to test whether words go together.
+_FEWEST_TO_TEST = 3
+_LEAST_SHARE_OF_SHORTER = 0.15
 
 
-def frequent_headwords(workspace: Workspace, language: Language) -> list[Headword]:
-    """The frequent words of all text, then the words and multiword terms of the parallel text.
+class _Phrase(NamedTuple):
+    """`times` of its occurrences fit the pattern, in a scope that asks for `fewest`."""
 
-    Those have a threshold of their own, so that a large corpus does not hide a memory's terms.
+    terms: tuple[str, ...]
+    times: int
+    fewest: int
+    is_expression: bool
+
+
+def frequent_headwords(
+    workspace: Workspace, language: Language, but: Container[tuple[str, ...]] = ()
+) -> list[Headword]:
+    """Words first. A word or phrase that only occurs within a longer entry gets none.
+
+    The phrases with these terms are left out.
     """
-    stream = workspace.stream(language)
-    vocabulary = stream.text.vocabulary
-    chosen = np.zeros(vocabulary.word_count, bool)
-    frequent = vocabulary.words_seen(thresholds.entry_frequency(vocabulary.running_words))
-    chosen[: frequent or vocabulary.word_count] = True
-    phrases: dict[str, Headword] = {}
-    with workspace.database.reading() as connection:
-        sizes = corpora.parallel_sizes(connection, language.code)
-        addresses = {key: texts.read_addresses(connection, key) for key in sizes}
-    # Small memories are judged together, so that a term spread over many of them counts.
-    small = [key for key, size in sizes.items() if size < thresholds.SMALL_SIZE]
-    for ids in filter(None, [small, list(sizes) if len(small) < len(sizes) else []]):
-        anchors = _anchors_in(stream, np.concatenate([addresses[key] for key in ids]))
-        fewest = thresholds.entry_frequency(sum(sizes[key] for key in ids))
-        chosen |= np.bincount(stream.words[anchors], minlength=len(chosen)) >= fewest
-        cues = np.zeros(len(vocabulary.terms) + 1, bool)
-        cues[[vocabulary.find(form) for form in language.listed_function_words.before_noun]] = True
-        found = multiwords.recurring_terms(stream, anchors, max(fewest, 3), cues[:-1])
-        for headword in (_phrase(stream, language, *term) for term in found):
-            phrases.setdefault(" ".join(headword.terms), headword)
-    words = [vocabulary.terms[word] for word in np.flatnonzero(chosen).tolist()]
-    by_word = {phrase.word: phrase for phrase in phrases.values()}
-    return [Headword(word, Basis.LEMMA, (word,)) for word in words] + list(by_word.values())
-
-
-def _anchors_in(stream: Stream, segments: Ints) -> Ints:
-    """Those in the segments of these addresses."""
-    inside = np.isin(stream.text.addresses, segments)
-    boundaries = np.flatnonzero(stream.words == BOUNDARY)
-    wanted = np.repeat(inside, np.diff(boundaries)) & (stream.words[:-1] != BOUNDARY)
-    return np.flatnonzero(wanted).astype(np.uint32)
-
-
-def _phrase(stream: Stream, language: Language, positions: Ints, length: int) -> Headword:
-    """Written as it usually is, but with its last word uninflected if it is ever seen so."""
+    stream, parts = workspace.stream(language), scopes(workspace, language)
     text, vocabulary = stream.text, stream.text.vocabulary
-    first = int(positions[0])
-    terms = [
-        vocabulary.terms[term] for term in vocabulary.term[text.tokens[first : first + length]]
-    ]
-    some = positions[:: -(-len(positions) // _SPELLINGS_COMPARED)].tolist()
-    forms = Counter(" ".join(language.form(text.spell(p, p + length)).split()) for p in some)
-    word = max(forms, key=lambda form: (form.endswith(terms[-1]), forms[form], form))
-    return Headword(word, Basis.PHRASE, tuple(terms))
+    kinds = finder.token_kinds(language, vocabulary)
+    with workspace.progress.step("Finding terms"):
+        phrases = [one for one in _candidates(workspace, language, parts) if one.terms not in but]
+        phrases, matches = _chosen(workspace, language, phrases)
+        citer, bounds = workspace.citer(language), matches.bounds(len(phrases))
+        cited: dict[str, Headword] = {}
+        for number in sorted(range(len(phrases)), key=lambda n: bounds[n] - bounds[n + 1]):
+            own = matches.only(slice(bounds[number], bounds[number + 1]))
+            own = own.only(own.gap == own.gap.min())
+            plural = citer.is_only_plural(own.start, own.length, {})
+            word = language.form(citer.cite(own.start, own.length, "", plural).text)
+            cited.setdefault(word, Headword(word, Basis.PHRASE, phrases[number].terms))
+        chosen = _free_words(stream, parts, Coverage(text, kinds, matches))
+    words = [word for word in compress(vocabulary.terms, chosen) if word not in cited]
+    return [Headword(word, Basis.LEMMA, (word,)) for word in words] + list(cited.values())
+
+
+def _candidates(workspace: Workspace, language: Language, parts: list[Scope]) -> list[_Phrase]:
+    text, rules = workspace.stream(language).text, finder.phrase_rules(language)
+    vocabulary, kinds = text.vocabulary, finder.token_kinds(language, text.vocabulary)
+    counter = CandidateCounter(text, kinds, token_words(text, kinds, rules))
+    found: dict[tuple[str, ...], _Phrase] = {}
+    for scope in parts:
+        size = int(scope.frequency[: vocabulary.word_count].sum())
+        is_tested = scope.fewest > _FEWEST_TO_TEST or len(vocabulary.tags) == 1
+        fewest = max(scope.fewest, 2 if len(vocabulary.tags) > 1 else _FEWEST_TO_TEST)
+        for one in counter.recurring(f"A|{rules.nominal}", scope.segments, fewest):
+            terms = vocabulary.term[text.tokens[one.start : one.start + one.length]]
+            frequencies = scope.frequency[terms[terms < vocabulary.word_count]].tolist()
+            is_name = (
+                vocabulary.shape[text.tokens[one.start :][: one.length]] != Shape.LOWER
+            ).all()
+            if (
+                is_tested
+                and is_name
+                and frequencies
+                and selection.is_titled(one.times, frequencies)
+            ):
+                continue
+            if frequencies and (
+                not is_tested or selection.go_together(one.times, frequencies, size)
+            ):
+                found.setdefault(one.terms, _Phrase(one.terms, one.times, fewest, False))
+    for scope in sorted((one for one in parts if one.is_parallel), key=lambda one: one.size)[-1:]:
+        fewest = max(scope.fewest, expressions.FEWEST)
+        counts: dict[tuple[str, ...], int] = {}
+        for one in counter.recurring(expressions.PATTERN, scope.segments, expressions.FEWEST):
+            first, second = text.tokens[one.start : one.start + 2].tolist()
+            terms_ = one.terms
+            if kinds.classes[first] in (VERB, PARTICIPLE):
+                gap = [GAP] * (kinds.classes[second] in (LINK, PREPOSITION) and len(terms_) > 2)
+                terms_ = vocabulary.terms[vocabulary.term[first]].lower(), *gap, *terms_[1:]
+            counts[terms_] = counts.get(terms_, 0) + one.times
+        for terms_, count in counts.items():
+            if count >= fewest:
+                found.setdefault(terms_, _Phrase(terms_, count, fewest, True))
+    return list(found.values())
+
+
+def _chosen(
+    workspace: Workspace, language: Language, phrases: list[_Phrase]
+) -> tuple[list[_Phrase], Matches]:
+    text = workspace.stream(language).text
+    kinds = finder.token_kinds(language, text.vocabulary)
+    matches = Matcher([[one.terms] for one in phrases]).find(text, kinds)
+    whole = Coverage(text, kinds, matches.only(slice(0))).is_whole(matches.start, matches.length)
+    matches = matches.only(whole)
+    fitting = np.array([one.times for one in phrases])
+    is_term = np.array([not one.is_expression for one in phrases], bool)
+    counts = np.bincount(matches.phrase, minlength=len(phrases))
+    # Counts in a part of the text say nothing of the rest.
+    is_local = np.array([one.fewest != phrases[0].fewest for one in phrases], bool)
+    kept = is_term & (selection.fits_pattern(fitting, counts) | is_local)
+    # The last word of an expression is in no term, as that of "to the rule" is in rule of law.
+    terms = matches.only(kept[matches.phrase])
+    running_on = Coverage(text, kinds, terms)
+    ends = matches.start + matches.length - 1
+    ends -= kinds.classes[text.tokens[ends]] >= LINK
+    matches = matches.only(is_term[matches.phrase] | ~running_on.is_covered(ends))
+    kept[list(_expressions(workspace, language, phrases, matches))] = True
+    sizes = np.array([len(one.terms) - (GAP in one.terms) for one in phrases])
+    fewest = np.array([(one.fewest + 1) // 2 for one in phrases])
+    kept &= selection.standing_alone(matches.only(kept[matches.phrase]), sizes, fewest)
+    matches = matches.only(kept[matches.phrase])
+    return list(compress(phrases, kept)), matches._replace(
+        phrase=np.cumsum(kept)[matches.phrase] - 1
+    )
+
+
+def _expressions(
+    workspace: Workspace, language: Language, phrases: list[_Phrase], matches: Matches
+) -> Iterator[int]:
+    """The numbers of those that are. One that only adds a free word to another is not."""
+    stream, bounds = workspace.stream(language), matches.bounds(len(phrases))
+    classes = finder.token_kinds(language, stream.text.vocabulary).classes
+    found: dict[tuple[str, ...], int] = {}
+    for target in workspace.targets(language):
+        renderer = workspace.renderer(language, target)
+        stream.expect_searches(len(phrases))
+
+        def positions_of(word: int, renderer: Renderer = renderer) -> Ints:
+            positions = stream.positions(stream.anchors(word))
+            return positions[renderer.is_translated(positions)]
+
+        differs = expressions.ExpressionTest(
+            stream.text, classes, renderer.linked_words, positions_of
+        )
+        for number, phrase in enumerate(phrases):
+            own = matches.only(slice(bounds[number], bounds[number + 1]))
+            own = own.only(renderer.is_translated(own.start)) if phrase.is_expression else own
+            if phrase.is_expression and len(own.start) >= expressions.FEWEST and differs(own):
+                found[tuple(term for term in phrase.terms if term != GAP)] = number
+    counts = np.diff(bounds)
+    for terms, number in found.items():
+        pieces = (terms[a:b] for a in range(len(terms)) for b in range(a + 2, len(terms) + 1))
+        most = max(counts[found[piece]] for piece in pieces if piece in found)
+        if counts[number] >= _LEAST_SHARE_OF_SHORTER * most:
+            yield number
+
+
+def _free_words(stream: Stream, parts: list[Scope], coverage: Coverage) -> list[bool]:
+    """For each word, whether it is frequent, and often enough stands on its own."""
+    words = stream.word_count
+    needed = np.full(words, np.iinfo(np.int64).max)
+    for scope in parts:
+        is_frequent = scope.frequency[:words] >= scope.fewest
+        needed[is_frequent] = np.minimum(needed[is_frequent], (scope.fewest + 1) // 2)
+    frequent = np.flatnonzero(needed < np.iinfo(np.int64).max).tolist()
+    if not frequent:
+        return [True] * words
+    stream.expect_searches(len(frequent))
+    chosen = [False] * words
+    for word in frequent:
+        anchors = stream.anchors(word)[: 100 * needed[word] + 1000]
+        chosen[word] = bool(coverage.is_free(stream.positions(anchors)).sum() >= needed[word])
+    return chosen

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from lexbuilder.db import corpora, entries, runs
+from lexbuilder.db import corpora, entries, models, runs
 from lexbuilder.lookup import headwords, occurrences
+from lexbuilder.lookup.finder import word_of
+from lexbuilder.lookup.occurrences import units_of
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
+from lexbuilder.methods.terms.phrase_rules import GAP
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Induced
 from lexbuilder.records.settings import InduceSettings
@@ -16,7 +19,6 @@ from lexbuilder.senses.induction import Induction
 from lexbuilder.stages import space
 from lexbuilder.stages.entry_words import frequent_headwords
 from lexbuilder.text.language import Language
-from lexbuilder.text.patterns import Pattern
 
 
 def last_settings(workspace: Workspace, language: Language) -> InduceSettings:
@@ -63,7 +65,9 @@ def again(
     superseded, vocabulary = [run.id for run in earlier], workspace.stream(language).text.vocabulary
     requested: list[Headword] = []
     reviewed: list[Headword] = []
-    taken, frequent = set(), frequent_headwords(workspace, language)
+    with workspace.database.reading() as connection:
+        frames = models.reviewed_frames(connection, language.code)
+    taken, frequent = set(), frequent_headwords(workspace, language, but=frames)
     with workspace.database.reading() as connection:
         held = (
             set() if experiment else {c.word for c in entries.reviewed(connection, language.code)}
@@ -73,17 +77,28 @@ def again(
             if current.run_id not in superseded:
                 taken.add(current.word)
             elif current.requested or current.word in held:
-                is_lost = Pattern(current.headword, vocabulary, language).word < 0
+                is_lost = (
+                    current.headword.basis != Basis.PHRASE
+                    and word_of(current.headword, vocabulary) < 0
+                )
                 headword = headwords.resolved(connection, language, current, is_lost)
                 (requested if current.requested else reviewed).append(headword)
     taken |= {headword.word for headword in requested}
     if not whole:
         own = {current.word for current in every}
         frequent = [headword for headword in frequent if headword.word in own]
-    others = {one.word: one for one in [*frequent, *reviewed] if one.word not in taken}
+    # A phrase that people have worked on stays the one entry, however it would now be written.
+    kept = {_unhyphenated(one): one.word for one in [*requested, *reviewed]}
+    frequent = [one for one in frequent if kept.get(_unhyphenated(one), one.word) == one.word]
+    found = {one.word: one for one in frequent if one.basis == Basis.PHRASE}
+    others = {w.word: found.get(w.word, w) for w in [*frequent, *reviewed] if w.word not in taken}
     return _run(
         workspace, language, settings, experiment, requested, [*others.values()], superseded, whole
     )
+
+
+def _unhyphenated(headword: Headword) -> tuple[object, ...]:
+    return headword.basis, *(term.lower() for term in headword.terms if term not in ("-", GAP))
 
 
 def _run(
@@ -113,6 +128,7 @@ def _run(
     if experiment is None:
         example_places.update(workspace, language, [headword.word for headword in wanted])
     with single_threaded():
-        analyst = Analyst(workspace, language, settings, encode, wanted, run_id)
+        units = units_of(workspace, language, wanted, whole)
+        analyst = Analyst(workspace, language, settings, encode, wanted, units, run_id)
         run = Induction(workspace, language, analyst, run_id, experiment, superseded)
         return run.finish(wanted, {headword.word for headword in requested})

@@ -7,6 +7,7 @@ import numpy as np
 from lexbuilder.db import corpora, entries, models, senses, translations
 from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.senses import StoredEntry
+from lexbuilder.lookup.occurrences import units_of
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.methods.contexts.embedder import Associates, Embedder
@@ -40,7 +41,7 @@ def _fit(
 ) -> None:
     with workspace.database.reading() as connection:
         stored = senses.stored(connection, currents)
-    defining = DefiningContexts(workspace, language)
+    defining = DefiningContexts(workspace, language, units_of(workspace, language, []))
     defining.prepare(stored)
     encoder = inducers.make_encoder(workspace, language, settings)
     targets = (one.earlier.known.contexts for e in stored if (one := defining.find(e, None)))

@@ -23,9 +23,7 @@ def run(
         made = make_space(stream, settings, workspace.workers, workspace.progress, f"space {name}")
         slots = None
         if name == DEFAULT_SPACE:
-            listed = language.listed_function_words
-            cues = listed.before_noun, listed.before_verb
-            slots = learn_slots(stream, *cues, settings.seed, workspace.workers, workspace.progress)
+            slots = learn_slots(stream, settings.seed, workspace.workers, workspace.progress)
     word_vectors.write(database, language.code, run_id, *made, slots)
     with database.writing() as connection:
         spaces.publish(connection, language.code, name, run_id)

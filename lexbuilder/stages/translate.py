@@ -8,6 +8,7 @@ from lexbuilder.db import corpora, decisions, entries, history, runs, senses, tr
 from lexbuilder.db.connection import Connection
 from lexbuilder.errors import NotFoundError
 from lexbuilder.lookup import headwords
+from lexbuilder.lookup.occurrences import units_of
 from lexbuilder.lookup.status import untranslated
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
@@ -15,7 +16,7 @@ from lexbuilder.records.analysis import Rendering, Transfer
 from lexbuilder.records.results import Translated
 from lexbuilder.senses import inducers, stored_models
 from lexbuilder.senses.adoption import adopt
-from lexbuilder.senses.transfers import transfer
+from lexbuilder.senses.transfers import Translator
 from lexbuilder.text.language import Language
 
 _ENTRIES_A_BLOCK = 50
@@ -71,7 +72,8 @@ def _run(
     blocks = [range(at, min(at + size, len(stored))) for at in range(0, len(stored), size)]
     renderings = translated = 0
     with single_threaded():
-        stream, renderer = workspace.stream(language), workspace.renderer(language, target)
+        stream = workspace.stream(language)
+        translator = Translator(workspace, language, target, units_of(workspace, language, []))
         stream.expect_searches(len(stored))
         vocabulary = stream.text.vocabulary
         embedders = {
@@ -82,7 +84,7 @@ def _run(
 
         def translate(block: range) -> list[Transfer]:
             own = modelled[block.start : block.stop]
-            return [transfer(stream, renderer, embedders.get(one.key), one) for one in own]
+            return [translator(embedders.get(one.key), one) for one in own]
 
         encoded = any(current.settings.encoder for current in wanted)
         run_blocks = inducers.runner(workspace, encoded)
@@ -101,6 +103,7 @@ def _run(
     with database.writing() as connection:
         reshaped = history.touched(connection, mark, reshaped_only=True)
         translations.publish(connection, run_id, target.code, but=reshaped)
+        translations.rate_senses(connection, run_id)
     without = sum(len(entry.senses) for entry in stored) - translated
     return Translated(run_id, language.code, target.code, len(stored), renderings, without)
 

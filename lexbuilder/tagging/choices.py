@@ -12,7 +12,7 @@ from lexbuilder.methods.senses.placer import Placer
 from lexbuilder.methods.translation import chooser
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.models import ChooserModel
-from lexbuilder.records.results import ReviewStatus, Translation
+from lexbuilder.records.results import Basis, ReviewStatus, Translation
 from lexbuilder.senses.stored_models import ModelledEntry
 from lexbuilder.text.language import Language
 
@@ -20,6 +20,7 @@ from lexbuilder.text.language import Language
 _WEIGHT = {ReviewStatus.APPROVED: 3.0, ReviewStatus.PROPOSED: 1.0, ReviewStatus.REJECTED: 0.0}
 _SENSE_WEIGHT = 0.2
 _LEAST_SHARE = 0.05
+_EXPRESSIONS = ("verb", "adverb", "preposition")
 _TINY = 1e-300
 
 
@@ -54,6 +55,21 @@ class Options(NamedTuple):
         is_usable = model and model.representation == entry.key and max(map(len, own)) > 1
         counts = [[of_sense.get(text, 0) for text in texts] for of_sense in own]
         return cls(entry, texts, counts, model if is_usable else None)
+
+    def precedence(self, approved_only: bool) -> int:
+        """Where entries overlap, an approved one wins, but no word is taken out of an expression.
+
+        It is 0 for an entry that has no sense to give.
+        """
+        statuses = {sense.status for sense in self.entry.senses}
+        if ReviewStatus.APPROVED in statuses:
+            return 2
+        if statuses == {ReviewStatus.REJECTED}:
+            return 0
+        is_phrase = self.entry.current.headword.basis == Basis.PHRASE
+        if is_phrase and self.entry.senses[0].part_of_speech in _EXPRESSIONS:
+            return 2
+        return 0 if approved_only else 1
 
     @property
     def needs_context(self) -> bool:

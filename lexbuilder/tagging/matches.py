@@ -1,46 +1,54 @@
-"""Find headwords in running text."""
+"""Find entries in running text, so that each word counts for one."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
+import numpy as np
+
+from lexbuilder.lookup.finder import Finder, token_kinds, word_of
+from lexbuilder.methods.terms.matcher import Matches
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
 from lexbuilder.records.text import Text
 from lexbuilder.text.language import Language
 
 
-def longest(text: Text, headwords: Sequence[Headword], language: Language) -> dict[int, list[int]]:
-    """The positions of each headword that occurs, by its number. No two overlap.
+def every(text: Text, headwords: Sequence[Headword], language: Language) -> Matches:
+    """All the places of these headwords, which may overlap."""
+    vocabulary = text.vocabulary
+    by_term, by_form = np.full(len(vocabulary.terms) + 1, -1), {}
+    for number, headword in enumerate(headwords):
+        if headword.basis == Basis.LEMMA:
+            by_term[word_of(headword, vocabulary)] = number
+        elif headword.basis == Basis.FORM:
+            by_form[language.lower(headword.word)] = number
+    tables = [by_term[vocabulary.term]]
+    if by_form:
+        tables.append(
+            np.array([by_form.get(f, -1) for f in token_kinds(language, vocabulary).forms])
+        )
+    found = [Finder(language, headwords).phrases(text)]
+    for table in reversed(tables):
+        starts = np.flatnonzero(table[text.tokens] >= 0)
+        found.append(
+            Matches(table[text.tokens[starts]], starts, np.ones_like(starts), np.zeros_like(starts))
+        )
+    return Matches(*map(np.concatenate, zip(*found, strict=True)))
 
-    A phrase comes before a form, and that before a lemma.
+
+def winners(found: Matches, precedence: Ints, tokens: int) -> Matches:
+    """In the order of the text. Of those that overlap, a headword with higher `precedence` wins,
+    and then the longer. One of precedence 0 never does.
     """
-    by_terms: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for number, headword in sorted(enumerate(headwords), key=lambda h: h[1].basis == Basis.LEMMA):
-        by_terms[*map(text.vocabulary.find, headword.terms)].append(number)
-    lengths = defaultdict(set)
-    for wanted in by_terms:
-        lengths[wanted[0]].add(len(wanted))
-    to_try = {first: sorted(own, reverse=True) for first, own in lengths.items()}
-    terms = tuple(text.vocabulary.term[text.tokens].tolist())
-
-    def entry_at(position: int, end: int) -> int | None:
-        for length in to_try[terms[position]]:
-            for number in by_terms.get(terms[position : min(position + length, end)], ()):
-                headword = headwords[number]
-                if (
-                    headword.basis != Basis.FORM
-                    or language.form(text.spell(position, position + 1)) == headword.word
-                ):
-                    return number
-        return None
-
-    found = defaultdict(list)
-    for position, end in pairwise(text.starts.tolist()):
-        while position < end:
-            if terms[position] in to_try and (match := entry_at(position, end)) is not None:
-                found[match].append(position)
-                position += len(headwords[match].terms)
-            else:
-                position += 1
-    return found
+    found = found.only(precedence[found.phrase] > 0)
+    order = np.lexsort((found.start, found.gap - found.length, -precedence[found.phrase]))
+    taken, kept = bytearray(tokens), []
+    for row, start, length, gap in zip(
+        order.tolist(), *(column[order].tolist() for column in found[1:]), strict=True
+    ):
+        if not (taken[start] or any(taken[start + 1 + gap : start + length])):
+            taken[start] = 1
+            taken[start + 1 + gap : start + length] = b"\1" * (length - gap - 1)
+            kept.append(row)
+    found = found.only(np.array(kept, np.int64))
+    return found.only(np.argsort(found.start))

@@ -1,11 +1,9 @@
 """Tag new text with senses and translations. Evaluation and retrieval come here too."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import chain, islice, product
-from operator import itemgetter
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,30 +13,36 @@ from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lookup import headwords, new_text
+from lexbuilder.lookup.finder import Finder, token_kinds
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts.windows import Occurrences
 from lexbuilder.methods.kernel import interpreted
 from lexbuilder.methods.stream import Stream
+from lexbuilder.methods.terms.matcher import Matches
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Instance, Tagged, TaggedWord
+from lexbuilder.records.results import Basis, Instance, Tagged, TaggedWord
 from lexbuilder.senses import stored_models
 from lexbuilder.tagging import choices, matches
 from lexbuilder.tagging.choices import Chosen, Options
 from lexbuilder.text.language import Language
-from lexbuilder.text.tokens import Tokeniser
 
 _INSTANCES_AT_ONCE = 50_000
 _ENTRIES_KEPT = 30_000
+_MOST_WORDS = 10
 # Until numba has started, so few characters are tagged sooner without it.
 _FEW_CHARACTERS = 500
 
 
-class _Uses(NamedTuple):
-    """Where an entry begins in a text, and the terms that it stands as there."""
+class Use(NamedTuple):
+    """An entry at `form`, which is `lines[row][start:end]`."""
 
-    current: CurrentEntry
-    positions: list[int]
-    terms: tuple[str, ...]
+    row: int
+    start: int
+    end: int
+    form: str
+    options: Options
+    chosen: Chosen
 
 
 class Tagger:
@@ -77,47 +81,58 @@ class Tagger:
             yield from self._tag_instances(batch)
 
     def tag_lines(self, lines: Sequence[str], first_number: int = 1) -> list[TaggedWord]:
-        """At each place the longest entry that fits, in the order of the text."""
+        """At each place an approved entry or else the longest, in the order of the text."""
+        tagged = []
+        for row, start, end, form, options, chosen in self.uses(lines):
+            sense, word = chosen.sense, options.entry.current.word
+            named = first_number + row, start, end, form, word, sense.sense_id, sense.label
+            chances = chosen.confidence, chosen.translation, chosen.translation_confidence
+            tagged.append(TaggedWord(*named, *chances, sense.part_of_speech))
+        return tagged
+
+    def uses(self, lines: Sequence[str]) -> list[Use]:
         if not any(line.strip() for line in lines):
             return []
         self._catch_up()
         is_brief, self._is_cold = self._is_cold and sum(map(len, lines)) < _FEW_CHARACTERS, False
         with interpreted() if is_brief else nullcontext():
             stream = new_text.read_lines(lines, self._terms)
-            text, currents = stream.text, self._entries_for(stream.text.vocabulary.terms)
-            found = matches.longest(text, [one.headword for one in currents], self._language)
-            work = [_Uses(currents[n], at, currents[n].headword.terms) for n, at in found.items()]
-            chosen = sorted(
-                self._choose(stream, work, map if is_brief else None), key=itemgetter(0)
+            text, vocabulary = stream.text, stream.text.vocabulary
+            forms = token_kinds(self._language, vocabulary).forms
+            currents = self._entries_for(
+                {*vocabulary.terms, *map(str.lower, vocabulary.terms), *forms}
             )
-        positions = np.array([position for position, *_ in chosen], np.int64)
-        lengths = np.array([len(uses.terms) for _, uses, _ in chosen], np.int64)
-        sizes = np.array([len(spelling) for spelling in text.vocabulary.spellings])
+            found = matches.every(text, [one.headword for one in currents], self._language)
+            used, which = np.unique(found.phrase, return_inverse=True)
+            options = self._load([currents[number] for number in used.tolist()])
+            precedence = np.array(
+                [one.precedence(self._approved_only) for one in options], np.int64
+            )
+            found = matches.winners(found._replace(phrase=which), precedence, len(text.tokens))
+            chosen = self._choose(stream, options, found, map if is_brief else None)
+        sizes = np.array([len(spelling) for spelling in vocabulary.spellings])
         offsets = np.concatenate([[0], np.cumsum(sizes[text.tokens])])
-        segments = text.segment_of(positions)
-        bounds = offsets[[positions, positions + lengths]] - offsets[text.starts[segments]]
-        tagged = []
-        for segment, start, end, (_, uses, made) in zip(
-            segments.tolist(), *bounds.tolist(), chosen, strict=True
+        segments = text.segment_of(found.start)
+        bounds = offsets[[found.start, found.start + found.length]] - offsets[text.starts[segments]]
+        uses = []
+        for segment, start, end, own, made in zip(
+            segments.tolist(), *bounds.tolist(), found.phrase.tolist(), chosen, strict=True
         ):
-            form = lines[segment][start:end].replace("\0", " ").lstrip()
-            place, sense = (first_number + segment, end - len(form), end), made.sense
-            named = form, uses.current.word, sense.sense_id, sense.label
-            chances = made.confidence, made.translation, made.translation_confidence
-            tagged.append(TaggedWord(*place, *named, *chances, sense.part_of_speech))
-        return tagged
+            if made:
+                form = lines[segment][start:end].replace("\0", " ").lstrip()
+                uses.append(Use(segment, end - len(form), end, form, options[own], made))
+        return uses
 
     def instance_in(self, sentence: str, headword: Headword) -> Instance:
         """The first use of the headword, in any inflection."""
-        tokens = Tokeniser(self._language).split(sentence)
-        in_context = [term.lower() for term, _ in self._terms.of_texts([sentence])[0]]
-        alone = (self._terms.term(self._language.form(token))[0].lower() for token in tokens)
-        wanted = [term.lower() for term in headword.terms]
-        for terms, first in product([in_context, list(alone)], range(len(tokens))):
-            last = first + len(wanted)
-            if terms[first:last] == wanted:
-                parts = tokens[:first], tokens[first:last], tokens[last:]
-                return Instance("", headword.word, *map("".join, parts))
+        text = new_text.read_lines([sentence], self._terms).text
+        [(starts, lengths)] = Finder(self._language, [headword]).spans(text)
+        if not len(starts):  # The tagger may have taken it for another word.
+            as_written = replace(headword, basis=Basis.PHRASE)
+            [(starts, lengths)] = Finder(self._language, [as_written]).spans(text)
+        for start, end in zip(starts.tolist(), (starts + lengths).tolist(), strict=True):
+            parts = text.spell(0, start), text.spell(start, end), text.spell(end, len(text.tokens))
+            return Instance("", headword.word, *parts)
         raise InputError(f"The sentence does not hold {headword.word!r}. Give one that does.")
 
     def entry_for(self, connection: Connection, word: str) -> CurrentEntry | None:
@@ -128,7 +143,7 @@ class Tagger:
         except InputError:  # It is no word at all.
             return None
 
-    def _entries_for(self, terms: list[str]) -> list[CurrentEntry]:
+    def _entries_for(self, terms: set[str]) -> list[CurrentEntry]:
         """Those that begin with one of these terms."""
         with self._workspace.database.reading() as connection:
             unseen = (term for term in terms if term not in self._by_first_term)
@@ -136,7 +151,7 @@ class Tagger:
                 connection, self._language.code, self._experiment, unseen
             ):
                 self._by_first_term.setdefault(one.headword.terms[0], []).append(one)
-        return [one for term in terms for one in self._by_first_term.get(term, ())]
+        return sorted(one for term in terms for one in self._by_first_term.get(term, ()))
 
     def _tag_instances(self, instances: list[Instance]) -> list[Tagged]:
         self._catch_up()
@@ -151,51 +166,50 @@ class Tagger:
             replace(instances[row], word=" ".join(c.headword.terms)) for row, c in known.items()
         ]
         stream, anchors = new_text.read_instances(named, self._terms)
-        row_at = dict(zip(stream.positions(anchors).tolist(), known, strict=True))
-        work: dict[int, _Uses] = {}
-        for (position, row), instance in zip(row_at.items(), named, strict=True):
-            uses = _Uses(known[row], [], (instance.word,))
-            work.setdefault(known[row].analysis_id, uses).positions.append(position)
-        for position, _, made in self._choose(stream, list(work.values())):
-            row = row_at[position]
-            tagged[row] = Tagged(instances[row].id, made.sense.sense_id, *made[1:])
+        currents = {current.entry_id: current for current in known.values()}
+        number = dict(zip(currents, count()))
+        starts, which = stream.positions(anchors), [number[c.entry_id] for c in known.values()]
+        found = Matches(np.array(which), starts, np.ones_like(starts), np.zeros_like(starts))
+        chosen = self._choose(stream, self._load(list(currents.values())), found)
+        for row, made in zip(known, chosen, strict=True):
+            if made:
+                tagged[row] = Tagged(instances[row].id, made.sense.sense_id, *made[1:])
         return tagged
 
     def _choose(
-        self, stream: Stream, work: list[_Uses], run: Callable[..., Iterator[Any]] | None = None
-    ) -> list[tuple[int, _Uses, Chosen]]:
-        """For each position that gets a sense. Entries of one shape are decided together."""
-        self._load([uses.current for uses in work])
-        vocabulary, groups, embedders = stream.text.vocabulary, defaultdict(list), {}
-        for uses in work:
-            options = self._options[uses.current.analysis_id]
-            words = [
-                i for i, t in enumerate(uses.terms) if vocabulary.find(t) < vocabulary.word_count
-            ]
-            shape = options.shape
-            extent = (words[0], len(uses.terms), len(words)) if words and shape[0] else None
-            groups[shape, extent].append((uses, options))
-            if extent and options.entry.representation and shape[0] not in embedders:
-                embedders[shape[0]] = self._workspace.embedder(
-                    options.entry.representation, vocabulary
-                )
+        self,
+        stream: Stream,
+        options: list[Options],
+        found: Matches,
+        run: Callable[..., Iterator[Any]] | None = None,
+    ) -> list[Chosen | None]:
+        """For each match, of which `phrase` numbers the options. Those of one shape go together."""
+        vocabulary, embedders, shapes = stream.text.vocabulary, {}, dict[object, int]()
+        for one in options:
+            if (key := one.shape[0]) and one.entry.representation and key not in embedders:
+                embedders[key] = self._workspace.embedder(one.entry.representation, vocabulary)
+        shape = np.array([shapes.setdefault(one.shape, len(shapes)) for one in options], np.int64)
+        words = np.append(0, np.cumsum(vocabulary.term[stream.text.tokens] < vocabulary.word_count))
+        spans = np.minimum(words[found.start + found.length] - words[found.start], _MOST_WORDS)
+        group = shape[found.phrase] * (_MOST_WORDS + 1) + spans
+        order = np.lexsort((found.phrase, group))
 
-        def decide(key: tuple[Any, Any]) -> list[tuple[int, _Uses, Chosen]]:
-            (shape, extent), alike = key, [options for _, options in groups[key]]
-            positions = [(at, uses) for uses, _ in groups[key] for at in uses.positions]
-            entry = np.repeat(np.arange(len(alike)), [len(u.positions) for u, _ in groups[key]])
-            if extent:
-                anchors = stream.anchor_at(np.array([at for at, _ in positions]) + extent[0])
-                contexts = embedders[shape[0]].contexts(stream, Occurrences(anchors, *extent))
-                chances = choices.by_context(alike, entry, embedders[shape[0]], contexts)
+        def decide(rows: Ints) -> list[Chosen | None]:
+            own = found.only(rows)
+            used, entry = np.unique(own.phrase, return_inverse=True)
+            alike = [options[number] for number in used.tolist()]
+            if spans[rows[0]] and (embedder := embedders.get(alike[0].shape[0])):
+                contexts = embedder.contexts(stream, Occurrences.of_spans(stream, *own[1:])[0])
+                chances = choices.by_context(alike, entry, embedder, contexts)
             else:
                 chances = choices.by_share(alike, entry)
-            made = choices.choose(alike, entry, *chances, self._approved_only)
-            return [(*place, one) for place, one in zip(positions, made, strict=True) if one]
+            return choices.choose(alike, entry, *chances, self._approved_only)
 
-        return list(chain.from_iterable((run or self._workspace.workers.map)(decide, groups)))
+        groups = np.split(order, np.flatnonzero(np.diff(group[order])) + 1) if len(order) else []
+        chosen = list(chain.from_iterable((run or self._workspace.workers.map)(decide, groups)))
+        return [chosen[place] for place in np.argsort(order).tolist()]
 
-    def _load(self, currents: list[CurrentEntry]) -> None:
+    def _load(self, currents: list[CurrentEntry]) -> list[Options]:
         if len(self._options) > _ENTRIES_KEPT:
             self._options.clear()
         missing = [current for current in currents if current.analysis_id not in self._options]
@@ -213,6 +227,7 @@ class Tagger:
             model = choosers.get((entry.current.entry_id, target))
             options = Options.of(entry, offers, model, self._approved_only)
             self._options[entry.current.analysis_id] = options
+        return [self._options[current.analysis_id] for current in currents]
 
 
 def sense_of(workspace: Workspace, language: Language, typed: str, sentence: str) -> str:

@@ -10,10 +10,10 @@ import polars as pl
 
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.stretches import stretches
+from lexbuilder.text.general_language import wordfreq_code
 from lexbuilder.text.language import Language
 from lexbuilder.text.tokens import Cut, cut
 
-_WORDFREQ_CODES = {"hbs": "sh", "tl": "fil"}
 # wordfreq lists words by the hundredths of a power of ten by which their share is under 1.
 _RAREST, _WEIGHTLESS, _AS_FUNCTION_WORD = 450, 500, 300
 _LONG_CHARACTERS = 24
@@ -43,7 +43,7 @@ def foreign_stretches(language: Language, texts: Sequence[str], tokens: Cut) -> 
     >>> foreign_stretches(Language("en"), texts, cut(Language("en"), texts))
     [Foreign(first=1, last=2, language='fr')]
     """
-    code = _WORDFREQ_CODES.get(language.data_code, language.data_code)
+    code = wordfreq_code(language)
     own_words = language.listed_function_words.forms or _commonest(code)
     forms = _forms(tokens)
     own, others, words = (

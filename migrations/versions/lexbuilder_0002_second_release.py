@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 from lexbuilder.migrations import addresses_0002
+from lexbuilder.migrations.versions import lexbuilder_0001_initial
 
 revision = "lexbuilder_0002"
 down_revision = "lexbuilder_0001"
@@ -21,6 +22,7 @@ def upgrade() -> None:
     )
     addresses_0002.convert(op.get_bind())
     _add_models()
+    _add_terms()
     op.create_table(
         "lexicon_file",
         sa.Column("path", sa.Text, primary_key=True),
@@ -63,3 +65,27 @@ def _add_models() -> None:
         sa.Column("transfer_id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("data", sa.LargeBinary, nullable=False),
     )
+
+
+def _add_terms() -> None:
+    for table, name in [
+        ("analysis", "termhood"),
+        ("analysis", "keyness"),
+        ("rendering", "confidence"),
+    ]:
+        op.add_column(table, sa.Column(name, sa.Double, nullable=False, server_default="0"))
+    op.add_column("proposal", sa.Column("headword", sa.Text, nullable=False, server_default=""))
+    written = "COALESCE(NULLIF(s.headword, ''), NULLIF(p.headword, ''), e.word) AS headword"
+    # Grammar that people have not typed is the corpus's.
+    changes = {
+        "sense_inventory": {"p.shifted_run\n": f"p.shifted_run, a.termhood, {written}\n"},
+        "sense_translations": {
+            "NULLIF(d.grammar, '')": "COALESCE(NULLIF(d.grammar, ''), NULLIF(g.grammar, ''))"
+        },
+    }
+    for name, replaced in changes.items():
+        query = lexbuilder_0001_initial.VIEWS[name]
+        for old, new in replaced.items():
+            query = query.replace(old, new)
+        op.execute(f"DROP VIEW {name}")
+        op.execute(f"CREATE VIEW {name} AS {query}")

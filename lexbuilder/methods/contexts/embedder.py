@@ -13,7 +13,7 @@ from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.vectors.row_sums import add_rows, weighted_sums
 from lexbuilder.methods.vectors.similarity import unit
-from lexbuilder.records.arrays import Flags, Floats, Ints
+from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.models import SLOT_DIMENSIONS, STEP, UNIT, Representation, SenseModel
 from lexbuilder.records.settings import Method
 from lexbuilder.records.vectors import NAMED_WORDS
@@ -103,6 +103,18 @@ class Embedder:
         """Shape (centres, the commonest words): how like the words' own contexts they are."""
         return centres[:, -self._commonest.shape[1] :] @ self._commonest.T
 
+    def usage(self, words: Ints) -> Floats:
+        """How some words of the vocabulary are used, in vectors that compare with the ends of
+        contexts' vectors. One that is too rare has zeros.
+        """
+        rows = self.row[words]
+        is_known = (rows != NONE) & (rows < len(self._commonest))
+        return self._commonest[rows * is_known] * is_known[:, None]
+
+    @property
+    def word_dimensions(self) -> int:
+        return self._commonest.shape[1]
+
     @cached_property
     def _commonest(self) -> Floats:
         return unit(self._rows[:NAMED_WORDS].astype(np.float32))
@@ -156,9 +168,6 @@ class TopicsAndSlots(Embedder):
         if contexts.encoded.shape[1]:
             return _join(contexts.encoded, vectors, _WEIGHT_BESIDE_ENCODER)
         return vectors
-
-    def forget_slots(self, vectors: Floats, rows: Flags) -> None:
-        vectors[rows, -SLOT_DIMENSIONS:] = 0
 
     @cached_property
     def _commonest(self) -> Floats:

@@ -1,6 +1,6 @@
 """Number what stands right next to a word. A slot is one term in one of four places."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -25,12 +25,6 @@ class SlotIndex:
         columns = self._column[contexts.near[:, PLACES]]
         offsets = np.arange(len(PLACES), dtype=np.int32) * self.width
         return np.where(columns == NONE, NONE, columns + offsets)
-
-    def after(self, forms: Iterable[str], vocabulary: Vocabulary) -> Ints:
-        """The slots that hold one of these forms right before the word."""
-        terms = [term for term in map(vocabulary.find, sorted(forms)) if term != NONE]
-        columns = self._column[terms]
-        return columns[columns != NONE] + self.width
 
 
 def numbers_of(terms: list[str], numbers: Mapping[str, int]) -> Ints:

@@ -13,7 +13,7 @@ from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.stream import BOUNDARY, STRIDE, Stream
 from lexbuilder.records.arrays import Flags, Floats, Ints
 from lexbuilder.records.text import Text
-from lexbuilder.records.vocabulary import Shape
+from lexbuilder.records.vocabulary import PARTS, Shape
 
 SAMPLE_SIZE = 2000
 WINDOW = 25
@@ -24,6 +24,8 @@ _HASHED_WORDS = 4
 # Anything longer is a collection with no marked documents, and is cut into sources of this size.
 _LONGEST_DOCUMENT = 200_000
 _SOURCE_TOKENS = 5000
+# Capitals tell names from other nouns more surely than tags do.
+AS_USED = np.array([PARTS.index(part.removeprefix("proper-")) for part in PARTS], np.uint8)
 
 # Gives a vector for the sentence around each token position.
 Encode = Callable[[Text, Ints], Floats]
@@ -32,17 +34,51 @@ Encode = Callable[[Text, Ints], Floats]
 class Occurrences(NamedTuple):
     """Where a headword stands in a stream.
 
-    Each anchor is its first content word, which has `lead` tokens of the headword before it.
-    It covers `length` tokens, `span` of them content words.
+    Each anchor is its first content word, and it has `span` of those. A phrase has `extents`, a row
+    for each occurrence: its tokens before the anchor, all its tokens, and those of any gap.
     """
 
     anchors: Ints
-    lead: int = 0
-    length: int = 1
     span: int = 1
+    extents: Ints | None = None
+
+    @classmethod
+    def of_spans(
+        cls, stream: Stream, starts: Ints, lengths: Ints, gaps: Ints
+    ) -> tuple["Occurrences", Flags]:
+        """For those of the spans that have a content word, and which they are."""
+        vocabulary, steps = stream.text.vocabulary, np.arange(lengths.max(initial=1))
+        tokens = stream.text.tokens.take(starts[:, None] + steps, mode="clip")
+        is_word = (vocabulary.term[tokens] < vocabulary.word_count) & (steps < lengths[:, None])
+        present = is_word.sum(axis=1) > 0
+        extents = np.column_stack([is_word.argmax(axis=1), lengths, gaps])[present]
+        anchors = stream.anchor_at(starts[present] + extents[:, 0])
+        span = int(is_word[present].sum(axis=1).min()) if len(anchors) else 1
+        return cls(anchors, span, extents if len(steps) > 1 else None), present
+
+    @property
+    def lead(self) -> Ints | int:
+        return 0 if self.extents is None else self.extents[:, 0]
+
+    @property
+    def length(self) -> Ints:
+        return (
+            np.ones(len(self.anchors), np.int64)
+            if self.extents is None
+            else self.extents[:, 1].copy()
+        )
+
+    @property
+    def gap(self) -> Ints:
+        return (
+            np.zeros(len(self.anchors), np.int64)
+            if self.extents is None
+            else self.extents[:, 2].copy()
+        )
 
     def only(self, rows: Ints) -> "Occurrences":
-        return self._replace(anchors=self.anchors[rows])
+        extents = None if self.extents is None else self.extents[rows]
+        return Occurrences(self.anchors[rows], self.span, extents)
 
     def positions(self, stream: Stream) -> Ints:
         return stream.positions(self.anchors) - self.lead
@@ -57,11 +93,12 @@ class Contexts:
     shapes   the same tokens' shapes
     cased    (n,) whether capital letters mean anything in the segment
     ending   (n,) a number for the headword's inflection, equal across words
-    part     (n,) the headword's place in PARTS, by its tag; 0 in untagged text
+    part     (n,) the headword's place in PARTS, by its tag; 0 for a phrase or in untagged text
     source   (n,) a number for the document
     address  (n,) where the occurrence stands, for good
     encoded  (n, d) a sentence encoder's vectors; d is 0 without one
-    translated  (n, t) a number for the translation in each target language, where it is known
+    translated  (n, t) the translation in each target language, as `Renderer.marks` numbers it
+    meanings    (n, t, d) what else those translate, as `BackTranslations.meanings` has it
     """
 
     window: Ints
@@ -74,6 +111,7 @@ class Contexts:
     address: Ints
     encoded: Floats
     translated: Ints
+    meanings: Floats
 
     def __len__(self) -> int:
         return len(self.window)
@@ -82,7 +120,7 @@ class Contexts:
         return type(self)(*(column[rows] for column in vars(self).values()))
 
     def untranslated(self) -> Self:
-        return replace(self, translated=self.translated[:, :0])
+        return replace(self, translated=self.translated[:, :0], meanings=self.meanings[:, :0, :0])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
@@ -112,7 +150,7 @@ class Sampler:
             low = keys <= np.partition(keys, 4 * size)[4 * size]
             if len(np.unique(keys[low])) >= size:
                 keys, kept = keys[low], kept[low]
-        return occurrences._replace(anchors=kept[np.unique(keys, return_index=True)[1][:size]])
+        return occurrences.only(kept[np.unique(keys, return_index=True)[1][:size]])
 
 
 def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = None) -> Contexts:
@@ -140,11 +178,12 @@ def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = Non
         shapes,
         stream.cased[segments],
         np.array(endings, np.int32)[np.searchsorted(spellings, heads)],
-        vocabulary.parts[vocabulary.tag[heads]] * (occurrences.length == 1),
+        AS_USED[vocabulary.parts[vocabulary.tag[heads]]] * (occurrences.extents is None),
         (document << 32) + piece // _SOURCE_TOKENS,
         text.addresses[segments] + (positions - text.starts[segments]),
         encode(text, positions) if encode else np.empty((count, 0), np.float32),
         np.empty((count, 0), np.int64),
+        np.empty((count, 0, 0), np.float32),
     )
 
 
@@ -161,8 +200,8 @@ def _hash_contexts(
     words: Ints, hashes: Ints, anchors: Ints, seed: int, keys: Ints, kept: Ints
 ) -> int:
     count, previous = 0, np.int64(-2 * WINDOW)
-    for unsigned in anchors:
-        anchor = np.int64(unsigned)
+    for row in range(len(anchors)):
+        anchor = np.int64(anchors[row])
         overlaps = anchor - previous <= WINDOW
         if overlaps:
             for place in range(previous, anchor):
@@ -178,7 +217,7 @@ def _hash_contexts(
                 if word == BOUNDARY:
                     break
                 key += np.uint64(hashes[word])
-        keys[count], kept[count] = key * np.uint64(0xBF58476D1CE4E5B9), anchor
+        keys[count], kept[count] = key * np.uint64(0xBF58476D1CE4E5B9), row
         count, previous = count + 1, anchor
     return count
 
@@ -208,13 +247,13 @@ def _fill_near(
     shape: Ints,
     segments: Ints,
     positions: Ints,
-    length: int,
+    lengths: Ints,
     near: Ints,
     shapes: Ints,
 ) -> None:
     for row in range(len(positions)):
         for step in range(-NEAR, NEAR + 1):
-            place = positions[row] + step + (length - 1 if step > 0 else 0)
+            place = positions[row] + step + (lengths[row] - 1 if step > 0 else 0)
             if starts[segments[row]] <= place < starts[segments[row] + 1]:
                 near[row, NEAR + step] = term[tokens[place]]
                 shapes[row, NEAR + step] = shape[tokens[place]]

@@ -1,10 +1,11 @@
 """Say what each sense is: its descriptors, nearest words, label, collocations and examples."""
 
+from collections.abc import Mapping
 from itertools import compress, pairwise
 
 import numpy as np
 
-from lexbuilder.methods import tagged, thresholds
+from lexbuilder.methods import thresholds
 from lexbuilder.methods.contexts.bags import Bags
 from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.contexts.windows import NONE, Contexts, Occurrences
@@ -13,10 +14,11 @@ from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.senses.division import Division
 from lexbuilder.methods.senses.labels import Usage, Wording
 from lexbuilder.methods.stream import Stream
+from lexbuilder.methods.terms.citation import Cited, Citer
 from lexbuilder.records.analysis import Cluster, Proposal
 from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.grammar import part_in
 from lexbuilder.records.results import Kind
-from lexbuilder.records.vocabulary import PARTS
 
 DESCRIPTORS = 10
 EXAMPLES = 5
@@ -25,8 +27,11 @@ _CLUSTER_DESCRIPTORS = 5
 
 
 class Describer:
-    def __init__(self, stream: Stream, wording: Wording) -> None:
-        self._stream, self._wording = stream, wording
+    def __init__(
+        self, stream: Stream, wording: Wording, citer: Citer, general: Mapping[str, float]
+    ) -> None:
+        """`general` has the shares of forms in the language at large."""
+        self._stream, self._wording, self._citer, self._general = stream, wording, citer, general
         self._vocabulary = vocabulary = stream.text.vocabulary
         self._limit = vocabulary.words_seen(thresholds.vector_frequency(vocabulary.running_words))
 
@@ -62,7 +67,9 @@ class Describer:
             usage = Usage(sense, contexts[rows], occurrences.only(rows))
             collocations = self._wording.collocations(usage)
             chosen = _examples(rows, typical, division.cluster, contexts.source)
-            positions = occurrences.only(chosen).positions(self._stream)
+            shown = occurrences.only(chosen)
+            is_own = usage.contexts.part == sense.part
+            cited = self._cite(occurrences.only(rows[is_own] if is_own.any() else rows), sense.kind)
             taken = {proposal.label for proposal in proposals.values()}
             proposals[number] = Proposal(
                 sense.kind,
@@ -73,11 +80,18 @@ class Describer:
                 list(zip(self._spell(words), scores[number], strict=False)),
                 [collocation.text for collocation in collocations],
                 [],
-                self._stream.text.lines_at(positions, occurrences.length),
+                self._stream.text.lines_at(shown.positions(self._stream), shown.length),
                 list(compress(clusters, division.sense == number)),
-                _part_of_speech(usage),
+                part_in(cited.grammar),
+                headword=cited.text,
             )
         return [proposals[number] for number in range(len(found))], centres
+
+    def _cite(self, own: Occurrences, kind: Kind) -> Cited:
+        own = own.only(np.flatnonzero(own.gap == own.gap.min()))
+        spans = own.positions(self._stream), own.length
+        is_plural = self._citer.is_only_plural(*spans, self._general)
+        return self._citer.cite(*spans, "proper-noun" if kind == Kind.NAME else "", is_plural)
 
     def _descriptors(
         self, counts: Floats, words: Ints, wanted: int
@@ -105,12 +119,6 @@ def add_nearest_words(
     _best_columns(cosines, best, np.zeros(best.shape))
     for sense, nearest in zip(senses, best.tolist(), strict=True):
         sense.nearest_words.extend(known.words[word] for word in nearest if word != NONE)
-
-
-def _part_of_speech(usage: Usage) -> str:
-    if usage.sense.kind == Kind.PHRASE:
-        return ""
-    return tagged.usual(usage.contexts.part, PARTS) or "verb" * usage.sense.is_verb
 
 
 def _examples(rows: Ints, typical: Floats, cluster: Ints, source: Ints) -> Ints:

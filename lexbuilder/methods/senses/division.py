@@ -20,16 +20,12 @@ FEWEST_A_SENSE = 2
 
 
 class FoundSense(NamedTuple):
-    """`weight` is how many sampled contexts the sense stands for, which may be more than it holds.
-
-    `frame` is a phrase's extent in tokens before and after the headword.
-    """
+    """`weight` is how many sampled contexts it stands for, which may be more than it holds."""
 
     kind: Kind
     weight: float
     confidence: float
-    is_verb: bool = False
-    frame: tuple[int, int] = (0, 0)
+    part: int = 0  # Its place in PARTS, or 0 if that is left to a vote.
     descriptor: int | None = None
 
 

@@ -61,7 +61,7 @@ class Wording:
     def label(
         self, usage: Usage, descriptors: list[int], collocations: list[Collocation], taken: set[str]
     ) -> str:
-        """A phrase or name as written, or else two descriptors, and more only to be distinct."""
+        """A name as written, or else two descriptors, and more only to be distinct."""
         sense = usage.sense
         if (name := self._name(usage, collocations)) and name not in taken:
             return name
@@ -71,7 +71,7 @@ class Wording:
             ] or descriptors
         for size in (2 if sense.descriptor is None else 1, 3):
             words = ", ".join(self._written(usage, word) for word in descriptors[:size])
-            label = ("verb: " if sense.is_verb else "") + (words or self._spell(usage, 0, 0, 0))
+            label = words or self._spell(usage, 0, 0, 0)
             if label not in taken:
                 return label
         return f"{label} ({len(taken) + 1})"
@@ -87,11 +87,8 @@ class Wording:
         return np.where(content, terms, NONE)
 
     def _name(self, usage: Usage, collocations: list[Collocation]) -> str | None:
-        """How a phrase is written, or the one name that makes up much of a sense."""
+        """The one name that makes up much of a sense."""
         size = len(usage.contexts)
-        if usage.sense.kind == Kind.PHRASE:
-            rows = range(min(size, _SPELLINGS_COMPARED))
-            return _commonest([self._spell(usage, row, *usage.sense.frame) for row in rows])
         if usage.sense.kind == Kind.NAME and collocations:
             text, times = collocations[0]
             if times > _NAME_SHARE * size and text[0].isupper() and not text.split()[-1].islower():
@@ -110,9 +107,9 @@ class Wording:
         return _commonest([spellings[t].strip() for t in self._text.tokens[positions].tolist()])
 
     def _spell(self, usage: Usage, row: int, before: int, after: int) -> str:
-        occurrences = usage.occurrences
-        start = int(self._stream.positions(occurrences.anchors[row, None])[0]) - occurrences.lead
-        text = self._text.spell(start - before, start + occurrences.length + after)
+        own = usage.occurrences.only(np.array([row]))
+        start = int(own.positions(self._stream)[0])
+        text = self._text.spell(start - before, start + int(own.length[0]) + after)
         text = " ".join(printable(text).split())
         return text.lower() if self._lower_case and usage.sense.kind != Kind.NAME else text
 

@@ -42,7 +42,8 @@ def choose_bigrams(stream: Stream, count: int, random: np.random.Generator) -> l
 def occurrences_of(stream: Stream, bigram: Bigram) -> Occurrences:
     anchors = stream.anchors(bigram[0])
     anchors = anchors[stream.words[anchors + 1] == bigram[1]]
-    return Occurrences(anchors[stream.steps(anchors) == 1], 0, 2, 2)
+    anchors = anchors[stream.steps(anchors) == 1]
+    return Occurrences(anchors, 2, np.tile([0, 2, 0], (len(anchors), 1)))
 
 
 def conflate(parts: Sequence[Contexts], words: Sequence[int]) -> tuple[Contexts, Ints]:

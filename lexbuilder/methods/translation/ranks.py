@@ -1,118 +1,151 @@
 """Rank a sense's translations, leaving out alignment noise and what belongs to other senses."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
+from lexbuilder.methods.terms.citation import Cited
 from lexbuilder.methods.translation.renderer import Renderer, Spans
 from lexbuilder.records.arrays import Flags, Ints
+from lexbuilder.records.grammar import part_in
 
 MOST_TRANSLATIONS = 8
 _LEAST_SHARE = 0.02
 # Above this share a translation is beyond doubt, however much else its words translate.
 _MAIN_SHARE = 0.25
 _LEAST_SHARE_OF_TARGET = 0.01
-_MOSTLY_SHARED = 0.7
 # A sense with less of a translation's uses than this may only have borrowed it from another.
 _OWN_SHARE = 0.3
 _LEAST_TYPICAL = 0.25
 _LEAST_SHARE_IF_BORROWED = 0.1
 _LEAST_PART_IF_BORROWED = 0.015
 _FEWEST_IF_BORROWED = 3
-_SHORTEST_STEM = 4
-_LEAST_SHARE_OF_LEMMA = 0.4
+# With this share, a translation of the sense's own part of speech leads any of another.
+_REAL_SUPPORT = 0.1
+_LONGEST_ENDING = 2
+_SELDOM = 0.25
 
 
 class Ranked(NamedTuple):
     """`rows` are the occurrences that take the translation."""
 
-    sense: int
     translation: str
+    grammar: str
     probability: float
     rows: Ints
 
 
-def rank(
-    word: str, renderer: Renderer, spans: Spans, sense: Ints, typical: Flags, scale: float
-) -> list[Ranked]:
-    """Each sense's translations, best first. Each occurrence stands for `scale` in the text.
+class Uses(NamedTuple):
+    """An entry's aligned occurrences. Each stands for `scale` in the text.
 
     Every occurrence is put in some sense, so a sense that the parallel text lacks still collects
-    strays. They are known by not being `typical` of it.
+    strays. They are known by not being `typical` of it. One `is_cited` if it has the number that
+    the headword has in a dictionary.
     """
-    linked = spans.length > 0
-    keys, key_of, overall = np.unique(spans.key, return_inverse=True, return_counts=True)
-    ranked = []
-    for number in np.unique(sense[linked]).tolist():
-        rows = np.flatnonzero(linked & (sense == number))
-        if not _is_typical(typical[rows], fewest=1):
-            continue
-        counts = np.bincount(key_of[rows], minlength=len(keys))
-        fewest = max(min(2, counts.max()), _LEAST_SHARE * len(rows))
-        by_text: dict[str, list[Ints]] = defaultdict(list)
-        for key in np.flatnonzero(counts >= fewest).tolist():
-            taking = rows[key_of[rows] == key]
-            own, share = spans.only(taking), len(taking) / len(rows)
-            borrowed = len(taking) < _OWN_SHARE * overall[key]
-            enough = max(_FEWEST_IF_BORROWED, _LEAST_PART_IF_BORROWED * overall[key])
-            if borrowed and not (
-                share >= _LEAST_SHARE_IF_BORROWED and _is_typical(typical[taking], enough)
-            ):
-                continue
-            of_target = (
-                overall[key] * scale / renderer.rarest_frequency(own.start[0], own.length[0])
+
+    word: str
+    spans: Spans
+    sense: Ints
+    typical: Flags
+    is_cited: Flags
+    scale: float
+
+
+def rank(renderer: Renderer, uses: Uses, sense: int, part: str) -> list[Ranked]:
+    """The translations of one sense, which has this part of speech, best first."""
+    spans = uses.spans
+    linked = (spans.length > 0) & ~spans.shared
+    rows = np.flatnonzero(linked & (uses.sense == sense))
+    if not _is_typical(uses.typical[rows], fewest=1):
+        return []
+    keys, counts = np.unique(spans.key[rows], return_counts=True)
+    found: dict[str, tuple[Cited, Ints]] = {}
+    order_ = np.argsort(-counts, kind="stable")
+    for key in keys[order_][
+        counts[order_] >= max(min(2, counts.max()), _LEAST_SHARE * len(rows))
+    ].tolist():
+        taking = rows[spans.key[rows] == key]
+        overall = int(np.count_nonzero(linked & (spans.key == key)))
+        if _is_own(renderer, uses, taking, len(taking) / len(rows), overall):
+            own = spans.only(taking)
+            cited = renderer.citer.cite_translation(
+                own.start, own.length, part, uses.is_cited[taking]
             )
-            is_noise = of_target < _LEAST_SHARE_OF_TARGET or own.shared.mean() > _MOSTLY_SHARED
-            if len(taking) == 1:  # Once is enough only where the two words hardly occur apart.
-                is_noise = of_target < _MAIN_SHARE or share < _MAIN_SHARE
-            if not is_noise or (share >= _MAIN_SHARE and len(taking) > 1):
-                by_text[renderer.citer.cite(own.start, int(own.length[0]))].append(taking)
-        found = {text: np.concatenate(parts) for text, parts in by_text.items()}
-        merged = sorted(_join_inflections(renderer, spans, found), key=lambda m: (-len(m[1]), m[0]))
-        # The word itself, never inflected and not leading, is code or a quotation.
-        merged[1:] = [
-            (text, taking)
-            for text, taking in merged[1:]
-            if renderer.citer.inflections(spans.start[taking]) != {word.lower()}
-        ]
-        ranked += [
-            Ranked(number, text, round(len(taking) / len(rows), 4), taking)
-            for text, taking in merged[:MOST_TRANSLATIONS]
-        ]
-    return ranked
+            if earlier := found.get(cited.text):
+                cited = max(earlier[0], cited, key=lambda one: agrees(one.grammar, part))
+                taking = np.concatenate([earlier[1], taking])
+            found[cited.text] = cited, taking
+    _join_variants(found, uses.is_cited, renderer.citer.rules.particles_join_verbs)
+    ranked = [
+        Ranked(*cited, round(len(own) / len(rows), 4), np.sort(own))
+        for cited, own in found.values()
+    ]
+
+    def order(one: Ranked) -> tuple[bool, int, str]:
+        leads = agrees(one.grammar, part) and one.probability >= _REAL_SUPPORT
+        return not leads, -len(one.rows), one.translation
+
+    ranked.sort(key=order)
+    # The word itself, where it does not lead, is code or a quotation.
+    others = (
+        one
+        for one in ranked[1:]
+        if one.translation.lower() != uses.word.lower()
+        or one.probability >= _MAIN_SHARE
+        or not _is_copied(renderer, uses, one)
+    )
+    return [*ranked[:1], *others][:MOST_TRANSLATIONS]
 
 
-def _join_inflections(
-    renderer: Renderer, spans: Spans, found: dict[str, Ints]
-) -> Iterator[tuple[str, Ints]]:
-    """Out of context, the lemmatiser takes some inflections for words (engagé beside engager).
+def agrees(grammar: str, part: str) -> bool:
+    """Whether a translation has this part of speech, as far as either is known."""
+    own = part_in(grammar)
+    return not own or not part or own.removeprefix("proper-") == part.removeprefix("proper-")
 
-    Of two translations that differ only in their endings, the lemma is the one that is seen as
-    it stands and in more forms, unless it is much the rarer.
+
+def _join_variants(
+    found: dict[str, tuple[Cited, Ints]], is_cited: Flags, particles_join_verbs: bool
+) -> None:
+    """Join what the lemmatiser left apart: a longer form that mostly renders the headword's plural,
+    and a verb whose particle stood elsewhere.
     """
-    letters = {text: _bare(text) for text in found}
+    for shorter, longer in combinations(sorted(found, key=len), 2):
+        if shorter in found and longer in found:
+            (ours, our_rows), (theirs, their_rows) = found[shorter], found[longer]
+            rows = np.concatenate([our_rows, their_rows])
+            are_verbs = particles_join_verbs and ours.grammar == theirs.grammar == "verb"
+            inflects = longer.startswith(shorter) and len(longer) - len(shorter) <= _LONGEST_ENDING
+            if inflects and "noun" in ours.grammar and is_cited[their_rows].mean() <= _SELDOM:
+                found[shorter] = ours, rows
+                del found[longer]
+            elif (
+                are_verbs
+                and longer.endswith(shorter)
+                and len(their_rows) >= _SELDOM * len(our_rows)
+            ):
+                found[longer] = theirs, rows
+                del found[shorter]
 
-    def standing(text: str) -> tuple[bool, int, int]:
-        forms = renderer.citer.inflections(spans.start[found[text]])
-        return text.lower() in forms or " " in text, len(forms), len(found[text])
 
-    for pair in combinations(list(found), 2):
-        one, other = (letters[text] for text in pair)
-        stem = max(len(one), len(other), _SHORTEST_STEM + 2) - 2
-        if one[:stem] == other[:stem] and all(text in found for text in pair):
-            form, lemma = sorted(pair, key=standing)
-            if len(found[lemma]) >= _LEAST_SHARE_OF_LEMMA * len(found[form]):
-                found[lemma] = np.concatenate([found[lemma], found.pop(form)])
-    return ((text, np.sort(rows)) for text, rows in found.items())
+def _is_own(renderer: Renderer, uses: Uses, rows: Ints, share: float, overall: int) -> bool:
+    """False for what a sense has only borrowed from another, and for the aligner's noise."""
+    enough = max(_FEWEST_IF_BORROWED, _LEAST_PART_IF_BORROWED * overall)
+    if len(rows) < _OWN_SHARE * overall and not (
+        share >= _LEAST_SHARE_IF_BORROWED and _is_typical(uses.typical[rows], enough)
+    ):
+        return False
+    most = renderer.rarest_frequency(uses.spans.start[rows[0]], uses.spans.length[rows[0]])
+    of_target = overall * uses.scale / max(most, 1)
+    if len(rows) == 1:  # Once is enough only where the two words hardly occur apart.
+        return of_target >= _MAIN_SHARE and share >= _MAIN_SHARE
+    return of_target >= _LEAST_SHARE_OF_TARGET or share >= _MAIN_SHARE
 
 
-def _bare(text: str) -> str:
-    letters = unicodedata.normalize("NFD", text.lower())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def _is_copied(renderer: Renderer, uses: Uses, one: Ranked) -> bool:
+    """Whether it is never inflected."""
+    tokens = np.unique(renderer.target.tokens[uses.spans.start[one.rows]]).tolist()
+    return len({renderer.citer.kinds.forms[token] for token in tokens}) == 1
 
 
 def _is_typical(typical: Flags, fewest: float) -> bool:

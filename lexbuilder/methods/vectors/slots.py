@@ -1,20 +1,19 @@
 """Learn what the tokens right next to a word, function words included, say about its use."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from lexbuilder.methods import thresholds
-from lexbuilder.methods.contexts.slot_index import PLACE_WEIGHTS, PLACES, SlotIndex
-from lexbuilder.methods.contexts.windows import ENDINGS, NONE, Occurrences, gather
+from lexbuilder.methods.contexts.slot_index import PLACES, SlotIndex
+from lexbuilder.methods.contexts.windows import NONE, Occurrences, gather
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.vectors import svd
 from lexbuilder.methods.vectors.cell_weights import CONTEXT_SMOOTHING
 from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.progress import Progress
-from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.arrays import Floats
 from lexbuilder.records.models import SLOT_DIMENSIONS
 from lexbuilder.records.vectors import NAMED_WORDS, Matrix, Slots
 from lexbuilder.workers import Workers
@@ -22,14 +21,10 @@ from lexbuilder.workers import Workers
 _TERMS = 8000
 _OCCURRENCES_A_WORD = 500
 _WORDS_A_BLOCK = 250
-_FEWEST_CUES = 10
-_FEWEST_VERBS = 10
 
 
 def learn_slots(
     stream: Stream,
-    before_noun: Iterable[str],
-    before_verb: Iterable[str],
     seed: int,
     workers: Workers,
     progress: Progress,
@@ -48,21 +43,18 @@ def learn_slots(
         every = [stream.anchors(word) for word in range(*words)]
         some = [anchors[:: -(-len(anchors) // _OCCURRENCES_A_WORD)] for anchors in every]
         contexts = gather(stream, Occurrences(np.concatenate(some)))
-        columns = np.column_stack([index.slots(contexts), slots + contexts.ending])
+        columns = index.slots(contexts)
         row = np.repeat(np.arange(len(some)), [len(anchors) for anchors in some])
         filled = columns != NONE
         cells = np.repeat(row, filled.sum(axis=1)), columns[filled]
         ones = np.ones(len(cells[0]), np.float32)
-        return sparse.csr_array((ones, cells), shape=(len(some), slots + ENDINGS))
+        return sparse.csr_array((ones, cells), shape=(len(some), slots))
 
-    with progress.step("Learning grammar"):
+    with progress.step("Learning slots"):
         cuts = [*range(0, rows, _WORDS_A_BLOCK), rows]
         counts = sparse.vstack(list(workers.map(count, pairwise(cuts))), format="csr")
-        words, vectors = _reduce(counts[:, :slots], seed, workers)
-        cues = (index.after(forms, vocabulary) for forms in (before_noun, before_verb))
-        odds = _verb_odds(counts, *cues)
-    odds[:slots] *= np.repeat(PLACE_WEIGHTS, index.width)
-    return Slots(terms, vectors, words, odds)
+        words, vectors = _reduce(counts, seed, workers)
+    return Slots(terms, vectors, words)
 
 
 def _reduce(counts: Matrix, seed: int, workers: Workers) -> tuple[Floats, Floats]:
@@ -78,21 +70,3 @@ def _reduce(counts: Matrix, seed: int, workers: Workers) -> tuple[Floats, Floats
         return unit(np.pad(kept, ((0, 0), (0, SLOT_DIMENSIONS - kept.shape[1]))))
 
     return scaled(reduced / np.sqrt(values)), scaled(basis * np.sqrt(values))
-
-
-def _verb_odds(counts: Matrix, after_noun_cue: Ints, after_verb_cue: Ints) -> Floats:
-    """Naive Bayes, trained on the words that the cues show to be nearly always or never verbs.
-
-    All zeros where the language has no cues, or the text too few verbs.
-    """
-    nominal, verbal = (counts[:, cues].sum(axis=1) for cues in (after_noun_cue, after_verb_cue))
-    known = nominal + verbal >= _FEWEST_CUES
-    # Participles follow articles too, so a majority of verb cues is enough.
-    verbs, others = known & (verbal > nominal), known & (verbal < 0.02 * nominal)
-    if min(verbs.sum(), others.sum()) < _FEWEST_VERBS:
-        return np.zeros(counts.shape[1], np.float32)
-    in_verbs, in_others = counts[verbs].sum(axis=0), counts[others].sum(axis=0)
-    verb_share = in_verbs.sum() / (in_verbs.sum() + in_others.sum())
-    # Smoothing draws a rarely seen slot towards even odds.
-    odds = (in_verbs / verb_share + 10) / (in_others / (1 - verb_share) + 10)
-    return np.log(odds).astype(np.float32)

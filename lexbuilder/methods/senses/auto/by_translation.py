@@ -1,4 +1,4 @@
-"""Let translations settle what contexts leave open: where senses part, and where they do not."""
+"""Where few contexts are translated, let those settle what the contexts leave open."""
 
 from itertools import product
 

@@ -1,4 +1,4 @@
-"""Find senses with no number given: set names and verbs apart, cluster finely, then merge."""
+"""Find senses with no number given: part names and parts of speech, cluster finely, then merge."""
 
 from dataclasses import dataclass
 from itertools import compress
@@ -11,6 +11,13 @@ from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.senses.auto import cuts, merge_tree, uses
 from lexbuilder.methods.senses.auto.by_translation import join_by_translation, split_by_translation
 from lexbuilder.methods.senses.auto.cuts import FEWEST_CONTEXTS, MANY_SOURCES
+from lexbuilder.methods.senses.auto.translation_led import (
+    confirmed_parts,
+    is_mostly_translated,
+    is_same_word,
+    of_part,
+    senses_by_translation,
+)
 from lexbuilder.methods.senses.auto.views import VIEWS, ClusterViews, Described
 from lexbuilder.methods.senses.division import (
     FEWEST_A_SENSE,
@@ -37,8 +44,6 @@ _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
 _LEAST_GRAMMAR_SHARE = 0.06
 _FEWEST_FOR_GRAMMAR = 12
-_TAGGED_SHARE = 0.9
-_VERB = PARTS.index("verb")
 _FEWEST_A_CLUSTER = 3
 _CONTEXTS_A_SOURCE = 8
 
@@ -51,20 +56,18 @@ class Use:
     rows: Ints
     weight: float
     smallest: float
-    is_verb: bool = False
+    part: int = 0
 
 
 class Auto(Inducer):
     def __init__(
         self,
         embedder: TopicsAndSlots,
-        verb_odds: Floats,
         capitals_mark_names: bool,
         settings: InduceSettings,
     ) -> None:
-        self.shared = self._embedder = embedder
-        self.views = ClusterViews(embedder, verb_odds)
-        self._word_count = embedder.vocabulary.word_count
+        self.shared = embedder
+        self.views = ClusterViews(embedder)
         self._capitals_mark_names = capitals_mark_names
         self._settings = settings
 
@@ -82,6 +85,11 @@ class Auto(Inducer):
         name, word = np.zeros(len(rows), bool), np.ones(len(rows), bool)
         if self._capitals_mark_names:
             name, word = uses.names_and_words(contexts[rows])
+        # A capital in a heading or a title makes no name of a word that translates as ever.
+        lesser, greater = sorted((rows[name], rows[word]), key=len)
+        if len(lesser) and is_same_word(contexts.translated[lesser], contexts.translated[greater]):
+            name = np.full(len(rows), name.sum() > word.sum())
+            word = ~name
         names, words = rows[name], rows[word]
         total = len(names) + len(words)
         if self._settings.senses or len(contexts) < FEWEST_TO_DIVIDE or total == 0:
@@ -111,22 +119,23 @@ class Auto(Inducer):
         kept = words[:WORD_CONTEXTS]
         weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
         parts = contexts.part[kept]
-        if np.count_nonzero(parts) < _TAGGED_SHARE * len(kept):
-            parts = np.where(uses.verbs(self.views.verb_odds(contexts[kept])), _VERB, 0)
-        counts = np.bincount(parts)
-        is_rare = counts < max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
-        parts = np.where(is_rare[parts], counts.argmax(), parts)
-        found = np.unique(parts).tolist()
+        counts = np.bincount(parts, minlength=len(PARTS))
+        is_real = counts >= max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
+        # The other side of parallel text shows which tags are only the tagger's errors.
+        shown, confirmed = confirmed_parts(parts, contexts.translated[kept])
+        is_real = np.where(shown, confirmed & (counts >= _LEAST_SHARE * len(kept)), is_real)
+        main = np.where(is_real | ~is_real.any(), counts, 0).argmax()
+        parts = np.where(is_real[parts], parts, main)
         return [
-            Use(Kind.WORD, kept[parts == part], weight, smallest, part == _VERB and len(found) > 1)
-            for part in found
+            Use(Kind.WORD, kept[parts == part], weight, smallest, part)
+            for part in np.unique(parts).tolist()
         ]
 
     def _divide_use(self, contexts: Contexts, use: Use) -> Division:
         if not can_divide(len(contexts), self._settings.senses):
             vectors = self.views.describe(contexts).vectors
             confidence = _UNTESTED * float(evidence(np.array(len(contexts))))
-            sense = FoundSense(use.kind, len(contexts) * use.weight, confidence, use.is_verb)
+            sense = FoundSense(use.kind, len(contexts) * use.weight, confidence, use.part)
             zeros = np.zeros(len(contexts), np.int64)
             return Division(use.rows, vectors, zeros, zeros[:1], [sense], [""], undivided=True)
         described, cluster = self.cluster(contexts)
@@ -147,70 +156,36 @@ class Auto(Inducer):
             group = merge_tree.groups_after(tree, merges)
             clear = cuts.clear(products[VIEWS.index("topic")], sizes, group)
             kept = cuts.substantial(group[cluster], contexts.source, use.smallest, clear)
-        cluster = _move_into(kept[group], vectors, cluster, ~kept[group[cluster]])
-        cohesion = merge_tree.cohesion(tree, sizes, merges)[group]
-        is_free = use.kind == Kind.WORD and not self._settings.senses
-        if not self._settings.senses and contexts.translated.any():
-            doubtful = self._settings.granularity / 4
-            group = join_by_translation(group, cluster, contexts.translated, tree, doubtful)
-        if is_free and contexts.translated.any():
-            smallest = max(use.smallest, FEWEST_CONTEXTS)
-            group = split_by_translation(group, cluster, vectors, contexts.translated, smallest)
-        frames = {}
-        if is_free and len(np.unique(group[cluster])) > 1:
-            frames = self._phrases(contexts, vectors, cluster, group, use.smallest)
-            # A phrase's own words fill its slots, and say nothing of what it means.
-            self._embedder.forget_slots(vectors, np.isin(group[cluster], list(frames)))
-
+        cohesion, paths = merge_tree.cohesion(tree, sizes, merges)[group], merge_tree.branches(tree)
+        translated = of_part(contexts.translated, use.part)
+        smallest = max(use.smallest, FEWEST_CONTEXTS)
+        if not self._settings.senses and is_mostly_translated(contexts.translated):
+            sense_of = senses_by_translation(
+                vectors, translated, contexts.meanings, smallest, self._settings.granularity
+            )
+            # Each cluster is cut where the senses part, and keeps its place in the tree.
+            pairs, cluster = np.unique(sense_of * len(sizes) + cluster, return_inverse=True)
+            group, whole = np.divmod(pairs, len(sizes))
+            cohesion = np.full(len(group), _UNTESTED)
+            paths = [paths[number] for number in whole.tolist()]
+        else:
+            cluster = _move_into(kept[group], vectors, cluster, ~kept[group[cluster]])
+            if not self._settings.senses and translated.any():
+                doubtful = self._settings.granularity / 4
+                group = join_by_translation(group, cluster, translated, tree, doubtful)
+                if use.kind == Kind.WORD:
+                    group = split_by_translation(group, cluster, vectors, translated, smallest)
         filled = np.bincount(cluster, minlength=len(group)) > 0
         groups, firsts, sense_of_cluster = np.unique(group[filled], True, True)
         counts = np.bincount(group[cluster])[groups]
         sure = cohesion[filled][firsts] * evidence(counts)
         senses = [
-            FoundSense(
-                Kind.PHRASE if number in frames else use.kind,
-                count * use.weight,
-                confidence,
-                use.is_verb and number not in frames,
-                (frames[number].before, frames[number].after) if number in frames else (0, 0),
-            )
-            for number, count, confidence in zip(
-                groups.tolist(), counts.tolist(), sure.tolist(), strict=True
-            )
+            FoundSense(use.kind, count * use.weight, confidence, use.part)
+            for count, confidence in zip(counts.tolist(), sure.tolist(), strict=True)
         ]
         numbers = np.where(filled, np.cumsum(filled) - 1, -1)
-        branches = list(compress(merge_tree.branches(tree), filled))
+        branches = list(compress(paths, filled))
         return Division(use.rows, vectors, numbers[cluster], sense_of_cluster, senses, branches)
-
-    def _phrases(
-        self, contexts: Contexts, vectors: Floats, cluster: Ints, group: Ints, smallest: float
-    ) -> dict[int, uses.Frame]:
-        """Find the senses that are one phrase, and give each all its matches and nothing else.
-
-        Where the headword has that sense outside the phrase too, it is only a collocation.
-        The largest sense stays a sense of the word. Changes `cluster`.
-        """
-        frames = {}
-        sizes = np.bincount(group[cluster])
-        ordinary = np.bincount(cluster, minlength=len(group)) > 0
-        taken = np.zeros(len(cluster), bool)
-        for number in np.flatnonzero(sizes).tolist():
-            inside = group[cluster] == number
-            if number == sizes.argmax() or not inside.any():
-                continue
-            frame = uses.fixed_frame(contexts[inside], self._word_count)
-            if frame is None:
-                continue
-            matches = frame.matches(contexts) & ~taken
-            strays = inside & ~matches
-            if strays.sum() < max(smallest, FEWEST_CONTEXTS) <= (inside & matches).sum():
-                own = ordinary & (group == number)
-                ordinary &= ~own
-                moved = _move_into(own, vectors, cluster, matches & ~inside)
-                cluster[:] = _move_into(ordinary, vectors, moved, strays)
-                frames[number] = frame
-                taken |= matches
-        return frames
 
 
 def _spread_over_sources(source: Ints) -> Ints:

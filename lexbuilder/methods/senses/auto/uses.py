@@ -1,17 +1,14 @@
-"""Tell apart the uses that show on the surface: names, verbs and fixed phrases."""
+"""Tell apart the uses that show on the surface: names and fixed phrases."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from lexbuilder.methods.contexts.windows import NEAR, NONE, Contexts
-from lexbuilder.records.arrays import Flags, Floats, Ints
+from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.vocabulary import Shape
 
 _FIXED_SHARE = 0.6
-_TELLING_CUES = [1, 4]  # The token before the word, and its ending.
-_PLAIN_VERB_ODDS = 3.5
-_PLAIN_VERB_SHARE = 0.2
 
 
 class Frame(NamedTuple):
@@ -46,21 +43,6 @@ def names_and_words(contexts: Contexts) -> tuple[Flags, Flags]:
     rate = name.sum() / max(name.sum() + word.sum(), 1)
     unclear = ~(name | word)
     return name | (unclear & (rate > 0.8)), word | (unclear & (rate < 0.2))
-
-
-def verbs(log_odds: Floats) -> Flags:
-    """Which contexts are a verb's, given the word's own share of them, which EM finds.
-
-    `log_odds` has a column for each cue. Adjectives after "is" look a little like verbs, so none
-    is a verb unless some have a cue that only verbs have.
-    """
-    odds, share = np.exp(log_odds.sum(axis=1)), 0.5
-    for _ in range(10):
-        chances = share * odds / (share * odds + (1 - share))
-        share = float(chances.sum()) / len(odds)
-    found = chances > 0.5
-    plain = (log_odds[found][:, _TELLING_CUES] > _PLAIN_VERB_ODDS).any(axis=1)
-    return found & (plain.sum() >= _PLAIN_VERB_SHARE * len(plain))
 
 
 def fixed_frame(contexts: Contexts, word_count: int) -> Frame | None:

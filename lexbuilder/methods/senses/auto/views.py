@@ -7,11 +7,12 @@ import numpy as np
 
 from lexbuilder.methods.contexts.bags import DISTANCE, Bags
 from lexbuilder.methods.contexts.embedder import BY_DISTANCE, TopicsAndSlots
-from lexbuilder.methods.contexts.slot_index import PLACE_WEIGHTS, PLACES
+from lexbuilder.methods.contexts.slot_index import PLACE_WEIGHTS
 from lexbuilder.methods.contexts.windows import NEAR, NONE, Contexts
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.thresholds import FULL_SIZE
 from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.vocabulary import PARTS
 
 VIEWS = (
     "topic",
@@ -43,8 +44,8 @@ class Described(NamedTuple):
 
 
 class ClusterViews:
-    def __init__(self, embedder: TopicsAndSlots, verb_odds: Floats) -> None:
-        self._embedder, self._verb_odds = embedder, verb_odds
+    def __init__(self, embedder: TopicsAndSlots) -> None:
+        self._embedder = embedder
         size = embedder.vocabulary.running_words
         self._log_size = np.log(np.clip(size, _SMALLEST_CORPUS, FULL_SIZE))
 
@@ -58,12 +59,6 @@ class ClusterViews:
         vectors = embedder.joined(contexts, topic, grammar)
         return Described(vectors, topic, grammar, bags, counts, strength, slots, contexts)
 
-    def verb_odds(self, contexts: Contexts) -> Floats:
-        """Shape (n, 5): what each slot, then the ending, adds to the log odds of a verb."""
-        odds, slots = self._verb_odds, self._embedder.slot_index.slots(contexts)
-        endings = len(PLACES) * self._embedder.slot_index.width + contexts.ending
-        return np.column_stack([odds[slots] * (slots != NONE), odds[endings]])
-
     def traits(self, contexts: Contexts) -> Floats:
         """The corpus's size, and how far the word is used as a verb and as a modifier.
 
@@ -71,7 +66,7 @@ class ClusterViews:
         """
         following = contexts.near[:, NEAR + 1]
         modifies = (following != NONE) & (following < self._embedder.vocabulary.word_count)
-        is_verb = self.verb_odds(contexts).sum(axis=1) > 0
+        is_verb = contexts.part == PARTS.index("verb")
         return np.array([self._log_size, is_verb.mean(), modifies.mean()])
 
     def products(self, described: Described, labels: Ints) -> Floats:
