@@ -70,12 +70,11 @@ def xlsx(**sheets):
     return out.getvalue()
 
 
-def ods(rows):
+def ods(rows, repeated=1):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     rest = '<table:table-cell table:number-columns-repeated="1000"/>'
-    body = "".join(
-        f"<table:table-row>{''.join(map(cell.format, row))}{rest}</table:table-row>" for row in rows
-    )
+    row = f'<table:table-row table:number-rows-repeated="{repeated}">{{}}{rest}</table:table-row>'
+    body = "".join(row.format("".join(map(cell.format, cells))) for cells in rows)
     content = f'<office:document-content><table:table table:name="a">{body}</table:table>'
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -366,6 +365,11 @@ def test_a_catalogue_reads_the_same_as_mo_and_as_translate_toolkits_xliff(write)
         assert set(finished(write(name, content))) - {("Gone", "Parti")} == set(MESSAGES)
 
 
+def test_escapes_are_not_letters(write):
+    text = po([(r"\atimed\033out\\a", r"trop\ttard")])
+    assert finished(write("a.po", text)) == [(" timed out\\a", "trop\ttard")]
+
+
 def test_the_plural_rule_chooses_the_forms(write):
     rule = "nplurals=6; plural=n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : n%100>=3 && n%100<=10 ? 3 : 4;"
     forms = "".join(f'msgstr[{n}] "form {n}"\n' for n in range(6))
@@ -493,6 +497,7 @@ REFUSED = {
     "german.parquet": (columnar([{"en": "a", "de": "b"}]), "no keys en and fr"),
     "cut.xlsx": (xlsx(a=PAIRS)[:-40], "damaged or cut short"),
     "three.xlsx": (xlsx(a=[[*pair, pair[0]] for pair in PAIRS]), "sheet 'a', line 1: 3 columns"),
+    "vast.ods": (ods(PAIRS, repeated=1_000_000), "repeats one a vast number of times"),
     "cut.zip": (zipped({"a.en": "a"})[:-10], "damaged or cut short"),
     "empty.zip": (zipped({"a/": ""}), "holds no files"),
     "nested.zip": (zipped({"b.zip": zipped({"a.tmx": "a"})}), "an archive inside an archive"),

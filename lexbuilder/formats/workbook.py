@@ -1,21 +1,13 @@
 """Read the rows of a spreadsheet program's own file: XLSX, ODS or XLS."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from lexbuilder.errors import InputError
-from lexbuilder.formats import archives, files, office
-from lexbuilder.formats.archives import Member
+from lexbuilder.formats import archives, files, office, worksheet_spans
 from lexbuilder.formats.tables import Cells
 from lexbuilder.progress import Advance
 
-# The library allots memory for the whole rectangle that the filled cells span.
-MAX_WIDE_CELLS = 10_000_000
-_BEYOND_COLUMN_AZ = re.compile(rb'\br="([B-Z][A-Z]|[A-Z]{3,9})[0-9]+"[^<>]*(?<!/)>')
-_ROW = re.compile(rb'\br="[A-Z]+([0-9]{1,12})"[^<>]*(?<!/)>')
-_FAR_ROW = re.compile(rb'\br="[A-Z]+([2-9][0-9]{6}|[1-9][0-9]{7,11})"')
-_OVERLAP = 200
 _OPENINGS = (archives.OPENING, b"\xd0\xcf\x11\xe0")
 
 
@@ -36,7 +28,7 @@ def worksheets(
 
     with office.opened(file, advance) as (data, parts):
         for part in parts:
-            _check_span(part, file)
+            worksheet_spans.check(part, file)
         data.seek(0)
         try:
             with CalamineWorkbook.from_filelike(data) as book:
@@ -65,28 +57,7 @@ def _rows(page: Any) -> Iterator[Cells]:
             yield number, cells
 
 
-def _check_span(part: Member, file: str) -> None:
-    """Reading each part through also shows that it is no larger than the archive says."""
-    is_sheet, columns, rows = "worksheets/" in part.info.filename, 0, 0
-    for xml in _overlapping(part):
-        for letters in set(_BEYOND_COLUMN_AZ.findall(xml)) if is_sheet else ():
-            columns = max(columns, sum(26**at * (c - 64) for at, c in enumerate(letters[::-1])))
-        rows = max([rows, *map(int, _FAR_ROW.findall(xml) if is_sheet else ())])
-    for xml in _overlapping(part) if columns else ():
-        rows = max([rows, *map(int, _ROW.findall(xml))])
-    if rows * columns > MAX_WIDE_CELLS or (rows and not columns):
-        raise InputError(
-            f"{files.display_name(file)}: it has cells far below the rest, or far beyond column "
-            "AZ. Delete them."
-        )
-
-
-def _overlapping(part: Member) -> Iterator[bytes]:
-    before = b""
-    for chunk in files.read_chunks(part):
-        yield before + chunk
-        before = chunk[-_OVERLAP:]
-
-
 def _text(cell: object) -> str:
+    if isinstance(cell, bool):  # What a spreadsheet makes of the words true and false.
+        return str(cell).lower()
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

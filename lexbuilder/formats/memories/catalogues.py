@@ -21,6 +21,7 @@ _STATEMENT = re.compile(r'(msgctxt|msgid|msgid_plural|msgstr(?:\[\d\])?|)\s*("(?
 _FUZZY = re.compile(r"#,.*\bfuzzy\b")
 # polib would end a line at each of these.
 _BREAKS = re.compile("[\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
+_ESCAPE = re.compile(r"\\(?:(a|[0-3]?[0-7]|0[0-3][0-7]|x[01][0-9a-fA-F])(?![0-7])|.)")
 # Five takes the ordinary plural in the languages that have a dual, or a form for a few.
 _ONE_AND_MANY = 1, 5
 
@@ -70,11 +71,16 @@ def _written(lines: Iterable[str], name: str) -> Iterator[_Written]:
             message, is_fuzzy, size = _Written(number, is_fuzzy, []), False, 0
         if not (match and message) or (size := size + len(line)) > files.MAX_LINE_CHARACTERS:
             raise _broken(name, number)
-        message.statements.append(f"{match[1]} {match[2]}")
+        message.statements.append(f"{match[1]} {_ESCAPE.sub(_known_escape, match[2])}")
         keyword = match[1] or keyword
     if message and "msgstr" not in keyword:
         raise _broken(name, message.line)
     yield from [message] if message else ()
+
+
+def _known_escape(escape: re.Match[str]) -> str:
+    """polib would leave a bell, or a control character given by its number, as letters."""
+    return " " if escape[1] else escape[0]
 
 
 def _broken(name: str, line: int) -> InputError:
