@@ -177,6 +177,10 @@ SAME = {
     "three-letter keys": {"a.jsonl": table([json.dumps({"fra": b, "eng": a})] for a, b in PAIRS)},
     "credits": {"fra.txt": table((*p, CREDIT.format(n)) for n, p in enumerate(PAIRS))},
     "language columns": {"a.tsv": table(("eng", "fra", *pair) for pair in PAIRS)},
+    "ids under a title": {
+        "a.tsv": table([["Sentences"], ["Saved", "today"]])
+        + table((str(n or "none"), a, str(n + 9), b) for n, (a, b) in enumerate(PAIRS))
+    },
     "scores": {"a.tsv": table((f"1.0{n}", *pair) for n, pair in enumerate(PAIRS))},
     "a folder for each language": {
         "c/en/a.txt": lines(0),
@@ -204,7 +208,7 @@ def test_every_kind_of_file_gives_the_same_pairs(write, files):
     for name, content in files.items():
         write(name, content)
     before = set(Path().rglob("*"))
-    assert sorted(finished(Path(name).parts[0])) == sorted(PAIRS)
+    assert sorted(filter(all, finished(Path(name).parts[0]))) == sorted(PAIRS)
     assert set(Path().rglob("*")) == before
 
 
@@ -223,6 +227,7 @@ def test_every_kind_of_file_gives_the_same_pairs(write, files):
         (xliff('<group translate="no">' + unit("a", "b", 'translate="yes"') + "</group>"), None),
         (xliff(unit("a", "b", 'mq:status="ManuallyConfirmed"')), None),
         (xliff(unit("a", "b", 'mq:status="PreTranslated"')), "fuzzy"),
+        (xliff(unit("a", "b", 'm:confirmed="0"')), "fuzzy"),
         (xliff(unit("a", "b&#xB;")), "damaged"),
         (xliff(unit("a\x1e", "b")), "damaged"),
         (xliff2("<unit><segment><source>a</source><target>b</target></segment></unit>"), None),
@@ -408,6 +413,7 @@ def test_a_folder_gives_its_sound_files_and_names_the_others(local, write):
     write("m/a.tmx", tmx(units()))
     write("m/b.tmx", tmx(units(target="de")))
     write("m/c.tmx", tmx(units())[:-30])
+    write("m/notes.txt", "Reçu lundi".encode("cp1252"))
     write("m/d.png", b"\x89PNG\r\n")
     ingested = local.ingest("m", **EN_FR)
     assert ingested.pairs.added == 5
@@ -415,6 +421,7 @@ def test_a_folder_gives_its_sound_files_and_names_the_others(local, write):
         "m/b.tmx": "it has no 'fr'",
         "m/c.tmx": "line 7: the XML is broken or cut short (unclosed token)",
         "m/d.png": "this is a picture",
+        "m/notes.txt": "line 1: not utf-8 text",
     }
     assert finished("m/b.tmx", "m/a.tmx") == PAIRS
     with pytest.raises(InputError, match="cut short"):
@@ -436,6 +443,14 @@ def test_target_regions_stay_apart(write, files):
     with pytest.raises(InputError, match="Choose with --to from: pt-br, pt-pt"):
         pairs("c", to="pt")
     assert finished("c", to="pt-BR") == PAIRS
+
+
+def test_a_side_in_another_encoding_is_asked_about_even_in_a_folder(write):
+    write("c/a.tmx", tmx(units()))
+    write("c/b.en", "summer\n")
+    write("c/b.fr", "été\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"b\.fr, line 1: not utf-8"):
+        pairs("c")
 
 
 def test_gettexts_bare_language_is_not_its_region(write):
@@ -495,6 +510,7 @@ REFUSED = {
     "cut.mo": (mo(po())[:-20], "damaged or cut short"),
     "cut.parquet": (columnar([{"en": "a", "fr": "b"}])[:-20], "damaged or cut short"),
     "german.parquet": (columnar([{"en": "a", "de": "b"}]), "no keys en and fr"),
+    "empty.xlsx": (b"", "the file is empty"),
     "cut.xlsx": (xlsx(a=PAIRS)[:-40], "damaged or cut short"),
     "three.xlsx": (xlsx(a=[[*pair, pair[0]] for pair in PAIRS]), "sheet 'a', line 1: 3 columns"),
     "vast.ods": (ods(PAIRS, repeated=1_000_000), "repeats one a vast number of times"),

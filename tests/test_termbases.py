@@ -315,6 +315,21 @@ def test_a_byte_order_mark_names_the_encoding(local, write, encoding):
     assert held(local)[0] == ("email", "courriel", "approved", "approved")
 
 
+@pytest.mark.parametrize(
+    ("header", "to"),
+    [
+        ("Terme anglais,Terme français,Commentaire", "fr"),
+        ("English_United_Kingdom,Chinese_PRC,Entry_Note", "zh"),
+        ("English,Portuguese_Brazil,Entry_Note", "pt-BR"),
+    ],
+)
+def test_headings_as_other_tools_and_languages_write_them(local, write, header, to):
+    local.import_file(write("a.csv", f"{header}\nvalve,x,a note\n"), lang="en", to=to)
+    assert [(t.translation, t.note) for t in local.entry("valve").senses[0].translations] == [
+        ("x", "a note")
+    ]
+
+
 LETTER = """Dear Ann,
 
 Thank you for your letter, which came today.

@@ -90,6 +90,8 @@ def structured_format(file: str, layout: Layout) -> Format | None:
     if not can_reread(file):
         return None
     opening, suffix = opening_bytes(file), uncompressed_path(file).suffix.lower()
+    if not opening and (suffix in _OTHER_SUFFIXES or suffix in _STRUCTURED_SUFFIXES):
+        raise UnreadableError(f"{display_name(file)}: the file is empty. Save or fetch it again.")
     if opening.startswith(archives.OPENING):
         return _office_format(file)
     if opening.startswith(_OLD_OFFICE) and suffix == ".xls":

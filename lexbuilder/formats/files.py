@@ -36,15 +36,17 @@ _NAME_IT = (
     "it as plain text"
 )
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
-_NOT_TEXT = {
-    "a PDF file (.pdf)": rb"%PDF-",
-    "a Word file (.docx), a spreadsheet or another zip archive": archives.OPENING,
-    "an old Word file (.doc), or an Office file with a password": rb"\xd0\xcf\x11\xe0",
-    "a tar archive": rb"(?s).{257}ustar[\0 ]",
-    "a 7z or RAR archive": rb"7z\xbc\xaf|Rar!\x1a",
-    "a database, such as a Trados memory (.sdltm)": rb"SQLite format 3\0",
-    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-}
+_AS_TEXT, _UNPACK = "Save its text as a .docx or plain text file", "Unpack it, and name the folder"
+# How each opens, what it is, and the remedy.
+_NOT_TEXT = [
+    (rb"%PDF-", "a PDF file (.pdf)", _AS_TEXT),
+    (archives.OPENING, "a Word file (.docx), spreadsheet or zip archive", "It is not read as lines"),
+    (rb"\xd0\xcf\x11\xe0", "an old Word file (.doc), or an Office file with a password", _AS_TEXT),
+    (rb"(?s).{257}ustar[\0 ]", "a tar archive", _UNPACK),
+    (rb"7z\xbc\xaf|Rar!\x1a", "a 7z or RAR archive", _UNPACK),
+    (rb"SQLite format 3\0", "a database, such as a Trados memory (.sdltm)", "Export it as TMX"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", "a picture", _AS_TEXT),
+]
 # A tenth of the bytes of packed or random data are these, and more of other binary data.
 _CONTROLS = re.compile(r"[\x00-\x06\x0e-\x1a\x1c-\x1f]")
 _MOST_CONTROLS = 0.04
@@ -232,9 +234,9 @@ def _as_text(data: IO[bytes], name: str, encoding: str, newline: str | None) -> 
     """A byte order mark names the encoding. Binary data is refused, whatever the encoding."""
     buffered = cast(io.BufferedReader, data if hasattr(data, "peek") else io.BufferedReader(data))
     opening = buffered.peek(io.DEFAULT_BUFFER_SIZE)
-    for kind, pattern in _NOT_TEXT.items():
+    for pattern, kind, remedy in _NOT_TEXT:
         if re.match(pattern, opening):
-            raise UnreadableError(f"{name}: this is {kind}. Save its text as a plain text file.")
+            raise UnreadableError(f"{name}: this is {kind}. {remedy}.")
     encoding = next((own for mark, own in _MARKS.items() if opening.startswith(mark)), encoding)
     try:
         sample = opening.decode(encoding, "replace")

@@ -109,7 +109,8 @@ def _tags_by_name(speaker: str) -> dict[str, str]:
 
 
 def _words(name: str) -> str:
-    return " ".join(re.sub(r"[(),_]", " ", name).lower().split())
+    """Windows and memoQ write Chinese (PRC)."""
+    return " ".join(re.sub(r"[(),_]", " ", name).lower().replace("prc", "china").split())
 
 
 def _base(tag: str) -> str:

@@ -36,13 +36,14 @@ _FIELDS = {
     "reliability": r"(t )?reliability",
     "definition": r"definitions?|def|description|meaning",
     "subject": r"(entry |e )?(subject( ?field)?|domains?|topic)",
-    "note": r"(usage |entry |translators? |developers? )?(notes?|comments?|remarks?)",
+    "note": r"(usage |entry |translators? |developers? )?(notes?|comments?|remarks?)"
+    r"|commentaires?|comentarios?|kommentar",
     "label": r"label|sense",
     "examples": r"(term )?examples?|context",
     "language": r"(language|lang|l) code|language|lang|locale",
-    "term": r"(t )?term|word|headword|lemma|text|phrase|string",
+    "term": r"(t )?term|word|headword|lemma|text|phrase|string|terme|término|begriff",
 }
-_SIDES = {SOURCE: r"source|src|original", TARGET: r"target|tgt|trg|translations?|equivalent"}
+_SIDES = {SOURCE: r"source|src|original|origen|quelle", TARGET: r"target|tgt|trg|translations?|equivalent|cible|traduction|traducción|übersetzung"}
 
 
 class Heading(NamedTuple):

@@ -40,16 +40,18 @@ def read(
             )
         filled = [(f, text) for f, c in zip(fields, cells, strict=False) if (text := _plain(c))]
         key, written = (dict(filled).get(name, "") for name in _KEYS)
-        if not key:
-            omitted.add("rows with no concept id", f"line {line}")
+        if not (key and "term" in dict(filled)):
+            omitted.add("rows with no concept id or no term", f"line {line}")
             continue
         concept, term = by_id.setdefault(key, Section(line, key)), Section(line)
         concept.parts.append(Section(line, concepts.tag_of(written, place), parts=[term]))
         for name, text in filled:
             if name == "flags":
                 term.fields.setdefault("status", []).extend(flagged(text))
+            elif name == "subject":  # Each of the concept's rows repeats it.
+                concept.fields.setdefault(name, [text])
             elif name not in _KEYS:
-                (concept if name == "subject" else term).add(name, text)
+                term.add(name, text)
     tags = (language.name for concept in by_id.values() for language in concept.parts)
     sides = concepts.choose_sides(tags, None, lang, to, table.name)
     for concept in by_id.values():

@@ -25,6 +25,8 @@ def placeholder(kind: str, markup: str, is_paired: bool) -> str:
 
 def without_codes(segment: str) -> str:
     """A style may change within a word. Any other code between two letters leaves a space."""
+    if _GAP not in segment and _STYLE not in segment:
+        return segment
     parts = _CODES.split(segment)
     for at in range(1, len(parts), 2):
         before, after = parts[at - 1][-1:], parts[at + 1][:1]

@@ -23,6 +23,8 @@ def flaw_of(holder: Attributes, target: Attributes, trados: Attributes | None) -
         return None if trados.get("conf") in _TRADOS_CONFIRMED else Flaw.FUZZY
     if status := holder.get("mq:status"):
         return Flaw.FUZZY if status in _MEMOQ_UNCONFIRMED else None
+    if confirmed := holder.get("m:confirmed"):  # Phrase's, which is the step of its workflow.
+        return Flaw.FUZZY if confirmed == "0" else None
     state = target.get("state") or holder.get("state", "")
     if state in _FINISHED or holder.get("approved") == "yes":
         return None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats import jsonl, tables, workbook
@@ -22,7 +22,6 @@ _FEWEST_ROWS_JUDGED = 4
 # A number, an id or an address, and a credit such as Tatoeba's.
 _ID = re.compile(r"(?=.*[0-9/])[!-~]{1,2000}")
 _CREDIT = re.compile(r"CC[ -]?(BY|0)\b|Attribution:|©")
-_NEARLY_ALL = 0.9
 
 
 def from_records(
@@ -150,13 +149,16 @@ def _text_columns(rows: Sequence[list[str]]) -> tuple[Places, int]:
     """With no header: the two columns of text among any ids, scores and credits, and the width."""
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 2
     texts, ids = [], []
+    # Any title is narrower than the table.
+    top = dropwhile(lambda row: sum(map(bool, row)) <= 2, rows[: tables.TITLE_ROWS])
+    rows = [*top, *rows[tables.TITLE_ROWS :]] or rows
+    half = len(rows) / 2
     for at in range(width):
         filled = [cell for row in rows if at < len(row) and (cell := row[at].strip())]
-        enough = max(_NEARLY_ALL * len(filled), len(rows) / 2)
-        is_label = len(set(filled)) == 1 and len(filled) > max(1, len(rows) / 2)
-        if sum(bool(_ID.fullmatch(cell)) for cell in filled) >= enough:
+        is_label = len(set(filled)) == 1 and len(filled) > max(1, half)
+        if sum(bool(_ID.fullmatch(cell)) for cell in filled) > half:
             ids += [at] * (not any("." in cell for cell in filled))  # A score is no id.
-        elif filled and not is_label and sum(bool(_CREDIT.search(c)) for c in filled) < enough:
+        elif filled and not is_label and sum(bool(_CREDIT.search(c)) for c in filled) <= half:
             texts.append(at)
     if width <= 2 or len(texts) != 2:
         return Places(0, 1), 2

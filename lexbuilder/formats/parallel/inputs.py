@@ -20,7 +20,7 @@ from lexbuilder.records.settings import Format, Layout
 
 # What OPUS, Hugging Face and gettext put beside the text.
 _COMPANION = re.compile(
-    r"(?i)(readme|licen[cs]e|copying|citation|notice|info|linguas|potfiles|makefile)(\.\w+)*"
+    r"(?i)(readme|licen[cs]e|copying|citation|notice|info|linguas|potfiles|makefile)(\.txt|\.in)?"
     r"|.*\.(ids?|scores|md)"
 )
 
@@ -54,12 +54,16 @@ def group(
                 inputs[file] = Input(file, file, format)
             else:
                 single.append(file)
-        except UnreadableError as error:
+        except InputError as error:
             if file in named:
                 raise
             unread[file] = error
-    pairs = line_aligned.twins(single, *languages)
+    # Text in a wrong encoding may be one of a pair, and must then be asked about.
+    doubtful = [file for file, error in unread.items() if not isinstance(error, UnreadableError)]
+    pairs = line_aligned.twins([*single, *doubtful], *languages)
     paired = {file for pair in pairs for file in pair}
+    if faults := [file for file in doubtful if file in paired or not (inputs or pairs)]:
+        raise unread[faults[0]]
     single = [file for file in single if file not in paired]
     if inputs or pairs:
         unread |= {file: _no_translation(file) for file in single if file not in named}
