@@ -59,6 +59,7 @@ def test_the_stages_as_json(run, write, db):
     corpus = {"name": "a", "language": "en", "files": 1, "documents": 1, "segments": 2, "words": 6}
     corpus["target_language"] = None
     nothing = {"copies": 0, "replaced": [], "foreign": [], "misaligned": [], "one_sided": []}
+    nothing["damaged"] = []
     text = "Red apples grow.\nGreen apples fall.\n"
     assert [json("db", "upgrade")["changed"] for _ in range(2)] == [True, False]
     ingested = json("ingest", "-", "--lang", "en", "--name", "a", stdin=text)

@@ -40,7 +40,11 @@ _AS_TEXT, _UNPACK = "Save its text as a .docx or plain text file", "Unpack it, a
 # How each opens, what it is, and the remedy.
 _NOT_TEXT = [
     (rb"%PDF-", "a PDF file (.pdf)", _AS_TEXT),
-    (archives.OPENING, "a Word file (.docx), spreadsheet or zip archive", "It is not read as lines"),
+    (
+        archives.OPENING,
+        "a Word file (.docx), spreadsheet or zip archive",
+        "It is not read as lines",
+    ),
     (rb"\xd0\xcf\x11\xe0", "an old Word file (.doc), or an Office file with a password", _AS_TEXT),
     (rb"(?s).{257}ustar[\0 ]", "a tar archive", _UNPACK),
     (rb"7z\xbc\xaf|Rar!\x1a", "a 7z or RAR archive", _UNPACK),

@@ -102,7 +102,7 @@ def _tags_by_name(speaker: str) -> dict[str, str]:
     tags = {}
     for style in (icu.UDialectHandling.DIALECT_NAMES, icu.UDialectHandling.STANDARD_NAMES):
         names = icu.LocaleDisplayNames.createInstance(icu.Locale(speaker), style)
-        for code in [*locales, *icu.Locale.getISOLanguages(), "tl"]:
+        for code in [*locales, *icu.Locale.getISOLanguages(), "tl", "zh_CN", "zh_HK", "zh_TW"]:
             if tag := language_tag(code):
                 tags[_words(names.localeDisplayName(code))] = tag
     return tags

@@ -43,7 +43,10 @@ _FIELDS = {
     "language": r"(language|lang|l) code|language|lang|locale",
     "term": r"(t )?term|word|headword|lemma|text|phrase|string|terme|término|begriff",
 }
-_SIDES = {SOURCE: r"source|src|original|origen|quelle", TARGET: r"target|tgt|trg|translations?|equivalent|cible|traduction|traducción|übersetzung"}
+_SIDES = {
+    SOURCE: r"source|src|original|origen|quelle",
+    TARGET: r"target|tgt|trg|translations?|equivalent|cible|traduction|traducción|übersetzung",
+}
 
 
 class Heading(NamedTuple):
