@@ -11,6 +11,7 @@ from lexbuilder.errors import (
     UnknownWordError,
 )
 from lexbuilder.progress import Progress
+from lexbuilder.records.hints import Finding, Hint, HintedLine
 from lexbuilder.records.results import (
     Entry,
     Instance,
@@ -43,6 +44,9 @@ __all__ = [
     "DatabaseError",
     "Entry",
     "Features",
+    "Finding",
+    "Hint",
+    "HintedLine",
     "InputError",
     "Instance",
     "Kind",

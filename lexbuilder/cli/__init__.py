@@ -8,6 +8,7 @@ import typer
 
 from lexbuilder.cli import (
     builds,
+    checks,
     evaluations,
     exchange,
     history,
@@ -65,6 +66,8 @@ _COMMANDS: list[Callable[..., None]] = [
     queries.descriptors,
     queries.concordance,
     new_text.tag,
+    checks.hints,
+    checks.check,
     queries.sql,
     terminal_review.review,
     server.serve,

@@ -111,6 +111,17 @@ def counts(connection: Connection, language: str) -> Counter[str]:
     return Counter({row[0]: row[1] for row in rows})
 
 
+def has_terms(connection: Connection, language: str, target: str) -> bool:
+    """Whether any translation is approved or forbidden."""
+    table = reviewed_translation.c
+    query = sa.select(table.sense_id).where(
+        *(entry.c.language == language, entry.c.id == reviewed_sense.c.entry_id),
+        *(table.sense_id == reviewed_sense.c.id, table.target_language == target),
+        (table.status == str(ReviewStatus.APPROVED)) | table.forbidden,
+    )
+    return connection.scalar(query.limit(1)) is not None
+
+
 def marked_forbidden(
     connection: Connection, language: str, target: str | None
 ) -> list[tuple[int, str, str]]:

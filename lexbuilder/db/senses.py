@@ -37,6 +37,9 @@ class StoredSense(NamedTuple):
     clusters: list[bytes]
     absent: bytes
     part_of_speech: str
+    headword: str
+    definition: str
+    is_imported: bool
 
     @property
     def sense_id(self) -> str:
@@ -62,12 +65,16 @@ def stored(
         *(p.share, p.weight, STATUS, reviewed_sense.c.version, p.first_run, p.shifted_run),
         p.absent if occurrences else sa.null(),
         sa.func.coalesce(sa.func.nullif(reviewed_sense.c.part_of_speech, ""), p.part_of_speech),
+        sa.func.coalesce(sa.func.nullif(reviewed_sense.c.headword, ""), p.headword),
+        *(reviewed_sense.c.definition, reviewed_sense.c.source),
     )
     rows = in_batches(connection, query.select_from(SENSES).order_by(p.rank), p.analysis_id, ids)
-    for key, number, kind, label, share, weight, status, version, first, last, absent, part in rows:
+    for key, number, kind, label, share, weight, status, version, first, last, *rest in rows:
+        absent, part, written, definition, source = rest
         facts = share, weight, ReviewStatus(status), bool(version), first, last
+        said = part, written, definition or "", bool(source)
         found[key].append(
-            StoredSense(number, Kind(kind), label, *facts, blobs[number], absent or b"", part)
+            StoredSense(number, Kind(kind), label, *facts, blobs[number], absent or b"", *said)
         )
     return [StoredEntry(current, found[current.analysis_id]) for current in currents]
 

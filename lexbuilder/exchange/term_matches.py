@@ -6,7 +6,7 @@ from lexbuilder.records.exchange import ImportedSense
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import line_key, translation_name
 from lexbuilder.review.draft import DraftSense
-from lexbuilder.senses.adoption import may_match, support
+from lexbuilder.senses.adoption import may_match, only_sense, support
 
 _LABEL_CHARACTERS = 60
 
@@ -44,6 +44,11 @@ def match(
         ):
             taken.add(sense.number)
             yield left.pop(at), sense
+    by_id = {s.sense_id: s for s in senses if not s.version and s.number not in taken}
+    if len(terms) == len(left) == 1 and (term := terms[0]).status == ReviewStatus.APPROVED:
+        shown = [sense.shown for sense in senses if sense.shown]
+        if (only := only_sense(shown, term.word, term.part_of_speech)) and only.sense_id in by_id:
+            yield left.pop(0), by_id[only.sense_id]
     yield from ((term, None) for term in left.values())
 
 

@@ -10,6 +10,7 @@ from lexbuilder.errors import InputError
 from lexbuilder.exchange.term_matches import is_ban, label_of, match
 from lexbuilder.exchange.term_values import TEXTS, fill
 from lexbuilder.lookup.headwords import MAX_HEADWORD_CHARACTERS, is_text
+from lexbuilder.lookup.new_headwords import entry_words
 from lexbuilder.records.exchange import ImportedSense, ImportedTranslation, Problem
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.review import edits, new_sense
@@ -22,7 +23,7 @@ _CHARACTERS_QUOTED = 60
 
 def apply(draft: Draft, found: Sequence[ImportedSense], source: str) -> tuple[int, list[Problem]]:
     """How many senses the file came to, and its rows that disagree with a decision made here."""
-    by_word: dict[str, dict[str, list[ImportedSense]]] = defaultdict(lambda: defaultdict(list))
+    by_language: dict[str, list[ImportedSense]] = defaultdict(list)
     problems = []
     for term in found:
         try:
@@ -32,14 +33,17 @@ def apply(draft: Draft, found: Sequence[ImportedSense], source: str) -> tuple[in
                 Problem(term.line, "invalid", term.word[:_CHARACTERS_QUOTED], str(error))
             )
             continue
-        word = Language(term.language).form(term.word)
         # A sense that holds only forbidden pairs, as in our own exports, is those pairs.
         is_banned = {one.forbidden for one in term.translations} == {True}
         if is_banned and term.status == ReviewStatus.REJECTED and not term.definition:
             term = replace(term, is_sense=False, label="", concept_id="")
-        by_word[term.language][word] += [term] if term.is_sense else _pairs(term)
+        by_language[term.language] += [term] if term.is_sense else _pairs(term)
     reached = set()
-    for language, words in by_word.items():
+    for language, own in by_language.items():
+        word_of = entry_words(draft.connection, Language(language), list({t.word: 0 for t in own}))
+        words = defaultdict(list)
+        for term in own:
+            words[word_of[term.word]].append(term)
         for term, sense, differing in _apply(draft, language, words, source):
             reached.add(sense.number)
             if differing:

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from lexbuilder.lexicon.base import Base, FilePath
+from lexbuilder.db import decisions
+from lexbuilder.errors import NotFoundError
+from lexbuilder.lexicon.base import Base, FilePath, as_list
+from lexbuilder.records.hints import Finding, HintedLine
 from lexbuilder.records.results import Instance, Tagged, TaggedWord
+from lexbuilder.text.language import Language
 
 if TYPE_CHECKING:
     from lexbuilder.tagging.tagger import Tagger
@@ -28,9 +33,8 @@ class NewText(Base):
         approved_only: bool = False,
         experiment: str | None = None,
     ) -> Iterator[TaggedWord]:
-        """Each word of a text, or of its lines, that has an entry. The longest entry wins."""
-        lines = iter(text.split("\n") if isinstance(text, str) else text)
-        batches = iter(lambda: list(islice(lines, _LINES_AT_ONCE)), [])
+        """Each word of a text, or of its lines, that has an entry."""
+        batches = _batches(text)
         return _tag_batches(
             self.tagger(lang=lang, to=to, approved_only=approved_only, experiment=experiment),
             batches,
@@ -74,6 +78,67 @@ class NewText(Base):
             lang=lang, to=to, approved_only=approved_only, experiment=experiment
         ).tag_instances(instances)
 
+    def hints(
+        self, text: str | Iterable[str], *, lang: str | None = None, to: str | None = None
+    ) -> Iterator[HintedLine]:
+        """Each line of a text with its approved terms, in the sense that they have there."""
+        return _hint_batches(self._term_tagger(lang, to)[0], _batches(text))
+
+    def hints_file(
+        self,
+        file: FilePath,
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        encoding: str = "utf-8",
+    ) -> Iterator[HintedLine]:
+        """The same for a file, or for "-" (standard input), whose lines are read as they come."""
+        from lexbuilder.formats.files import lines_as_they_come
+
+        batches = lines_as_they_come(os.fspath(file), encoding, _LINES_AT_ONCE)
+        return _hint_batches(self._term_tagger(lang, to)[0], batches)
+
+    def check(
+        self,
+        files: FilePath | Iterable[FilePath],
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        encoding: str = "utf-8",
+    ) -> Iterator[Finding]:
+        """Where a translation lacks an approved term, or has a forbidden one or another sense's.
+
+        `files` are a source and its translation, or any bilingual files that `ingest` reads.
+        """
+        from lexbuilder.formats.files import can_reread, find_files
+        from lexbuilder.formats.parallel.bitext import Bitext
+        from lexbuilder.lookup.headwords import stored_terms
+        from lexbuilder.tagging.checker import findings
+        from lexbuilder.tagging.target_search import TargetSearch
+
+        tagger, language, target = self._term_tagger(lang, to)
+        paths = as_list(files)
+        bitext = Bitext(find_files(paths), paths, language.code, target.code, encoding)
+        for given in bitext.inputs:
+            if given.source_file != given.target_file and all(map(can_reread, given[:2])):
+                # Files of unequal length are refused before every line is found to be wrong.
+                deque(bitext.pairs(given), maxlen=0)
+        with self._database.reading() as connection:
+            search = TargetSearch(stored_terms(connection, target))
+        return findings(tagger, search, (language, target), bitext)
+
+    def _term_tagger(self, lang: str | None, to: str | None) -> tuple[Tagger, Language, Language]:
+        workspace = self._workspace()
+        language = workspace.language(lang, with_text=False)
+        target = workspace.require_target(language, to)
+        with self._database.reading() as connection:
+            if not decisions.has_terms(connection, language.code, target.code):
+                raise NotFoundError(
+                    f"No translation into {target.code!r} is approved yet. Approve some with "
+                    "`lexbuilder review`, or bring a glossary with `lexbuilder import`."
+                )
+        return self.tagger(lang=language.code, to=target.code, approved_only=True), language, target
+
     def tagger(
         self,
         *,
@@ -91,6 +156,23 @@ class NewText(Base):
         if to:
             workspace.require_translations(language, workspace.require_target(language, to))
         return Tagger(workspace, language, target, experiment, approved_only)
+
+
+def _batches(text: str | Iterable[str]) -> Iterator[list[str]]:
+    lines = iter(text.split("\n") if isinstance(text, str) else text)
+    return iter(lambda: list(islice(lines, _LINES_AT_ONCE)), [])
+
+
+def _hint_batches(tagger: Tagger, batches: Iterable[list[str]]) -> Iterator[HintedLine]:
+    from lexbuilder.tagging.hints import terms_in
+
+    number = 1
+    for lines in batches:
+        hinted = [HintedLine(at, line.rstrip("\r\n"), []) for at, line in enumerate(lines, number)]
+        for row, hint, _ in terms_in(tagger, lines):
+            hinted[row].terms.append(hint)
+        yield from hinted
+        number += len(lines)
 
 
 def _tag_batches(tagger: Tagger, batches: Iterable[list[str]]) -> Iterator[TaggedWord]:

@@ -79,6 +79,12 @@ def part_in(tags: str) -> str:
     return next((tag for tag in tags.split() if tag in PARTS_OF_SPEECH), "")
 
 
+def agrees(grammar: str, part: str) -> bool:
+    """Whether these tags have this part of speech, as far as either is known."""
+    own = part_in(grammar)
+    return not own or not part or own.removeprefix("proper-") == part.removeprefix("proper-")
+
+
 def gender_in(tags: str) -> str:
     return next((tag for tag in tags.split() if tag in GENDERS), "")
 

@@ -15,10 +15,10 @@ from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.errors import ConflictError, LexbuilderError, NotFoundError
 from lexbuilder.records.analysis import Analysis, Evidence
-from lexbuilder.records.headword import Headword
-from lexbuilder.records.results import Basis, Sense, Translation
+from lexbuilder.records.results import Sense, Translation
 from lexbuilder.records.review import Change, Conflict, Fields, Seen, SenseChange, Values
 from lexbuilder.review.change_text import describe_conflict, said
+from lexbuilder.text.language import Language
 
 
 @dataclass
@@ -195,11 +195,17 @@ class Draft:
         new = defaultdict(list)
         for key, sense in changed.items():
             if key not in self._currents:
-                terms = tuple(sense.word.split(" "))
-                headword = Headword(sense.word, Basis.PHRASE if terms[1:] else Basis.LEMMA, terms)
-                own = [one.proposal for one in self._evidence[key].values()]
-                new[sense.language].append(Analysis(headword, False, 0, False, own, []))
-        for language, added in new.items():
+                new[sense.language].append(sense)
+        for language, own in new.items():
+            from lexbuilder.lookup.new_headwords import as_written
+
+            added = []
+            found = as_written(self.connection, Language(language), [sense.word for sense in own])
+            for sense, headword in zip(own, found, strict=True):
+                shown = [one.proposal for one in self._evidence[sense.entry_id].values()]
+                added.append(
+                    Analysis(replace(headword, word=sense.word), False, 0, False, shown, [])
+                )
             analyses.add(self.connection, language, stage, added)
 
     def _check_versions(self) -> None:

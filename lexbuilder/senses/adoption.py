@@ -1,4 +1,4 @@
-"""Match imported senses to induced ones, by their translations."""
+"""Match imported senses to induced ones, by their translations or their part of speech."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from lexbuilder.db import entries, evidence, senses
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.db.ids import sense_number
+from lexbuilder.records.grammar import agrees
 from lexbuilder.records.results import Kind, ReviewStatus, Sense
 
 # A translation marks a sense out if it leads there, or has this share of it.
@@ -45,6 +46,10 @@ def _adopt(connection: Connection, currents: list[entries.CurrentEntry]) -> None
             own, other = sense_number(imported.sense_id), sense_number(induced.sense_id)
             if count and own not in pairs and other not in pairs.values():
                 pairs[own] = other
+        if len(waiting) == 1 and not pairs and (term := waiting[0]).status == ReviewStatus.APPROVED:
+            only = only_sense(entry.senses, term.headword, term.part_of_speech)
+            if only and not only.version:
+                pairs[sense_number(term.sense_id)] = sense_number(only.sense_id)
         if pairs:
             adopted[current] = pairs
     found = evidence.read(connection, list(adopted))
@@ -57,6 +62,13 @@ def _adopt(connection: Connection, currents: list[entries.CurrentEntry]) -> None
             )
             found[current][own] = replace(taken, proposal=proposal)
     evidence.rewrite(connection, found)
+
+
+def only_sense(senses: Sequence[Sense], written: str, part: str) -> Sense | None:
+    """The sense that a term must be, if the corpus shows just one of its part of speech."""
+    shown = [sense for sense in senses if sense.occurrences and agrees(sense.part_of_speech, part)]
+    shown = [sense for sense in shown if may_match(sense, written)] or shown
+    return shown[0] if len(shown) == 1 and shown[0].kind != Kind.PHRASE else None
 
 
 def may_match(sense: Sense, written: str) -> bool:

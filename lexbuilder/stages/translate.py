@@ -50,8 +50,7 @@ def catch_up(workspace: Workspace, language: Language, targets: list[Language]) 
             if not wanted:
                 break
             done.append(_run(workspace, language, target, wanted))
-    if targets:
-        adopt(workspace.database, language.code)
+    adopt(workspace.database, language.code)
     return done
 
 

@@ -11,6 +11,7 @@ from lexbuilder.methods.contexts.windows import Contexts
 from lexbuilder.methods.senses.placer import Placer
 from lexbuilder.methods.translation import chooser
 from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.grammar import agrees
 from lexbuilder.records.models import ChooserModel
 from lexbuilder.records.results import Basis, ReviewStatus, Translation
 from lexbuilder.senses.stored_models import ModelledEntry
@@ -33,28 +34,61 @@ class Chosen(NamedTuple):
 
 class Options(NamedTuple):
     """What can be chosen for one entry. For each sense, `counts` has a number for each of `texts`:
-    0 if the sense does not offer it, and else one more than the corpus's count.
+    0 if the sense does not offer it, and else one more than the corpus's count. `offers` has each
+    sense's translations, and `bans` those that are forbidden whatever the sense.
     """
 
     entry: ModelledEntry
     texts: list[str]
     counts: list[list[int]]
     chooser: ChooserModel | None
+    offers: dict[int, list[Translation]]
+    bans: list[str]
 
     @classmethod
     def of(
         cls,
         entry: ModelledEntry,
-        offers: Mapping[int, Sequence[Translation]],
+        offers: Mapping[int, list[Translation]],
         model: ChooserModel | None,
         approved_only: bool,
     ) -> "Options":
-        """`offers` has each sense's translations."""
-        own = [_open(offers.get(sense.number, []), approved_only) for sense in entry.senses]
+        offers = {sense.number: offers.get(sense.number, []) for sense in entry.senses}
+        own = [_open(offers[sense.number], approved_only) for sense in entry.senses]
         texts = list({text: None for of_sense in own for text in of_sense})
         is_usable = model and model.representation == entry.key and max(map(len, own)) > 1
         counts = [[of_sense.get(text, 0) for text in texts] for of_sense in own]
-        return cls(entry, texts, counts, model if is_usable else None)
+        banning = (s for s in entry.senses if s.status == ReviewStatus.REJECTED and not s.weight)
+        bans = [one.translation for s in banning for one in offers[s.number] if one.forbidden]
+        return cls(entry, texts, counts, model if is_usable else None, offers, bans)
+
+    @property
+    def is_approved(self) -> bool:
+        return any(sense.status == ReviewStatus.APPROVED for sense in self.entry.senses)
+
+    @property
+    def is_abbreviation(self) -> bool:
+        return any(sense.headword.isupper() for sense in self.entry.senses)
+
+    def heirs(self) -> Floats:
+        """Shape (senses, senses): where the chance of each sense goes.
+
+        An imported term that matched no sense of the corpus has no contexts to compete with. It
+        takes the uses of the senses that nobody has reviewed, since people approved it.
+        """
+        senses, heirs = self.entry.senses, np.eye(len(self.counts))
+        waiting = [
+            place
+            for place, (sense, own) in enumerate(zip(senses, self.entry.candidates, strict=True))
+            if sense.is_imported and sense.status == ReviewStatus.APPROVED and not own.model.sizes
+        ]
+        for place, sense in enumerate(senses if waiting else []):
+            fitting = [
+                at for at in waiting if agrees(senses[at].part_of_speech, sense.part_of_speech)
+            ]
+            if fitting and not sense.is_reviewed:
+                heirs[place] = np.bincount(fitting, minlength=len(senses)) / len(fitting)
+        return heirs
 
     def precedence(self, approved_only: bool) -> int:
         """Where entries overlap, an approved one wins, but no word is taken out of an expression.
@@ -62,7 +96,7 @@ class Options(NamedTuple):
         It is 0 for an entry that has no sense to give.
         """
         statuses = {sense.status for sense in self.entry.senses}
-        if ReviewStatus.APPROVED in statuses:
+        if self.is_approved or (self.bans and approved_only):
             return 2
         if statuses == {ReviewStatus.REJECTED}:
             return 0
@@ -99,7 +133,7 @@ def by_context(
 
 def by_share(options: Sequence[Options], entry: Ints) -> tuple[Floats, Floats | None]:
     """With no context to go by, the commoner sense is the likelier."""
-    shares = np.array([[s.weight or _LEAST_SHARE for s in one.entry.senses] for one in options])
+    shares = np.array([[_share(sense) for sense in one.entry.senses] for one in options])
     return (shares / shares.sum(axis=1, keepdims=True))[entry], None
 
 
@@ -115,6 +149,8 @@ def choose(
     # A last column, which no sense offers, serves the entries that have no translation.
     counts = np.pad(np.array([one.counts for one in options], np.float32), ((0, 0), (0, 0), (0, 1)))
     allowed, rows = counts > 0, np.arange(len(entry))
+    if senses.shape[1] > 1:
+        senses = np.einsum("ns,nst->nt", senses, np.array([one.heirs() for one in options])[entry])
     # What speaks for a rejected sense goes to no other, and lowers the confidence.
     unrejected = (senses * (weights > 0)).sum(axis=1)
     senses = _as_shares((senses + _TINY) * weights)
@@ -147,6 +183,11 @@ def choose(
             *(column.tolist() for column in columns), strict=True
         )
     ]
+
+
+def _share(sense: StoredSense) -> float:
+    """A sense that only records a forbidden pair is no rival."""
+    return sense.weight or (_TINY if sense.status == ReviewStatus.REJECTED else _LEAST_SHARE)
 
 
 def _open(own: Sequence[Translation], approved_only: bool) -> dict[str, int]:

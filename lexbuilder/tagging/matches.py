@@ -6,6 +6,7 @@ import numpy as np
 
 from lexbuilder.lookup.finder import Finder, token_kinds, word_of
 from lexbuilder.methods.terms.matcher import Matches
+from lexbuilder.methods.terms.phrase_rules import ADVERB, VERB
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
@@ -23,10 +24,8 @@ def every(text: Text, headwords: Sequence[Headword], language: Language) -> Matc
         elif headword.basis == Basis.FORM:
             by_form[language.lower(headword.word)] = number
     tables = [by_term[vocabulary.term]]
-    if by_form:
-        tables.append(
-            np.array([by_form.get(f, -1) for f in token_kinds(language, vocabulary).forms])
-        )
+    kinds = token_kinds(language, vocabulary)
+    tables.append(np.array([by_form.get(form, -1) for form in kinds.forms]))
     found = [Finder(language, headwords).phrases(text)]
     for table in reversed(tables):
         starts = np.flatnonzero(table[text.tokens] >= 0)
@@ -34,6 +33,18 @@ def every(text: Text, headwords: Sequence[Headword], language: Language) -> Matc
             Matches(table[text.tokens[starts]], starts, np.ones_like(starts), np.zeros_like(starts))
         )
     return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def as_written(text: Text, headwords: Sequence[Headword], language: Language) -> Matches:
+    """Where a lemma was taken for another word's form, as screening is for screen."""
+    vocabulary, kinds = text.vocabulary, token_kinds(language, text.vocabulary)
+    numbers = {h.word.lower(): n for n, h in enumerate(headwords) if h.basis == Basis.LEMMA}
+    table = np.array([numbers.get(form, -1) for form in kinds.forms])
+    table[(kinds.classes == VERB) | (kinds.classes > ADVERB)] = -1
+    starts = np.flatnonzero(table[text.tokens] >= 0)
+    own = np.array([word_of(one, vocabulary) for one in headwords], np.int64)
+    starts = starts[own[table[text.tokens[starts]]] != vocabulary.term[text.tokens[starts]]]
+    return Matches(table[text.tokens[starts]], starts, np.ones_like(starts), np.zeros_like(starts))
 
 
 def winners(found: Matches, precedence: Ints, tokens: int) -> Matches:

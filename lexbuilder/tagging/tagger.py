@@ -19,9 +19,11 @@ from lexbuilder.methods.contexts.windows import Occurrences
 from lexbuilder.methods.kernel import interpreted
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.terms.matcher import Matches
+from lexbuilder.methods.terms.phrase_rules import VERB
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Instance, Tagged, TaggedWord
+from lexbuilder.records.text import Text
 from lexbuilder.senses import stored_models
 from lexbuilder.tagging import choices, matches
 from lexbuilder.tagging.choices import Chosen, Options
@@ -41,8 +43,9 @@ class Use(NamedTuple):
     start: int
     end: int
     form: str
+    is_verb: bool
     options: Options
-    chosen: Chosen
+    chosen: Chosen | None
 
 
 class Tagger:
@@ -83,7 +86,9 @@ class Tagger:
     def tag_lines(self, lines: Sequence[str], first_number: int = 1) -> list[TaggedWord]:
         """At each place an approved entry or else the longest, in the order of the text."""
         tagged = []
-        for row, start, end, form, options, chosen in self.uses(lines):
+        for row, start, end, form, _, options, chosen in self.uses(lines):
+            if not chosen:
+                continue
             sense, word = chosen.sense, options.entry.current.word
             named = first_number + row, start, end, form, word, sense.sense_id, sense.label
             chances = chosen.confidence, chosen.translation, chosen.translation_confidence
@@ -97,31 +102,45 @@ class Tagger:
         is_brief, self._is_cold = self._is_cold and sum(map(len, lines)) < _FEW_CHARACTERS, False
         with interpreted() if is_brief else nullcontext():
             stream = new_text.read_lines(lines, self._terms)
-            text, vocabulary = stream.text, stream.text.vocabulary
-            forms = token_kinds(self._language, vocabulary).forms
-            currents = self._entries_for(
-                {*vocabulary.terms, *map(str.lower, vocabulary.terms), *forms}
-            )
-            found = matches.every(text, [one.headword for one in currents], self._language)
-            used, which = np.unique(found.phrase, return_inverse=True)
-            options = self._load([currents[number] for number in used.tolist()])
-            precedence = np.array(
-                [one.precedence(self._approved_only) for one in options], np.int64
-            )
-            found = matches.winners(found._replace(phrase=which), precedence, len(text.tokens))
+            options, found = self._matched(stream.text)
             chosen = self._choose(stream, options, found, map if is_brief else None)
+        text, vocabulary = stream.text, stream.text.vocabulary
         sizes = np.array([len(spelling) for spelling in vocabulary.spellings])
         offsets = np.concatenate([[0], np.cumsum(sizes[text.tokens])])
         segments = text.segment_of(found.start)
         bounds = offsets[[found.start, found.start + found.length]] - offsets[text.starts[segments]]
+        classes = token_kinds(self._language, vocabulary).classes[text.tokens[found.start]]
+        columns = segments, *bounds, found.phrase, (classes == VERB) & (found.length == 1)
         uses = []
-        for segment, start, end, own, made in zip(
-            segments.tolist(), *bounds.tolist(), found.phrase.tolist(), chosen, strict=True
+        for row, start, end, own, is_verb, made in zip(
+            *(c.tolist() for c in columns), chosen, strict=True
         ):
-            if made:
-                form = lines[segment][start:end].replace("\0", " ").lstrip()
-                uses.append(Use(segment, end - len(form), end, form, options[own], made))
+            form = lines[row][start:end].replace("\0", " ").lstrip()
+            uses.append(Use(row, end - len(form), end, form, is_verb, options[own], made))
         return uses
+
+    def _matched(self, text: Text) -> tuple[list[Options], Matches]:
+        """The options of the entries in a text, and the matches that win, which number those."""
+        terms, forms = text.vocabulary.terms, token_kinds(self._language, text.vocabulary).forms
+        currents = self._entries_for(
+            {*terms, *map(str.lower, terms), *forms, *map(str.capitalize, forms)}
+        )
+        wanted = [one.headword for one in currents]
+        sure, spelled = (
+            find(text, wanted, self._language) for find in (matches.every, matches.as_written)
+        )
+        found = Matches(*map(np.concatenate, zip(sure, spelled, strict=True)))
+        used, which = np.unique(found.phrase, return_inverse=True)
+        options = self._load([currents[number] for number in used.tolist()])
+        precedence = np.array([one.precedence(self._approved_only) for one in options], np.int64)
+        # People's word for it outweighs the tagger's, but hearing aids are not AIDS.
+        is_trusted = np.array(
+            [one.is_approved and not one.is_abbreviation for one in options], bool
+        )
+        found = found._replace(phrase=which).only(
+            is_trusted[which] | (np.arange(len(which)) < len(sure.start))
+        )
+        return options, matches.winners(found, precedence, len(text.tokens))
 
     def instance_in(self, sentence: str, headword: Headword) -> Instance:
         """The first use of the headword, in any inflection."""

@@ -40,7 +40,7 @@ def write_xlsx(
     out: BinaryIO, entries: Iterable[Entry], languages: Languages, omitted: Omissions
 ) -> None:
     columns = sheet.columns(languages.targets)
-    with _workbook(out) as book:
+    with workbook(out) as book:
         page = book.add_worksheet("Review")
         text = {
             "num_format": "@",
@@ -63,12 +63,7 @@ def write_xlsx(
             for place, (cell, style) in enumerate(zip(cells, styles, strict=True)):
                 if len(cell) > _MAX_CELL_CHARACTERS:
                     omitted.add("the ends of cells too long for a spreadsheet", cells[0])
-                if cell.startswith("<r>") and cell.endswith("</r>"):
-                    cell += " "  # The library would take it for its own rich-text markup.
-                if cell:
-                    page.write_string(number, place, cell[:_MAX_CELL_CHARACTERS], style)
-                else:
-                    page.write_blank(number, place, None, style)
+                write_text(page, number, place, cell, style)
         decision = [column.name for column in columns].index("decision")
         choices = {"validate": "list", "source": list(sheet.DECISIONS)}
         page.data_validation(1, decision, max(number, 1), decision, choices)
@@ -79,8 +74,17 @@ def write_xlsx(
         notes.write_column(0, 0, _HELP)
 
 
+def write_text(page: Any, row: int, column: int, cell: str, style: Any) -> None:
+    if cell.startswith("<r>") and cell.endswith("</r>"):
+        cell += " "  # The library would take it for its own rich-text markup.
+    if cell:
+        page.write_string(row, column, cell[:_MAX_CELL_CHARACTERS], style)
+    else:
+        page.write_blank(row, column, None, style)
+
+
 @contextmanager
-def _workbook(out: BinaryIO) -> Iterator[Any]:
+def workbook(out: BinaryIO) -> Iterator[Any]:
     """On a full disk the library hides the error, and leaves an open archive and its own files."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError

@@ -2,7 +2,8 @@
 
 import math
 
-from lexbuilder.methods.translation.ranks import Ranked, agrees
+from lexbuilder.methods.translation.ranks import Ranked
+from lexbuilder.records.grammar import agrees
 
 _CLEAR_SHARE = 0.7
 _WELL_LINKED = 0.6

@@ -8,7 +8,7 @@ import numpy as np
 from lexbuilder.methods.terms.citation import Cited
 from lexbuilder.methods.translation.renderer import Renderer, Spans
 from lexbuilder.records.arrays import Flags, Ints
-from lexbuilder.records.grammar import part_in
+from lexbuilder.records.grammar import agrees
 
 MOST_TRANSLATIONS = 8
 _LEAST_SHARE = 0.02
@@ -96,12 +96,6 @@ def rank(renderer: Renderer, uses: Uses, sense: int, part: str) -> list[Ranked]:
         or not _is_copied(renderer, uses, one)
     )
     return [*ranked[:1], *others][:MOST_TRANSLATIONS]
-
-
-def agrees(grammar: str, part: str) -> bool:
-    """Whether a translation has this part of speech, as far as either is known."""
-    own = part_in(grammar)
-    return not own or not part or own.removeprefix("proper-") == part.removeprefix("proper-")
 
 
 def _join_variants(

@@ -1,0 +1,110 @@
+"""Find where a translation departs from the approved lexicon."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
+
+from lexbuilder.errors import InputError
+from lexbuilder.formats.language_names import english_name
+from lexbuilder.formats.memories.units import Flaw
+from lexbuilder.formats.parallel.pairs import Pair
+from lexbuilder.records.hints import Fault, Finding
+from lexbuilder.tagging.hints import Term, terms_in
+from lexbuilder.tagging.tagger import Tagger
+from lexbuilder.tagging.target_search import TargetSearch, Word
+from lexbuilder.text.foreign import foreign_stretches
+from lexbuilder.text.language import Language
+from lexbuilder.text.segments import tidy
+from lexbuilder.text.tokens import cut
+
+_PAIRS_AT_ONCE = 10_000
+_PAIRS_TO_TELL_LANGUAGE = 200
+_UNCHECKED = (Flaw.UNTRANSLATED, Flaw.DO_NOT_TRANSLATE)
+
+
+def findings(
+    tagger: Tagger, search: TargetSearch, languages: Sequence[Language], pairs: Iterable[Pair]
+) -> Iterator[Finding]:
+    """In the order of the text. A pair that its file marks as having no translation is left out."""
+    rest = (
+        pair._replace(source=tidy(pair.source, pair.target), target=tidy(pair.target, pair.source))
+        for pair in pairs
+        if pair.flaw not in _UNCHECKED
+    )
+    is_first = True
+    while batch := list(islice(rest, _PAIRS_AT_ONCE)):
+        if is_first:
+            _check_languages(batch[:_PAIRS_TO_TELL_LANGUAGE], languages)
+        is_first = False
+        found = terms_in(tagger, [pair.source for pair in batch])
+        by_row = {row: list(own) for row, own in groupby(found, lambda term: term.row)}
+        if not by_row:
+            continue
+        every = (term for own in by_row.values() for term in own)
+        search.expect(text for t in every for text in (*_allowed(t), *t.others, *t.hint.forbidden))
+        targets = search.words([batch[row].target or "." for row in by_row])
+        for (row, own), words in zip(by_row.items(), targets, strict=True):
+            yield from _in_pair(search, batch[row], own, words)
+
+
+def _allowed(term: Term) -> list[str]:
+    return [*filter(None, [term.hint.translation]), *term.hint.alternatives]
+
+
+def _in_pair(
+    search: TargetSearch, pair: Pair, terms: list[Term], words: list[Word]
+) -> Iterator[Finding]:
+    def spans(texts: Iterable[str], loosely: bool) -> list[tuple[int, int]]:
+        return [span for text in texts for span in search.find(text, words, loosely)]
+
+    rendered = [spans(_allowed(term), loosely=True) for term in terms]
+
+    def stray(texts: list[str]) -> tuple[int, int] | None:
+        """Where one of these stands, other than as the approved translation of some term."""
+        found = spans(texts, loosely=False)
+        taken = [span for term in terms for span in spans(_allowed(term), False)] if found else []
+        return next((s for s in found if not any(a <= s[0] and s[1] <= b for a, b in taken)), None)
+
+    reported = set()
+    for term, own in zip(terms, rendered, strict=True):
+        hint = term.hint
+        if span := stray(hint.forbidden):
+            problem = Fault.FORBIDDEN
+        elif own or not hint.sense_id:
+            continue
+        elif hint.translation is None and spans(term.others, loosely=True):
+            continue  # It has one of the senses that were in doubt.
+        else:
+            span = stray(term.others)
+            problem = Fault.WRONG_SENSE if span else Fault.MISSING
+        if (key := (hint.word, hint.sense_id, problem)) not in reported:
+            reported.add(key)
+            expected, *alternatives = _allowed(term) or [""]
+            found = pair.target[slice(*span)] if span else None
+            yield Finding(
+                pair.line,
+                hint.word,
+                hint.sense_id,
+                problem,
+                expected or None,
+                found,
+                alternatives,
+                pair.file,
+                pair.unit,
+                pair.source,
+                pair.target,
+                hint.start,
+                hint.end,
+                *(span or (0, 0)),
+            )
+
+
+def _check_languages(pairs: list[Pair], languages: Sequence[Language]) -> None:
+    for side, (name, language) in enumerate(zip(("source", "translation"), languages, strict=True)):
+        texts = [pair.texts[side] for pair in pairs]
+        foreign = foreign_stretches(language, texts, cut(language, texts))
+        if 2 * sum(one.last - one.first for one in foreign) > len(texts):
+            raise InputError(
+                f"{pairs[0].file}: the {name} seems to be in {english_name(foreign[0].language)}, "
+                f"not {english_name(language.code)}. Give the source first, and check --lang "
+                "and --to."
+            )
