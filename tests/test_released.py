@@ -94,6 +94,8 @@ def test_a_released_database_upgrades_and_builds(released_db, as_released, write
         assert execute(released_db, values) == history
         assert [s.occurrences > 15 for s in lexicon.entry("bank").senses] == [True, True]
         assert lexicon.entry("bank").senses[0].part_of_speech == "noun"
+        query = "SELECT part_of_speech, grammar FROM approved_lexicon WHERE translation = 'rive'"
+        assert execute(released_db, query) == [("noun", "noun f")]
         [added] = lexicon.add("bank", "row").senses
         assert int(added.sense_id[1:]) > 175
 

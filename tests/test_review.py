@@ -429,7 +429,7 @@ def test_ranks_in_the_views_run_from_1_with_the_rejected_last(demo, whole):
     assert (ranked("sense_translations"), ranked("approved_lexicon")) == (every, every[:2])
 
 
-@pytest.mark.parametrize("rows", [12, 18, 24, 80])
+@pytest.mark.parametrize("rows", [12, 18, 26, 80])
 def test_the_chosen_sense_stays_in_view_in_a_small_terminal(local_demo, monkeypatch, rows):
     monkeypatch.setenv("LINES", str(rows))
     monkeypatch.setenv("COLUMNS", "200")
@@ -438,7 +438,7 @@ def test_the_chosen_sense_stays_in_view_in_a_small_terminal(local_demo, monkeypa
     text = Screen(local_demo.entry("plant"), 5, [5], "1 of 1", "").fitted()
     [chosen] = [line for line in text.splitlines() if line.startswith("▶")]
     assert len(text.splitlines()) < rows and "plant" in text.splitlines()[0]
-    assert "new or shifted" in chosen and ("more, which" in text) == (rows < 24)
+    assert "new or shifted" in chosen and ("more, which" in text) == (rows < 26)
 
 
 def test_review_since_opens_on_the_sense_that_changed(local_demo, run, write):

@@ -73,7 +73,7 @@ def test_a_column_that_a_later_version_lacks_takes_nothing_back(local_demo):
     local_demo.import_file(save("b.csv", [row | YES | {"label": "works"}]))
     cut = {name: row[name] for name in ("sense_id", FRENCH, "stamp")} | {"note": "seen"}
     assert local_demo.import_file(save("c.csv", [cut])).overturned == []
-    assert decisions(local_demo) == [("usine", "works", None)]
+    assert decisions(local_demo) == [("usine", "works", "noun f")]
 
 
 def test_another_reviewers_copy_conflicts_even_at_the_same_path(demo):

@@ -1,7 +1,7 @@
 """The commands that run the stages."""
 
 import os
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Context, Option
 
@@ -9,12 +9,26 @@ from lexbuilder.cli import entry_views, status_views
 from lexbuilder.cli import options as o
 from lexbuilder.cli.output import counted, hint, print_json
 from lexbuilder.lexicon.base import DATABASE_VARIABLE
-from lexbuilder.records.results import Built, Induced, Ingested, Space, Stretch, Translated
+from lexbuilder.records.results import (
+    Built,
+    EntrySummary,
+    Induced,
+    Ingested,
+    Order,
+    ReviewStatus,
+    Space,
+    Stretch,
+    Translated,
+)
 from lexbuilder.records.settings import DEFAULT_SPACE, Features, Method, Weighting
+
+if TYPE_CHECKING:
+    from lexbuilder.lexicon import Lexicon
 
 DEMO_DATABASE = "demo.db"
 DEMO_WORD = "plant"
 _FILES_HELP = "Text, documents, memories or tables; folders or zip archives; - for stdin."
+_FIRST_SHOWN = 8
 _SKIPPED_SHOWN = 10
 _STRETCHES_SHOWN = 5
 
@@ -87,14 +101,33 @@ def build(
             encoder=encoder,
             seed=seed,
         )
-        is_reviewed = bool(lexicon.history(limit=1))
+        since: Literal["last"] | None = "last" if lexicon.history(limit=1) else None
+        first = [] if json else _first_to_review(lexicon, built, since)
     if json:
         return print_json(built)
     _print_built(built)
-    option = "--translations-differ" if built.translated else "--min-senses 2"
-    if is_reviewed:
-        option = "--since last"
-    return hint(f"Next: `lexbuilder list {option}`, then `review` with that filter, or `serve`.")
+    entry_views.print_first(first)
+    option = " --since last" * bool(since)
+    return hint(
+        f"\nNext: `lexbuilder list --sort useful{option}`, then `review{option}` or `serve`."
+    )
+
+
+def _first_to_review(
+    lexicon: "Lexicon", built: Built, since: Literal["last"] | None
+) -> list[EntrySummary]:
+    """In the language that was built last."""
+    done: list[Induced | Translated] = [*built.induced, *built.translated]
+    if not done:
+        return []
+    return lexicon.entries(
+        order=Order.USEFUL,
+        limit=_FIRST_SHOWN,
+        lang=done[-1].language,
+        to=done[-1].target_language if isinstance(done[-1], Translated) else None,
+        status=ReviewStatus.PROPOSED,
+        since=since,
+    )
 
 
 def ingest(

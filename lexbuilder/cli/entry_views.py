@@ -10,6 +10,7 @@ import typer
 from rich.cells import cell_len
 
 from lexbuilder.cli.output import bold, cell, counted, dim, pad, print_table, screen_width
+from lexbuilder.records.grammar import agrees, beside
 from lexbuilder.records.results import (
     ConcordanceLine,
     Entry,
@@ -20,6 +21,7 @@ from lexbuilder.records.results import (
     Sense,
     Translation,
 )
+from lexbuilder.records.termhood import termhood_in_words
 
 _BAR_CELLS = 10
 _INDENT = "    "
@@ -36,14 +38,43 @@ _STATUS_STYLES: dict[ReviewStatus, dict[str, Any]] = {
 def print_entry(entry: Entry, examples: int) -> None:
     typer.echo(heading(entry))
     for sense in entry.senses:
-        typer.echo("\n".join(["", *in_full(sense, examples, entry.word)]))
+        typer.echo("\n".join(["", *in_full(sense, examples, entry.headword)]))
+    if entry.phrases:
+        typer.echo("\n".join(["", *_phrases(entry)]))
 
 
 def heading(entry: Entry) -> str:
     facts = [entry.language, counted(entry.frequency, "occurrence"), f"method {entry.method}"]
     if entry.undivided:
         facts.append("undivided: too little evidence to split")
-    return f"{bold(cell(entry.word))}  {dim(', '.join(facts))}"
+    lines = [f"{bold(cell(entry.headword))}  {dim(', '.join(facts))}"]
+    for name, text in [
+        ("termhood", termhood_in_words(entry)),
+        ("long", entry.long_form),
+        ("short", entry.abbreviation),
+    ]:
+        lines += [f"{_INDENT}{dim(pad(name, 8))} {cell(text)}"] * bool(text)
+    return "\n".join(lines)
+
+
+def phrases_in_brief(entry: Entry) -> str:
+    """On one line."""
+    listed = ", ".join(cell(one.headword) for one in entry.phrases)
+    count = f" ({entry.phrase_count:,} in all)" * (entry.phrase_count > 1)
+    return f"{_INDENT}{dim(pad('in', 8))} {_cut(listed, screen_width() - 30)}{dim(count)}"
+
+
+def _phrases(entry: Entry) -> Iterator[str]:
+    names = [_MARKS[one.status] + cell(one.headword) for one in entry.phrases]
+    width = max(map(cell_len, names))
+    for number, (name, one) in enumerate(zip(names, entry.phrases, strict=True)):
+        own = "; ".join(
+            _with_grammar(t.translation, beside("noun", t.grammar)) for t in one.translations
+        )
+        opening = dim(pad("" if number else "in", len(_INDENT)))
+        yield opening + (f"{pad(name, width)}  → {own}" if own else name)
+    if rest := entry.phrase_count - len(entry.phrases):
+        yield _INDENT + dim(f"and {rest:,} more, which `show --phrases 0` lists")
 
 
 def title(sense: Sense) -> str:
@@ -56,14 +87,15 @@ def title(sense: Sense) -> str:
     facts = typer.style(sense.status, **_STATUS_STYLES[sense.status])
     if sense.status == ReviewStatus.PROPOSED and sense.occurrences:
         facts += dim(f", confidence {sense.confidence:.2f}")
-    return f"{typer.style(sense.sense_id, fg='cyan')}  {bold(cell(sense.label))}  {share}  {facts}"
+    parts = cell(sense.part_of_speech), bold(cell(sense.label)), share, facts
+    return "  ".join([typer.style(sense.sense_id, fg="cyan"), *filter(None, parts)])
 
 
 def in_brief(sense: Sense, examples: int) -> Iterator[str]:
     """Enough to approve it by, with every translation."""
     yield title(sense)
     if sense.translations:
-        yield _INDENT + ", ".join(map(_describe_translation, sense.translations))
+        yield _INDENT + ", ".join(_described(sense, one) for one in sense.translations)
     yield from _centred([*sense.examples[:examples]], _INDENT)
 
 
@@ -72,7 +104,6 @@ def in_full(sense: Sense, examples: int, word: str, numbered: bool = False) -> I
     yield title(sense)
     for name, text in [
         ("form", sense.headword * (sense.headword != word)),
-        ("grammar", sense.part_of_speech),
         ("means", sense.definition),
         ("note", sense.note),
         ("subject", sense.subject),
@@ -90,7 +121,7 @@ def in_full(sense: Sense, examples: int, word: str, numbered: bool = False) -> I
             yield f"{_INDENT}{dim(pad(name, 8))} {text}"
     places = enumerate(sense.translations, 1)
     for target, own in groupby(places, lambda one: one[1].target_language):
-        listed = ", ".join(f"[{n}] " * numbered + _describe_translation(one) for n, one in own)
+        listed = ", ".join(f"[{n}] " * numbered + _described(sense, one) for n, one in own)
         yield f"{_INDENT}{dim(pad(target, 8))} {listed}"
     for target in sorted(
         {*sense.no_evidence} - {one.target_language for one in sense.translations}
@@ -106,30 +137,57 @@ def in_full(sense: Sense, examples: int, word: str, numbered: bool = False) -> I
     yield from _centred(shown, _INDENT, marks)
 
 
-def _describe_translation(one: Translation) -> str:
+def _described(sense: Sense, one: Translation) -> str:
     facts = [f"{one.probability:.0%} ({one.count:,})"] * bool(one.count)
     facts += ["forbidden" if one.forbidden else one.status] * (one.status != ReviewStatus.PROPOSED)
-    text = cell(one.translation) + f" {{{cell(one.grammar)}}}" * bool(one.grammar)
+    facts += ["[another part of speech]"] * (not agrees(one.grammar, sense.part_of_speech))
+    text = _with_grammar(one.translation, beside(sense.part_of_speech, one.grammar))
     rejected = one.status == ReviewStatus.REJECTED
     written = typer.style(text, strikethrough=True) if rejected else bold(text)
     return f"{written} {dim(' '.join(facts))}" if facts else written
 
 
-def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
-    def senses(entry: EntrySummary) -> str:
-        each = zip(entry.labels, entry.translations, entry.statuses, strict=True)
-        return " | ".join(
-            _MARKS[status] + (f"{label} → {text}" if text else label)
-            for label, text, status in each
-        )
+def _with_grammar(text: str, grammar: str) -> str:
+    return cell(text) + f" {{{cell(grammar)}}}" * bool(grammar)
 
+
+def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
+    measure = "at stake" if with_stakes else "confidence"
     print_table(
-        ["word", "frequency", "senses", "at stake" if with_stakes else "confidence", "labels"],
+        ["word", "part of speech", "frequency", "termhood", measure, "senses"],
         [
-            (e.word, e.frequency, e.senses, e.at_stake if with_stakes else e.confidence, senses(e))
+            (
+                *(e.headword, _parts(e), e.frequency, e.termhood),
+                *(e.at_stake if with_stakes else e.confidence, _senses(e)),
+            )
             for e in entries
         ],
     )
+
+
+def print_first(entries: list[EntrySummary]) -> None:
+    """The head of the review queue."""
+    if entries:
+        print("\nThe first entries to review:")
+    width = max((cell_len(cell(one.headword)) for one in entries), default=0)
+    for one in entries:
+        typer.echo(f"  {bold(pad(cell(one.headword), width))}  {dim(_parts(one))}  {_senses(one)}")
+
+
+def _parts(entry: EntrySummary) -> str:
+    return cell(", ".join(dict.fromkeys(filter(None, entry.parts_of_speech))))
+
+
+def _senses(entry: EntrySummary) -> str:
+    """A translated word with one sense needs no label."""
+    described = []
+    for at, text in enumerate(entry.translations):
+        parts = [cell(entry.labels[at])] * (entry.senses > 1 or not text)
+        if text:
+            grammar = beside(entry.parts_of_speech[at], entry.grammars[at])
+            parts += ["→", _with_grammar(text, grammar)]
+        described.append(_MARKS[entry.statuses[at]] + " ".join(parts))
+    return " | ".join(described)
 
 
 def print_lines(lines: list[ConcordanceLine]) -> None:

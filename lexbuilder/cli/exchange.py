@@ -176,19 +176,22 @@ def gaps(
     _print_gaps(
         "The corpus shows these, and the lexicon lacks them",
         ["lacks", "word", "sense", "label", "translation", "occurrences"],
-        found.missing,
+        [
+            (g.lacks, g.headword, g.sense_id, g.label, g.translation, g.occurrences)
+            for g in found.missing
+        ],
     )
     return _print_gaps(
         "\nThe lexicon has these, and the corpus never shows them",
         ["word", "sense", "translation", "word's occurrences"],
-        found.unsupported,
+        list(map(astuple, found.unsupported)),
     )
 
 
 def _print_gaps(title: str, header: list[str], rows: Sequence[Any]) -> None:
     typer.echo(bold(f"{title}:") + " none." * (not rows))
     if rows:
-        print_table(header, map(astuple, rows))
+        print_table(header, rows)
 
 
 def _print_imported(done: Imported) -> None:

@@ -19,6 +19,9 @@ def _filters(
         str | None, Option(metavar="FILE", help="Only the words in this list, one a line.")
     ] = None,
     prefix: Annotated[str, Option(help="Only words that begin so.")] = "",
+    multiword: Annotated[
+        bool, Option("--multiword", help="Only terms and expressions of several words.")
+    ] = False,
     min_frequency: Annotated[int, Option(help="Only words seen this often.")] = 0,
     min_senses: Annotated[int, Option(help="Only words with this many senses.")] = 1,
     translations_differ: Annotated[

@@ -11,7 +11,7 @@ from lexbuilder.cli.filters import filtered
 from lexbuilder.cli.output import hint, print_json, print_json_array, print_table
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.results import Order
-from lexbuilder.records.settings import DEFAULT_SPACE, Metric
+from lexbuilder.records.settings import DEFAULT_SPACE, PHRASES_SHOWN, Metric
 
 _ENTRIES_SHOWN = 50
 
@@ -20,22 +20,26 @@ def show(
     context: Context,
     word: o.Word,
     examples: Annotated[int, Option(min=0, help="Examples a sense; 5 are stored.")] = 3,
+    phrases: Annotated[
+        int, Option(min=0, help="How many of its terms and expressions; 0 for all.")
+    ] = PHRASES_SHOWN,
     experiment: o.Experiment = None,
     lang: o.Lang = None,
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Show a word's senses.
+    """Show a word's senses, and the terms and expressions that hold it.
 
     Example: lexbuilder show bank
     """
     with o.opened(context, db) as lexicon:
-        entry = lexicon.entry(word, lang=lang, experiment=experiment)
+        entry = lexicon.entry(word, lang=lang, phrases=phrases or None, experiment=experiment)
     if json:
         return print_json(entry)
     entry_views.print_entry(entry, examples)
-    if entry.word.casefold() != word.strip().casefold() and word.isalpha():
-        hint(f"\n{word!r} counts as {entry.word!r}. For its own entry: `lexbuilder induce {word}`.")
+    if word.isalpha() and word.casefold() not in (entry.word.casefold(), entry.headword.casefold()):
+        own = f"For its own entry: `lexbuilder induce {word}`."
+        hint(f"\n{word!r} counts as {entry.headword!r}. {own}")
     return None
 
 
@@ -57,7 +61,7 @@ def list_entries(
 ) -> None:
     """List entries by filter.
 
-    Example: lexbuilder list --kind word --min-senses 2 --sort confidence
+    Example: lexbuilder list --multiword --sort termhood
     """
     cut_short = limit is None and not json
     with o.opened(context, db) as lexicon:

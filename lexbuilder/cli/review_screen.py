@@ -48,11 +48,13 @@ class Screen:
 
     def _layout(self, examples: int, roomy: bool, reach: int) -> str:
         lines = [f"{dim(self.place)}  {entry_views.heading(self.entry)}"]
+        if roomy and self.entry.phrases:
+            lines.append(entry_views.phrases_in_brief(self.entry))
         shown = [at for at in range(len(self.entry.senses)) if abs(at - self.cursor) <= reach]
         for at in shown:
             sense, is_chosen = self.entry.senses[at], at == self.cursor
             title, *rest = (
-                entry_views.in_full(sense, examples, self.entry.word, numbered=True)
+                entry_views.in_full(sense, examples, self.entry.headword, numbered=True)
                 if is_chosen
                 else entry_views.in_brief(sense, examples=int(roomy))
             )

@@ -282,7 +282,7 @@ def _approve_all(lexicon: Lexicon, entries: list[Entry], yes: bool, json: bool) 
     rows = [
         (
             s.sense_id,
-            e.word,
+            s.headword,
             s.label,
             ", ".join(t.translation for t in s.translations if t.status != ReviewStatus.REJECTED),
         )

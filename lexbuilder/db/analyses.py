@@ -38,6 +38,7 @@ def write(connection: Connection, language: str, run_id: int, batch: Sequence[An
                 *(join_terms(headword.terms), found.requested, found.frequency, found.undivided),
                 proposals.ambiguity(found.frequency, found.proposals),
                 *(join_terms(headword.terms[:1]), float(found.termhood), float(found.keyness)),
+                *(found.abbreviation, found.long_form),
             )
         )
         senses[key] = [

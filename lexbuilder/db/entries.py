@@ -30,7 +30,7 @@ _INNER_SPACE = "\u00a0"
 _FACTS = (
     *(analysis.c.id, analysis.c.entry_id, entry.c.language, entry.c.word),
     *(analysis.c[name] for name in ("basis", "terms", "requested", "frequency", "undivided")),
-    *(analysis.c.termhood, analysis.c.keyness),
+    *(analysis.c.termhood, analysis.c.keyness, analysis.c.abbreviation, analysis.c.long_form),
     analysis.c.run_id,
 )
 
@@ -47,6 +47,8 @@ class CurrentEntry(NamedTuple):
     undivided: bool
     termhood: float
     keyness: float
+    abbreviation: str
+    long_form: str
     run_id: int
     settings: InduceSettings
     experiment: str | None
@@ -167,7 +169,7 @@ def _currents(connection: Connection, found: Iterable[Any]) -> list[CurrentEntry
             Headword(
                 word, Basis(basis), tuple(t.replace(_INNER_SPACE, " ") for t in terms.split(" "))
             ),
-            *(facts[0], facts[1], facts[2], facts[3], facts[4], run_id),
+            *(facts[0], facts[1], facts[2], facts[3], facts[4], facts[5], facts[6], run_id),
             *made[run_id],
         )
         for key, entry_id, language, word, basis, terms, *facts, run_id in rows

@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.entries import select_current
+from lexbuilder.db.entries import CurrentEntry, join_terms, select_current
 from lexbuilder.db.ids import in_batches
 from lexbuilder.db.schema import (
     analysis,
@@ -19,10 +19,12 @@ from lexbuilder.db.schema import (
     reviewed_translation,
     transfer,
 )
-from lexbuilder.records.results import Kind, Order, ReviewStatus
+from lexbuilder.records.results import Basis, Kind, Order, ReviewStatus
 
 # A lesser translation that comes or goes is no reason to look at a sense again.
 _NOTABLE = 0.2
+# A word is worth at most this beside the surest term, and half of it with so much at stake.
+_MOST_FOR_STAKES, _MIDDLING_STAKES = 0.9, 100.0
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class EntryFilter:
     experiment: str | None
     entry_ids: Sequence[int] | None
     prefix: str
+    multiword: bool
     min_frequency: int
     min_senses: int
     kind: Kind | None
@@ -91,6 +94,20 @@ def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[in
     return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
 
 
+def phrases_with(connection: Connection, current: CurrentEntry) -> Sequence[int]:
+    """The longer entries that hold this one, commonest first, but for those wholly rejected."""
+    terms = f" {join_terms(current.headword.terms).lower()} "
+    holds = sa.literal(" ").concat(analysis.c.terms).concat(" ").contains(terms, autoescape=True)
+    stands = sa.exists().where(
+        proposal.c.analysis_id == analysis.c.id, ~_has_status(ReviewStatus.REJECTED, None)
+    )
+    query = select_current(current.language, current.experiment, entry.c.id).where(
+        *(analysis.c.basis == str(Basis.PHRASE), holds),
+        *(entry.c.id != current.entry_id, stands.correlate(analysis)),
+    )
+    return connection.scalars(query.order_by(analysis.c.frequency.desc(), entry.c.word)).all()
+
+
 def typed_parts_of_speech(connection: Connection) -> list[str]:
     """Those that people have given, who may have names of their own."""
     return sorted(connection.scalars(sa.select(reviewed_sense.c.part_of_speech).distinct()))
@@ -106,9 +123,17 @@ def _ordered(query: sa.Select[Any], wanted: EntryFilter, order: Order) -> sa.Sel
     if order in (Order.USEFUL, Order.AT_STAKE):
         staked = _stakes(wanted).subquery()
         query = query.outerjoin(staked, staked.c.entry_id == entry.c.id)
-        keys.append(sa.func.coalesce(staked.c.at_stake, 0).desc())
+        at_stake = sa.func.coalesce(staked.c.at_stake, 0)
+        keys.append(at_stake.desc())
     if order == Order.USEFUL:
-        keys.append(analysis.c.ambiguity.desc())
+        first = proposal.alias()
+        query = query.outerjoin(first, (first.c.analysis_id == analysis.c.id) & (first.c.rank == 1))
+        as_term = analysis.c.termhood * (0.5 + 0.5 * sa.func.coalesce(first.c.confidence, 0))
+        as_word = _MOST_FOR_STAKES * at_stake / (at_stake + _MIDDLING_STAKES)
+        worth = sa.case((as_term > as_word, as_term), else_=as_word)
+        keys = [worth.desc(), *keys, analysis.c.ambiguity.desc()]
+    elif order == Order.TERMHOOD:
+        keys.append(analysis.c.termhood.desc())
     elif order == Order.WORD:
         keys.append(entry.c.sort_key)
     elif order in (Order.SENSES, Order.CONFIDENCE):
@@ -135,6 +160,8 @@ def _of_entry(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
         tests.append(_among(entry.c.id, wanted.entry_ids))
     if wanted.prefix:
         tests += [entry.c.word >= wanted.prefix, entry.c.word < wanted.prefix + chr(0x10FFFF)]
+    if wanted.multiword:
+        tests.append(analysis.c.basis == str(Basis.PHRASE))
     if wanted.min_frequency:
         tests.append(analysis.c.frequency >= wanted.min_frequency)
     if wanted.translations_differ:

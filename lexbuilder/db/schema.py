@@ -210,6 +210,8 @@ analysis = Table(
     Column("first_term", WORD, nullable=False, server_default=""),
     Column("termhood", Double, nullable=False, server_default="0"),
     Column("keyness", Double, nullable=False, server_default="0"),
+    Column("abbreviation", Text, nullable=False, server_default=""),
+    Column("long_form", Text, nullable=False, server_default=""),
     Index("analysis_by_entry", "entry_id"),
     Index("analysis_by_first_term", "first_term"),
 )

@@ -141,6 +141,8 @@ def read(
             [sense(current, row) for row in rows[current.analysis_id]],
             current.termhood,
             current.keyness,
+            current.abbreviation,
+            current.long_form,
         )
         for current in currents
     ]

@@ -112,7 +112,12 @@ def _entries(
                 else:  # There is nothing to choose.
                     senses[0].corpus.model = None
                 yield archive.Entry(
-                    current.language, current.word, *facts, scales[current.entry_id], senses, kept
+                    *(current.language, current.word, *facts),
+                    *(scales[current.entry_id], senses, kept),
+                    termhood=current.termhood,
+                    keyness=current.keyness,
+                    abbreviation=current.abbreviation,
+                    long_form=current.long_form,
                 )
 
 

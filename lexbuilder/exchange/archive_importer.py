@@ -75,7 +75,8 @@ def as_terms(held: archive.Archive, omitted: Omissions) -> list[ImportedSense]:
                 )
                 for t in sense.translations
             ]
-            word = sense.headword if sense.headword.lower() == entry.word.lower() else entry.word
+            written = sense.headword or sense.corpus.headword
+            word = written if written.lower() == entry.word.lower() else entry.word
             found.append(
                 ImportedSense(
                     number,
@@ -154,7 +155,10 @@ def _restore_entries(
         ]
         own = [one.proposal for one in shown]
         headword = Headword(entry.word, entry.basis, tuple(entry.terms))
-        added.append(Analysis(headword, False, entry.frequency, entry.undivided, own, []))
+        facts = entry.termhood, entry.keyness, entry.abbreviation, entry.long_form
+        added.append(
+            Analysis(headword, False, entry.frequency, entry.undivided, own, [], None, *facts)
+        )
         for target, scale in entry.scales.items():
             renderings = {one.proposal.number: one.renderings.get(target, []) for one in shown}
             transfers[target].append(

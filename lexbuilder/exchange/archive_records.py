@@ -67,7 +67,8 @@ def pack_evidence(shows: Evidence) -> archive.Shown:
         pairs = [
             (archive.Line(*_place(x.source)), archive.Line(*_place(x.target))) for x in one.examples
         ]
-        return archive.Rendering(one.translation, one.grammar, one.count, one.probability, pairs)
+        facts = one.translation, one.grammar, one.count, one.probability
+        return archive.Rendering(*facts, pairs, float(one.confidence))
 
     own = shows.proposal
     return archive.Shown(
@@ -78,13 +79,15 @@ def pack_evidence(shows: Evidence) -> archive.Shown:
         {target: list(map(rendering, found)) for target, found in shows.renderings.items()},
         own.without_occurrences().absent,
         own.model,
+        own.headword,
     )
 
 
 def unpack_evidence(sense_id: str, own: archive.Shown) -> Evidence:
     def rendering(one: archive.Rendering) -> Rendering:
         pairs = [AlignedLine(Line(*_place(a)), Line(*_place(b))) for a, b in one.examples]
-        return Rendering(one.translation, one.grammar, one.count, one.probability, b"", pairs)
+        facts = one.translation, one.grammar, one.count, one.probability
+        return Rendering(*facts, b"", pairs, confidence=one.confidence)
 
     proposal = Proposal(
         *(own.kind, own.label, own.weight, own.confidence, own.occurrences),
@@ -94,6 +97,7 @@ def unpack_evidence(sense_id: str, own: archive.Shown) -> Evidence:
         number=sense_number(sense_id),
         absent=own.lines,
         model=own.model,
+        headword=own.headword,
     )
     return Evidence(
         proposal, {to: list(map(rendering, found)) for to, found in own.translations.items()}

@@ -1,17 +1,18 @@
 """Compare the approved lexicon with what the corpus shows."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from lexbuilder.db import entries, senses, translations
+from lexbuilder.db import entries, entry_lists, senses, translations
 from lexbuilder.db.entries import CurrentEntry
-from lexbuilder.lookup import headwords, occurrences
+from lexbuilder.lookup import entry_filter, headwords, occurrences
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.translation.renderer import Renderer, Spans
 from lexbuilder.records.exchange import Gap, Gaps, Unsupported
-from lexbuilder.records.results import Basis, Entry, Kind, ReviewStatus, Sense, Translation
+from lexbuilder.records.results import Basis, Entry, Kind, Order, ReviewStatus, Sense, Translation
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
@@ -24,8 +25,11 @@ _MOST_SEARCHED = 50_000
 
 def find(workspace: Workspace, language: Language, target: Language | None) -> Gaps:
     code = target.code if target in workspace.targets(language) and target else None
+    everything = replace(entry_filter.checked(workspace, {"lang": language.code}), target=code)
     with workspace.database.reading() as connection:
-        currents = entries.every(connection, language.code)
+        currents = entries.by_ids(
+            connection, entry_lists.entry_ids(connection, everything, Order.USEFUL)
+        )
         found = senses.read(connection, currents, examples=False, aligned=False)
         scales = translations.scales(connection, [current.entry_id for current in currents])
         lemma = headwords.stored_terms(connection, target).possible_lemma if target else str
@@ -40,7 +44,8 @@ def find(workspace: Workspace, language: Language, target: Language | None) -> G
         if (own := list(_doubtful(entry, code)))
     ]
     unsupported = list(_unsupported(workspace, language, target if code else None, doubtful))
-    missing.sort(key=lambda gap: (-gap.occurrences, gap.word, gap.sense_id))
+    places = {entry.word: place for place, entry in enumerate(found)}
+    missing.sort(key=lambda gap: (places[gap.word], -gap.occurrences, gap.sense_id))
     unsupported.sort(key=lambda one: (-one.occurrences, one.word, one.sense_id))
     return Gaps(missing, unsupported)
 
@@ -57,7 +62,7 @@ def _missing(
         lacks, place = "sense" if approved else "word", (entry.word, sense.sense_id, sense.label)
         if target is None and sense.status == ReviewStatus.PROPOSED and sense.occurrences:
             share = sense.share * (as_word if sense.kind == Kind.WORD else 1)
-            yield Gap(lacks, *place, None, round(entry.frequency * share))
+            yield Gap(lacks, *place, None, round(entry.frequency * share), sense.headword)
         own = [one for one in sense.translations if one.target_language == target and one.count]
         most = max((one.count for one in own), default=0)
         notable = [one for one in own if one.count == most or one.probability >= _NOTABLE]
@@ -70,7 +75,7 @@ def _missing(
             lacks = "translation"
         for one in new:
             if one.status == ReviewStatus.PROPOSED:
-                yield Gap(lacks, *place, one.translation, round(one.count * scale))
+                yield Gap(lacks, *place, one.translation, round(one.count * scale), sense.headword)
 
 
 def _approved(sense: Sense, target: str | None) -> list[Translation]:

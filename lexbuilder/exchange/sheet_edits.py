@@ -17,6 +17,7 @@ from lexbuilder.text.language import Language
 _DECISIONS = sheet.DECISIONS | {str(status): status for status in ReviewStatus}
 _DECISIONS |= dict.fromkeys(["yes", "y", "ok", "accept"], ReviewStatus.APPROVED)
 _DECISIONS |= dict.fromkeys(["no", "n"], ReviewStatus.REJECTED)
+_PROPOSED = ("label", "headword", "part_of_speech")
 
 
 def decision_of(row: SheetRow) -> ReviewStatus | None:
@@ -41,6 +42,7 @@ def edit(
         return name in also_set or stamp.is_edited(name, cell)
 
     edits.set_text(sense, {k: cell for k, cell in row.texts.items() if is_taken(k, cell)})
+    chosen_before = set(sense.now.translations)
     in_row: dict[tuple[str, str], str] = {}
     for code, cell in row.translations.items():
         target = Language.parse(code).code
@@ -53,11 +55,11 @@ def edit(
             shown = [text for text in texts if stamp.lists(code, text)]
             edits.set_translations(sense, target, wanted, shown)
         in_row |= {(target, one.text): one.grammar for one in wanted}
-    if status == ReviewStatus.APPROVED and not stamp.version and row.texts.get("label"):
-        edits.set_text(sense, {"label": row.texts["label"]})  # The one that was approved.
+    # What was approved is what the row says, whatever a build has since made of the sense.
+    if status == ReviewStatus.APPROVED and not stamp.version:
+        edits.set_text(sense, {k: cell for k, cell in row.texts.items() if cell and k in _PROPOSED})
     if status:
         edits.decide(sense, status, list(in_row))
-    # A translation that a build has since dropped has only the grammar that the row gives it.
     choices = sense.now.translations
-    for key in (in_row.keys() & choices.keys()) - sense.offered.keys():
-        choices[key] = choices[key]._replace(grammar=in_row[key])
+    for key in (in_row.keys() & choices.keys()) - chosen_before:
+        choices[key] = choices[key]._replace(grammar=in_row[key] or choices[key].grammar)

@@ -35,7 +35,7 @@ def fill(
         return True
 
     texts = {name: getattr(term, name) for name in TEXTS}
-    texts["headword"] = term.word * (term.word != sense.word)
+    texts["headword"] = term.word * (term.word != sense.headword)
     if term.concept_id == sense.sense_id or (values.shape and values.concept_id):
         del texts["concept_id"]  # It is back from our own export, or was merged into another.
     for name, text in texts.items():

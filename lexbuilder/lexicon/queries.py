@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 from typing import Unpack
 
-from lexbuilder.db import corpora, entry_lists, query, senses
+from lexbuilder.db import corpora, entry_lists, query
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon.base import Base
 from lexbuilder.lookup import entry_filter, headwords, status
@@ -24,7 +24,7 @@ from lexbuilder.records.results import (
     Status,
     Table,
 )
-from lexbuilder.records.settings import DEFAULT_SPACE, Metric, check_range, choice
+from lexbuilder.records.settings import DEFAULT_SPACE, PHRASES_SHOWN, Metric, check_range, choice
 from lexbuilder.text.language import Language
 
 
@@ -37,17 +37,19 @@ class Queries(Base):
         *,
         lang: str | None = None,
         to: str | None = None,
+        phrases: int | None = PHRASES_SHOWN,
         experiment: str | None = None,
     ) -> Entry:
-        """A word's senses, as `show` prints them. With `to`, only that language's translations."""
+        """A word's senses, as `show` prints them. With `to`, only that language's translations.
+
+        It lists so many of the word's terms and expressions, or with `phrases=None` all of them.
+        """
+        check_range("--phrases", phrases, 0, MAX_NUMBER)
         language = self._workspace().language(lang, with_text=False)
+        target = self.target(to, lang=lang) if to else None
         with self._database.reading() as connection:
             found = headwords.require_entry(connection, language, word, experiment)
-            [entry] = senses.read(connection, [found])
-        if to:
-            target = self.target(to, lang=lang)
-            entry.senses[:] = [entry_filter.into(sense, target) for sense in entry.senses]
-        return entry
+            return entry_filter.whole_entry(connection, found, target, phrases)
 
     def entries(
         self,

@@ -13,7 +13,7 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records import grammar
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.printable import printable
-from lexbuilder.records.results import Entry, EntrySummary, Kind, ReviewStatus, Sense
+from lexbuilder.records.results import Entry, EntrySummary, Kind, Phrase, ReviewStatus, Sense
 from lexbuilder.records.sense_rows import SenseRow
 from lexbuilder.records.settings import check_range, choice
 from lexbuilder.text.language import Language
@@ -59,6 +59,7 @@ def checked(workspace: Workspace, given: Filters, experiment: str | None = None)
         experiment,
         ids,
         language.form(prefix),
+        bool(given.get("multiword")),
         given.get("min_frequency", 0),
         given.get("min_senses", 1),
         choice(Kind, kind) if kind else None,
@@ -118,6 +119,7 @@ def summaries(
     for key, entry in zip(ids, read(connection, wanted, ids, False, False), strict=True):
         own = entry.senses
         weighted = sum(sense.confidence * sense.occurrences for sense in own)
+        best = [sense.best(wanted.target) for sense in own]
         found.append(
             EntrySummary(
                 entry.language,
@@ -127,20 +129,37 @@ def summaries(
                 len(own),
                 round(weighted / max(sum(sense.occurrences for sense in own), 1), 3),
                 [sense.label for sense in own],
-                [_best(sense, wanted.target) for sense in own],
+                [one.translation if one else None for one in best],
                 [sense.status for sense in own],
                 stakes[key],
+                entry.headword,
+                entry.termhood,
+                [sense.part_of_speech for sense in own],
+                [one.grammar if one else "" for one in best],
             )
         )
     return found
 
 
-def _best(sense: Sense, target: str | None) -> str | None:
-    own = [one for one in sense.translations if one.target_language == target]
-    statuses = ReviewStatus.APPROVED, ReviewStatus.PROPOSED
-    return next(
-        (one.translation for status in statuses for one in own if one.status == status), None
+def whole_entry(
+    connection: Connection, current: entries.CurrentEntry, target: str | None, phrases: int | None
+) -> Entry:
+    """With so many of its terms and expressions, or with all."""
+    [entry] = senses.read(connection, [current])
+    ids = entry_lists.phrases_with(connection, current)
+    currents = entries.by_ids(connection, ids[:phrases], current.experiment)
+    return replace(
+        entry,
+        senses=[into(sense, target) for sense in entry.senses],
+        phrases=[_phrase(one, target) for one in senses.read(connection, currents, False, False)],
+        phrase_count=len(ids),
     )
+
+
+def _phrase(entry: Entry, target: str | None) -> Phrase:
+    sense = into(next(s for s in entry.senses if s.status != ReviewStatus.REJECTED), target)
+    best = map(sense.best, dict.fromkeys(one.target_language for one in sense.translations))
+    return Phrase(entry.word, sense.headword, entry.frequency, sense.status, [*filter(None, best)])
 
 
 def _sense_ids(

@@ -84,6 +84,8 @@ class Analysis(NamedTuple):
     representation: Representation | None = None
     termhood: float = 0
     keyness: float = 0
+    abbreviation: str = ""
+    long_form: str = ""
 
 
 @dataclass(frozen=True)

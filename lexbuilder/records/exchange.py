@@ -205,6 +205,7 @@ class Gap:
     label: str
     translation: str | None
     occurrences: int
+    headword: str
 
 
 @dataclass(frozen=True)

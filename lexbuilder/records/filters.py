@@ -7,8 +7,8 @@ from lexbuilder.records.results import Kind, ReviewStatus
 
 
 class Filters(TypedDict, total=False):
-    """`words`, `prefix`, `min_frequency`, `min_senses` and `translations_differ` choose entries,
-    and the rest choose senses.
+    """`words`, `prefix`, `multiword`, `min_frequency`, `min_senses` and `translations_differ`
+    choose entries, and the rest choose senses.
 
     `since` keeps what is new or has shifted after that run, or in the "last" build. `to` keeps
     what has a translation into that language, and `translation` what has that one, unless it is
@@ -20,6 +20,7 @@ class Filters(TypedDict, total=False):
     words: Iterable[str] | None
     senses: Iterable[str] | None
     prefix: str
+    multiword: bool
     min_frequency: int
     min_senses: int
     translations_differ: bool

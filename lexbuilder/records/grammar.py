@@ -85,6 +85,15 @@ def agrees(grammar: str, part: str) -> bool:
     return not own or not part or own.removeprefix("proper-") == part.removeprefix("proper-")
 
 
+def beside(part: str, tags: str) -> str:
+    """A translation's tags, less the part of speech that its sense has too.
+
+    >>> beside("noun", "noun f pl"), beside("noun", "adjective")
+    ('f pl', 'adjective')
+    """
+    return " ".join(tag for tag in tags.split() if tag != part)
+
+
 def gender_in(tags: str) -> str:
     return next((tag for tag in tags.split() if tag in GENDERS), "")
 

@@ -27,7 +27,7 @@ class Basis(StrEnum):
 
 
 class Order(StrEnum):
-    """`useful` goes by what is at stake, then by the uses outside a word's main sense."""
+    """`useful` leads with sure terms of the field, and words whose senses translate differently."""
 
     USEFUL = "useful"
     FREQUENCY = "frequency"
@@ -35,6 +35,7 @@ class Order(StrEnum):
     SENSES = "senses"
     CONFIDENCE = "confidence"
     AT_STAKE = "at-stake"
+    TERMHOOD = "termhood"
 
 
 @dataclass(frozen=True)
@@ -166,6 +167,26 @@ class Sense:
             return bool(proposed - approved)
         return self.status == ReviewStatus.PROPOSED
 
+    def best(self, target: str | None) -> Translation | None:
+        """Its first approved translation into that language, or else its first proposed one."""
+        own = [one for one in self.translations if one.target_language == target]
+        statuses = ReviewStatus.APPROVED, ReviewStatus.PROPOSED
+        return next((one for status in statuses for one in own if one.status == status), None)
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A term or expression that holds an entry's headword, and has an entry of its own, `word`.
+
+    `translations` has its first sense's best into each language.
+    """
+
+    word: str
+    headword: str
+    frequency: int
+    status: ReviewStatus
+    translations: list[Translation]
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -173,6 +194,9 @@ class Entry:
 
     `termhood`, from 0 to 1, says how surely it is a term of the corpus's field. `keyness` is how
     many times commoner its most telling word is there than in general language, or 0 if unknown.
+
+    Where the text defines an abbreviation, its entry has the `long_form`, whose entry has the
+    `abbreviation`. `Lexicon.entry` also gives the best `phrases`, of `phrase_count` in all.
     """
 
     language: str
@@ -185,6 +209,10 @@ class Entry:
     senses: list[Sense]
     termhood: float = 0
     keyness: float = 0
+    abbreviation: str = ""
+    long_form: str = ""
+    phrases: list[Phrase] = field(default_factory=list)
+    phrase_count: int = 0
 
     @property
     def headword(self) -> str:
@@ -196,8 +224,9 @@ class Entry:
 class EntrySummary:
     """`confidence` is the mean over the entry's senses, weighted by their occurrences.
 
-    `translations` has each sense's best, or None. `at_stake` counts the occurrences that are
-    translated rightly by sense, and wrongly by one translation for the whole word.
+    `translations` has each sense's best, or None, and `grammars` their grammar. `at_stake` counts
+    the occurrences that are translated rightly by sense, and wrongly by one translation for the
+    whole word. `headword` is `word` as a dictionary writes it.
     """
 
     language: str
@@ -210,6 +239,10 @@ class EntrySummary:
     translations: list[str | None]
     statuses: list[ReviewStatus]
     at_stake: int
+    headword: str
+    termhood: float
+    parts_of_speech: list[str]
+    grammars: list[str]
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from lexbuilder.errors import InputError
 
+PHRASES_SHOWN = 8
 DEFAULT_SPACE = "default"
 RAPP_SPACE = "rapp"
 SCHUTZE_SPACE = "schutze"

@@ -15,7 +15,7 @@ from lexbuilder.db.entries import CurrentEntry
 from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.errors import ConflictError, LexbuilderError, NotFoundError
 from lexbuilder.records.analysis import Analysis, Evidence
-from lexbuilder.records.results import Sense, Translation
+from lexbuilder.records.results import ReviewStatus, Sense, Translation
 from lexbuilder.records.review import Change, Conflict, Fields, Seen, SenseChange, Values
 from lexbuilder.review.change_text import describe_conflict, said
 from lexbuilder.text.language import Language
@@ -45,6 +45,11 @@ class DraftSense:
         return self.shown.version if self.shown else 0
 
     @property
+    def headword(self) -> str:
+        """As it was shown."""
+        return self.shown.headword if self.shown else self.word
+
+    @property
     def now(self) -> Values:
         assert self.values is not None
         return self.values
@@ -54,6 +59,18 @@ class DraftSense:
         """The translations that it was shown with, by target language and text."""
         own = self.shown.translations if self.shown else []
         return {(one.target_language, one.translation): one for one in own}
+
+    def keep_as_seen(self) -> None:
+        """What the reviewer approved becomes the sense's own, and no run rewrites it.
+
+        It is no change of theirs, so it is done after the difference is taken.
+        """
+        values, offered = self.now, self.offered
+        if values.status == ReviewStatus.APPROVED and not (self.before or {}).get("headword"):
+            values.headword = values.headword or self.headword
+        for key in values.translations.keys() & offered.keys():
+            own = values.translations[key]
+            values.translations[key] = own._replace(grammar=own.grammar or offered[key].grammar)
 
     def difference(self) -> tuple[Fields | None, Fields | None]:
         before, after = self.before, self.values.fields() if self.values else None
@@ -165,6 +182,8 @@ class Draft:
             encoded = msgspec.json.encode(shown) if shown else None
             items.append(history.Item(sense.entry_id, changed, encoded))
             kept = sense.values if version else None
+            if kept and sense.restored_version is None and self.undoes is None:
+                sense.keep_as_seen()
             decided[sense.number] = Decided(sense.entry_id, version, kept) if kept else None
         change_id = self.change_id if items else None
         facts = datetime.now(UTC), reviewer, action, self.undoes, None, len(items)

@@ -62,8 +62,8 @@ def set_text(sense: DraftSense, texts: Mapping[str, str]) -> None:
         text = clean(name, text)
         if name == "label" and not text:
             raise InputError(f"{sense.sense_id} needs a label.")
-        if name == "headword" and text == sense.word:
-            text = ""
+        if name == "headword" and text == sense.headword and not sense.now.headword:
+            continue
         setattr(sense.now, name, grammar.part_of_speech(text) if name == "part_of_speech" else text)
 
 
@@ -163,7 +163,9 @@ def set_translations(
     for those that they were shown in a sense that is still proposed.
     """
     now, offered, choices = standing(sense, target), sense.offered, sense.now.translations
-    listed = {one.text: one for one in wanted}
+    # A translation that is typed without its grammar is not meant to lose it.
+    known = {text: one.grammar for (to, text), one in offered.items() if to == target} | dict(now)
+    listed = {text: Written(text, tags or known.get(text, "")) for text, tags in wanted}
     for text, _ in now:
         if (shown is None or text in shown) and text not in listed:
             key = target, text
@@ -181,8 +183,6 @@ def set_translations(
         old = choices.get((target, text)) or Choice(ReviewStatus.PROPOSED, 0)
         waits = text in undecided and old.status == ReviewStatus.PROPOSED
         status = ReviewStatus.PROPOSED if waits else ReviewStatus.APPROVED
-        if shown is None:  # Typed from memory, it may lack grammar that it is not meant to lose.
-            tags = tags or dict(now).get(text, "")
         choices[target, text] = Choice(status, rank, tags, old.note)
     for rank, (_, key) in enumerate(others, len(listed) + 1):
         choices[key] = choices[key]._replace(rank=rank)

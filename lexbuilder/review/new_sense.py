@@ -15,13 +15,16 @@ from lexbuilder.text.language import Language
 
 
 def add(draft: Draft, language: Language, typed: str, label: str) -> DraftSense:
-    """It is approved. A word that has no entry gets one."""
+    """It is approved. A word that has no entry gets one, and is written as it was typed."""
     found = headwords.find_entry(draft.connection, language, typed)
     word = found.word if found else " ".join(language.form(typed).split())
     entry_id = analyses.entry_ids(draft.connection, language.code, [word])[word]
     draft.load([entry_id])
     [number] = analyses.sense_numbers(draft.connection, 1)
-    return create(draft, number, entry_id, language.code, word, label)
+    others = draft.senses_of(entry_id)
+    sense = create(draft, number, entry_id, language.code, word, label)
+    sense.now.headword = others[0].headword if others else clean("headword", typed)
+    return sense
 
 
 def create(

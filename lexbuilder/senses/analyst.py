@@ -29,6 +29,7 @@ from lexbuilder.methods.senses.description import Describer, add_nearest_words
 from lexbuilder.methods.senses.division import Division
 from lexbuilder.methods.senses.labels import Wording
 from lexbuilder.methods.senses.model_fit import fitted_placer
+from lexbuilder.methods.terms.abbreviations import Definitions
 from lexbuilder.methods.terms.termhood import TermJudge
 from lexbuilder.methods.translation.synonyms import BackTranslations
 from lexbuilder.records.analysis import Analysis, Proposal
@@ -76,6 +77,7 @@ class Analyst:
         self._inducer = inducers.make_inducer(workspace, language, settings, encode, targets)
         self.shared = self._inducer.shared.representation if self._inducer.shared else None
         self._describer = make_describer(workspace, language)
+        self._definitions = Definitions(stream.text, workspace.citer(language))
         self._defining = DefiningContexts(workspace, language, units)
         self._earlier: dict[str, StoredEntry] = {}
         targets_ = workspace.targets(language) if settings.method == Method.AUTO else []
@@ -153,6 +155,7 @@ class Analyst:
             *(headword, False, frequency, division.undivided, proposals, best),
             None if self.shared else embedder.representation,
             *self._judge(*uses, main.part_of_speech),
+            *self._definitions(*uses[:2]),
         )
         return _Analysed(found, embedder, centres)
 

@@ -7,9 +7,10 @@ from flask import Blueprint
 from flask.blueprints import BlueprintSetupState
 
 from lexbuilder.formats.language_names import english_name, text_direction
-from lexbuilder.records.grammar import PARTS_OF_SPEECH, join_translations
+from lexbuilder.records.grammar import PARTS_OF_SPEECH, agrees, beside, join_translations
 from lexbuilder.records.results import Sense
 from lexbuilder.records.review import Change, Seen, line_key
+from lexbuilder.records.termhood import termhood_in_words
 from lexbuilder.review import change_text
 
 blueprint = Blueprint("display", __name__)
@@ -17,7 +18,9 @@ blueprint = Blueprint("display", __name__)
 
 @blueprint.record_once
 def _register(state: BlueprintSetupState) -> None:
-    state.app.jinja_env.globals["parts_of_speech"] = PARTS_OF_SPEECH
+    state.app.jinja_env.globals.update(
+        parts_of_speech=PARTS_OF_SPEECH, beside=beside, agrees=agrees
+    )
     state.app.jinja_env.filters.update(
         number="{:,}".format,
         when="{:%Y-%m-%d %H:%M} UTC".format,
@@ -25,6 +28,7 @@ def _register(state: BlueprintSetupState) -> None:
         settings=change_text.settings,
         join_translations=join_translations,
         line_key=line_key,
+        termhood_in_words=termhood_in_words,
     )
 
 

@@ -6,6 +6,8 @@ from threading import BoundedSemaphore
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from lexbuilder.errors import InputError, NotFoundError
+from lexbuilder.records.settings import PHRASES_SHOWN
 from lexbuilder.web.visit import lang, lexicon, parsed, to
 
 blueprint = Blueprint("entry", __name__)
@@ -19,10 +21,12 @@ _waiting_for_text = BoundedSemaphore(3)
 
 @blueprint.get("/entry")
 def page() -> str:
-    entry = lexicon().entry(request.args["word"], lang=lang(), to=to())
+    phrases = None if request.args.get("phrases") == "all" else PHRASES_SHOWN
+    entry = lexicon().entry(request.args["word"], lang=lang(), to=to(), phrases=phrases)
     return render_template(
         "entry.html",
         entry=entry,
+        counterpart=_key_of(entry.long_form or entry.abbreviation),
         targets=[lexicon().target(to(), lang=lang())]
         if to()
         else lexicon().target_languages(lang=lang()),
@@ -47,10 +51,18 @@ def lines() -> ResponseReturnValue:
 def context_map() -> ResponseReturnValue:
     def render() -> str:
         dots = lexicon().context_map(request.args["word"], lang=lang())
-        entry = lexicon().entry(request.args["word"], lang=lang())
+        entry = lexicon().entry(request.args["word"], lang=lang(), phrases=0)
         return render_template("_map.html", entry=entry, dots=dots)
 
     return _unless_busy(render)
+
+
+def _key_of(text: str) -> str | None:
+    """A long form that the text has only once has no entry."""
+    try:
+        return lexicon().entry(text, lang=lang(), phrases=0).word
+    except (InputError, NotFoundError):
+        return None
 
 
 def _unless_busy(render: Callable[[], str]) -> ResponseReturnValue:

@@ -17,6 +17,7 @@ blueprint = Blueprint("visit", __name__)
 _FILTERS: dict[str, Callable[[str], object]] = {
     "to": str,
     "prefix": str.strip,
+    "multiword": bool,
     "min_frequency": int,
     "min_senses": int,
     "translations_differ": bool,

@@ -74,13 +74,32 @@ def _add_terms() -> None:
         ("rendering", "confidence"),
     ]:
         op.add_column(table, sa.Column(name, sa.Double, nullable=False, server_default="0"))
-    op.add_column("proposal", sa.Column("headword", sa.Text, nullable=False, server_default=""))
+    for table, name in [
+        ("analysis", "abbreviation"),
+        ("analysis", "long_form"),
+        ("proposal", "headword"),
+    ]:
+        op.add_column(table, sa.Column(name, sa.Text, nullable=False, server_default=""))
     written = "COALESCE(NULLIF(s.headword, ''), NULLIF(p.headword, ''), e.word) AS headword"
     # Grammar that people have not typed is the corpus's.
+    grammar = {"NULLIF(d.grammar, '')": "COALESCE(NULLIF(d.grammar, ''), NULLIF(g.grammar, ''))"}
+    part = "COALESCE(NULLIF(s.part_of_speech, ''), NULLIF(p.part_of_speech, ''))"
+    linked = "NULLIF(a.abbreviation, '') AS abbreviation, NULLIF(a.long_form, '') AS long_form"
     changes = {
-        "sense_inventory": {"p.shifted_run\n": f"p.shifted_run, a.termhood, {written}\n"},
-        "sense_translations": {
-            "NULLIF(d.grammar, '')": "COALESCE(NULLIF(d.grammar, ''), NULLIF(g.grammar, ''))"
+        "sense_inventory": {"p.shifted_run\n": f"p.shifted_run, a.termhood, {written}, {linked}\n"},
+        "sense_translations": grammar,
+        "approved_lexicon": {
+            **grammar,
+            "NULLIF(s.part_of_speech, '')": part,
+            "COALESCE(NULLIF(s.headword, ''), e.word) AS headword": written,
+            "entry e JOIN reviewed_sense s ON s.entry_id = e.id": (
+                f"{lexbuilder_0001_initial.SENSES} JOIN reviewed_sense s ON s.id = p.sense_id"
+            ),
+            "d.status = 'approved'\n": """d.status = 'approved'
+        LEFT JOIN transfer t
+            ON t.entry_id = e.id AND t.is_current AND t.target_language = d.target_language
+        LEFT JOIN rendering g
+            ON g.transfer_id = t.id AND g.sense_id = s.id AND g.translation = d.translation""",
         },
     }
     for name, replaced in changes.items():

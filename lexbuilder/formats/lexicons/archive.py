@@ -54,6 +54,7 @@ class Rendering(Struct):
     count: Annotated[int, Meta(gt=0, lt=2**31)]
     probability: Annotated[float, Meta(gt=0, le=1)]
     examples: list[tuple[Line, Line]]
+    confidence: float = 0
 
 
 class Shown(Struct):
@@ -75,6 +76,7 @@ class Shown(Struct):
     translations: dict[Code, list[Rendering]]
     lines: bytes = b""
     model: SenseModel | None = None
+    headword: str = ""
 
 
 class Sense(Struct):
@@ -110,6 +112,10 @@ class Entry(Struct):
     scales: dict[Code, float]
     senses: Annotated[list[Sense], Meta(min_length=1)]
     choosers: dict[Code, ChooserModel] = {}
+    termhood: Annotated[float, Meta(ge=0, le=1)] = 0
+    keyness: Annotated[float, Meta(ge=0)] = 0
+    abbreviation: str = ""
+    long_form: str = ""
 
 
 class Item(Struct):

@@ -113,7 +113,8 @@ def identity(language: str, word: str, sense_id: str) -> str:
 def columns(targets: list[str]) -> list[Column]:
     return [
         Column("sense_id", 9),
-        Column("word", 16),
+        Column("headword", 24, True),
+        Column("part_of_speech", 15, True),
         Column("label", 22, True),
         Column("decision", 10, True),
         *(Column(f"translations ({target})", 32, True) for target in targets),
@@ -121,10 +122,9 @@ def columns(targets: list[str]) -> list[Column]:
         Column("context", 30),
         Column("share", 11),
         Column("status", 10),
-        Column("part_of_speech", 15, True),
-        Column("headword", 16, True),
         Column("definition", 36, True),
         Column("note", 30, True),
+        Column("word", 16),
         Column("stamp", 8),
     ]
 
@@ -132,12 +132,12 @@ def columns(targets: list[str]) -> list[Column]:
 def row(entry: Entry, sense: Sense, targets: list[str], sheet_id: str) -> list[str]:
     examples = [*map(_example, sense.examples), *[""] * EXAMPLES][:EXAMPLES]
     return [
-        *(sense.sense_id, entry.word, sense.label, ""),
+        *(sense.sense_id, sense.headword, sense.part_of_speech, sense.label, ""),
         *(join_translations(translations_into(sense, to)) for to in targets),
         *examples,
         ", ".join(sense.descriptors),
         f"{sense.share:.0%}" + f" ({sense.kind})" * (sense.kind != Kind.WORD),
-        *(sense.status, sense.part_of_speech, sense.headword, sense.definition, sense.note),
+        *(sense.status, sense.definition, sense.note, entry.word),
         str(Stamp.of(entry.language, entry.word, sense, targets, sheet_id)),
     ]
 

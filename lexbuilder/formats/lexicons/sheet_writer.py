@@ -68,7 +68,7 @@ def write_xlsx(
         choices = {"validate": "list", "source": list(sheet.DECISIONS)}
         page.data_validation(1, decision, max(number, 1), decision, choices)
         page.autofilter(0, 0, number, len(columns) - 1)
-        page.freeze_panes(1, 3)
+        page.freeze_panes(1, 2)
         notes = book.add_worksheet("How to review")
         notes.set_column(0, 0, 100)
         notes.write_column(0, 0, _HELP)
