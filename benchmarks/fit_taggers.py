@@ -23,7 +23,7 @@ def main():
     parser.add_argument("languages", nargs="*", default=treebanks.LANGUAGES)
     options = parser.parse_args()
     for code in options.languages:
-        sentences, _ = treebanks.split(treebanks.sentences(options.data, code))
+        sentences, _ = treebanks.sentences(options.data, code)
         model = train(Language(code), sentences, treebanks.listed_nouns(code))
         size = (MODELS / f"{code}.npz").write_bytes(model.to_bytes())
         print(f"{code}: {len(model.words.forms):,} forms, {size / 1e6:.1f} MB", flush=True)

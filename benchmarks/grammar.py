@@ -21,7 +21,7 @@ from xopen import xopen
 from lexbuilder.formats import tagsets
 from lexbuilder.grammar.model import built_in
 from lexbuilder.grammar.tagger import Tagger
-from lexbuilder.grammar.training.treebank import projected
+from lexbuilder.grammar.training.treebank import projected, text_of
 from lexbuilder.records.grammar import gender_in
 from lexbuilder.records.paragraph import Token
 from lexbuilder.records.raw_text import TokenTypes
@@ -111,8 +111,8 @@ def main():
     options = parser.parse_args()
     print("| language | tagger | tokens |", " | ".join(MEASURES), "|")
     for language in map(Language, options.languages):
-        _, gold = treebanks.split(treebanks.sentences(options.data, language.code))
-        texts = ["".join(token.spelling for token in sentence) for sentence in gold]
+        _, gold = treebanks.sentences(options.data, language.code)
+        texts = [text_of(sentence) for sentence in gold]
         results = {"lexbuilder": Tagger(language, built_in(language.code)).read(texts)}
         if options.spacy and (found := with_spacy(options.spacy, language, texts)):
             results["spaCy"] = found[0]

@@ -100,6 +100,23 @@ def test_a_released_database_upgrades_and_builds(released_db, as_released, write
         assert int(added.sense_id[1:]) > 175
 
 
+def test_released_text_is_tagged_and_reviewed_senses_keep_their_lines(as_released):
+    def lines():
+        return {
+            key: {line.address for line in lexicon.concordance(word, sense=key, limit=None)}
+            for key, word, *_ in as_released["senses"]
+        }
+
+    with Lexicon("released.db") as lexicon:
+        lexicon.upgrade()
+        before = lines()
+        lexicon.build()
+        assert lines() == before
+        parts = lexicon.sql("SELECT DISTINCT part_of_speech FROM sense_inventory").rows
+        assert {("noun",), ("verb",), ("adjective",)} <= set(parts)
+        assert lexicon.build().induced == []
+
+
 def test_a_released_change_can_be_undone(released_db):
     with Lexicon(released_db) as lexicon:
         lexicon.upgrade()

@@ -10,13 +10,12 @@ from lexbuilder.text.language import Language
 from lexbuilder.text.terms import Terms
 
 TERMS = Terms(Language("xx"), frozenset({"the"}))
-KNOWN, _ = TERMS.vocabulary(["cat", "the"], np.ones(2, np.int64))
 
 
 @given(st.lists(st.lists(st.sampled_from(["cat", "the"]), max_size=30), min_size=1, max_size=20))
 def test_anchors_and_positions_lead_to_each_other(segments):
     segments = [*segments, ["cat"]]
-    stream = read_lines([" ".join(words) for words in segments], TERMS, KNOWN)
+    stream = read_lines([" ".join(words) for words in segments], TERMS)
     tokens = [(number, word) for number, words in enumerate(segments) for word in words]
     positions = [at for at, (_, word) in enumerate(tokens) if word == "cat"]
     anchors = np.flatnonzero(stream.words != BOUNDARY)

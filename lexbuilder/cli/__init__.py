@@ -11,6 +11,7 @@ from lexbuilder.cli import (
     checks,
     evaluations,
     exchange,
+    grammar,
     history,
     maintenance,
     new_text,
@@ -82,5 +83,6 @@ for _command in _COMMANDS:
     app.command(_NAMES.get(_command.__name__))(_command)
 app.add_typer(sense_commands.app, name="sense")
 app.add_typer(evaluations.app, name="evaluate")
+app.add_typer(grammar.app, name="grammar")
 app.add_typer(maintenance.corpus_app, name="corpus")
 app.add_typer(maintenance.db_app, name="db")

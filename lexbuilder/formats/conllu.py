@@ -69,7 +69,9 @@ def written_words(source: Source) -> Iterator[list[Token]]:
                 if "Mood=Imp" in part[_FEATURES] and part[_FORM].lower() == part[_LEMMA]:
                     features = ("inf",)  # An English command cannot be told from an infinitive.
                 kept = (one for one in features if tag == "verb" or one not in VERB_FORMS)
-                words.append(Token(space + part[_FORM], part[_LEMMA], " ".join([tag, *kept])))
+                # The lemma of a slip or a short form is that of the word that was meant.
+                lemma = "" if re.search("(Typo|Abbr)=Yes", part[_FEATURES]) else part[_LEMMA]
+                words.append(Token(space + part[_FORM], lemma, " ".join([tag, *kept])))
                 space = ""
             space = "" if "SpaceAfter=No" in whole[_MISC] else " "
         yield words

@@ -28,6 +28,9 @@ NAME = "proper-noun"
 _SMOOTHING = 3
 _LEAST_SHARE = 0.002
 _SHORTEST_USUAL_LEMMA = 3
+# A form that the dictionary lacks takes only a usual edit.
+_USUAL_SHARE = 0.1
+_INFINITIVE = 1 + CLASSES.index("verb inf")
 _PLURAL_ABBREVIATION = re.compile(r"\w*[A-Z]\w*[A-Z0-9]s")  # As in RNAs, CoVs and MP3s.
 
 
@@ -108,16 +111,26 @@ class Chooser:
         words = self._words
         if slot == NAME:
             return self._best(form, slot) if form in words.place else form
+        row = words.place.get(form, -1)
+        is_listed, classes = self._cases[row], self._classes(row)
+        if is_listed & Case.LOWER and not words.lemmas[row, 0]:
+            # It is a lemma, and stays one under an unlikely tag, or as the noun of beim Speichern.
+            is_unlikely = _fitting_classes(slot).isdisjoint(classes) and slot != "noun pl"
+            if is_unlikely or (slot == "noun" and _INFINITIVE in classes):
+                return form
         lemma = self._best(form, slot)
-        is_listed = self._cases[words.place.get(form, -1)]
         if lemma != form or is_listed or (row := words.head(form)) < 0:
             return lemma
-        return form.removesuffix(words.forms[row]) + self._best(words.forms[row], slot)
+        head = words.forms[row]
+        fits = not _fitting_classes(slot).isdisjoint(self._classes(row))
+        return form.removesuffix(head) + self._best(head, slot) if fits else form
 
     def _best(self, form: str, slot: str) -> str:
         shares = self.candidates(form, slot)
-        if len(shares) == 1 or not (weights := self._weights.get(slot)):
+        if len(shares) == 1:
             return form
+        if not (weights := self._weights.get(slot)):  # The treebank had no lemmas to learn from.
+            return form if slot == NAME else [*shares][1]
 
         def score(lemma: str) -> tuple[float, str]:
             return sum(map(mul, weights, self.merits(form, slot, lemma, shares[lemma]))), lemma
@@ -127,6 +140,8 @@ class Chooser:
     def candidates(self, form: str, slot: str) -> dict[str, float]:
         """The form itself and its possible lemmas, each with the share of its edit."""
         words, shares, fitting = self._words, {form: 0.0}, _fitting_classes(slot)
+        if slot == "adjective":  # Many are nouns as well, and more often so.
+            fitting |= _fitting_classes("noun")
         row = words.place.get(form, -1)
         if self._cases[row]:
             shares |= {words.forms[row + step]: 0.0 for step in words.lemmas[row].tolist()}
@@ -137,7 +152,11 @@ class Chooser:
                 other = words.place.get(lemma, -1)
                 # What the dictionary has goes only to what it has, and can be of this slot.
                 fits = self._cases[other] and not fitting.isdisjoint(self._classes(other))
-                if lemma in shares or fits or (other >= 0 and not self._cases[row]):
+                if not self._cases[row]:
+                    fits = (
+                        other >= 0 and share > _USUAL_SHARE and len(lemma) >= _SHORTEST_USUAL_LEMMA
+                    )
+                if lemma in shares or fits:
                     shares[lemma] = share
         return shares
 

@@ -36,6 +36,7 @@ class Tagger:
     def __init__(self, language: Language, model: Model) -> None:
         self.language, self._model, self.digest = language, model, model.digest
         self._listed = language.listed_function_words.forms
+        self._was_closed = model.own[:, CLOSED].max(axis=1) > 0
         self._pairs = model.pairs.reshape(len(PAIRS), -1, WIDTH).astype(np.int16)
 
     def read(self, texts: Sequence[str]) -> list[list[Token]]:
@@ -92,10 +93,12 @@ class Tagger:
         readings = features.readings_numbered(spellings, np.flatnonzero(is_used))
         rows = (np.cumsum(is_used, dtype=np.int32) - 1)[numbers]
         clues = features.clues_of(readings, model.words)
-        scores = {0: _summed(model.own, rows_of(clues, model.own_rows))}
+        own = dict(zip(model.own_rows, rows_of(clues, model.own_rows), strict=True))
+        scores = {0: _summed(model.own, [*own.values()])}
         # No context makes a function word of apple.
         is_listed = np.fromiter(map(self._listed.__contains__, clues.values["word"]), bool)
-        scores[0][np.ix_(~clues.may_be_closed & ~is_listed, CLOSED)] = _RULED_OUT
+        may_be_closed = clues.may_be_closed | is_listed | self._was_closed[own["word"]]
+        scores[0][np.ix_(~may_be_closed, CLOSED)] = _RULED_OUT
         near = rows_of(clues, model.near_rows)
         scores |= {offset: _summed(model.near[n], near) for n, offset in enumerate(OFFSETS)}
         kinds, kind_count = kinds_of(clues, model.kinds), len(model.kinds) + 1
@@ -107,9 +110,9 @@ class Tagger:
             piece = slice(start, start + _PIECE_TOKENS)
             total = np.zeros((len(words[piece]), WIDTH), np.int16)
             kind = {}
-            for offset, own in window.items():
-                total += scores[offset].take(own[piece], axis=0)
-                kind[offset] = kinds.take(own[piece])
+            for offset, there in window.items():
+                total += scores[offset].take(there[piece], axis=0)
+                kind[offset] = kinds.take(there[piece])
             for weights, (left, right) in zip(self._pairs, PAIRS, strict=True):
                 total += weights.take(kind[left] * kind_count + kind[right], axis=0)
             tags[words[piece]] = best_tags(total, model.has_genders)

@@ -59,12 +59,28 @@ class WordList:
         return np.fromiter(map(self.place.get, forms, repeat(-1)), np.int32, len(forms))
 
     def head(self, form: str) -> int:
-        """The row of the longest dictionary word that ends this one, as in a compound, or -1."""
+        """The row of the dictionary word that ends this one, as in a compound, or -1.
+
+        It is the longest that follows another word (Sortier-folge, not Sorti-erfolge), if any does.
+        """
+        heads = self._heads(form)
+        if len(heads) > 1:
+            for start, row in heads:
+                stem = form[:start]
+                # A letter may link the two, and a verb loses its ending.
+                if any(map(self._is_word, (stem, stem[:-1], stem + "en"))):
+                    return row
+        return heads[0][1] if heads else -1
+
+    def _heads(self, form: str) -> list[tuple[int, int]]:
         place, cases = self.place, self._cases
-        for start in range(SHORTEST_MODIFIER, len(form) - SHORTEST_HEAD + 1):
-            if (row := place.get(form[start:], -1)) >= 0 and cases[row]:
-                return row
-        return -1
+        starts = range(SHORTEST_MODIFIER, len(form) - SHORTEST_HEAD + 1)
+        return [(at, row) for at in starts if cases[row := place.get(form[at:], -1)]]
+
+    def _is_word(self, form: str) -> bool:
+        """A dictionary word, or a compound with a long head."""
+        is_listed = self._cases[self.place.get(form, -1)]
+        return bool(is_listed) or any(len(form) - at > 5 for at, _ in self._heads(form))
 
     @cached_property
     def _cases(self) -> bytes:

@@ -9,7 +9,15 @@ from lexbuilder.db import corpora, translations
 from lexbuilder.db.connection import Database
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon.base import Base, FilePath, as_list
-from lexbuilder.records.results import Built, Corpus, Induced, Ingested, Space, Translated
+from lexbuilder.records.results import (
+    Built,
+    Corpus,
+    Induced,
+    Ingested,
+    Space,
+    TrainedTagger,
+    Translated,
+)
 from lexbuilder.records.settings import (
     DEFAULT_SPACE,
     GRANULARITY,
@@ -23,6 +31,7 @@ from lexbuilder.records.settings import (
     space_settings,
 )
 from lexbuilder.stages.build_lock import building, check_name
+from lexbuilder.text.language import Language
 
 DEMO_CORPUS = "demo"
 
@@ -195,6 +204,17 @@ class Builds(Base):
             if not targets:
                 raise workspace.no_parallel_text(language)
             return [translate.words(workspace, language, one, as_list(words)) for one in targets]
+
+    def train_grammar(
+        self, files: FilePath | Iterable[FilePath], *, lang: str, encoding: str = "utf-8"
+    ) -> TrainedTagger:
+        """Fit a part-of-speech tagger to CoNLL-U files, and keep it for all text in `lang`.
+
+        Stored text is tagged at once. `build` then brings the senses up to date.
+        """
+        from lexbuilder.ingest.own_tagger import train_tagger
+
+        return train_tagger(self._workspace(), as_list(files), Language.parse(lang), encoding)
 
     def remove_corpus(self, name: str) -> Corpus:
         """Remove a corpus with its text and counts. `build` then brings the senses up to date."""

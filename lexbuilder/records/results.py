@@ -246,6 +246,16 @@ class EntrySummary:
 
 
 @dataclass(frozen=True)
+class TrainedTagger:
+    """Fitted to so many `tokens`. `accuracy` is that of its parts of speech on those `held_out`."""
+
+    language: str
+    tokens: int
+    held_out: int
+    accuracy: float
+
+
+@dataclass(frozen=True)
 class Corpus:
     name: str
     language: str

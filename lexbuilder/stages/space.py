@@ -5,9 +5,11 @@ from dataclasses import asdict, replace
 from lexbuilder.db import corpora, runs, spaces, word_vectors
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
+from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.vectors.slots import learn_slots
 from lexbuilder.methods.vectors.spaces import make_space
-from lexbuilder.records.settings import BUILT_IN_SPACES, DEFAULT_SPACE, SpaceSettings
+from lexbuilder.records.settings import BUILT_IN_SPACES, DEFAULT_SPACE, RAPP_SPACE, SpaceSettings
+from lexbuilder.text.context_free import without_context
 from lexbuilder.text.language import Language
 
 
@@ -16,6 +18,8 @@ def run(
 ) -> spaces.StoredSpace:
     database = workspace.database
     stream = workspace.stream(language)
+    if name == RAPP_SPACE and any(stream.text.vocabulary.tags):
+        stream = Stream.of(without_context(stream.text, language), stream.allocate)
     with database.writing() as connection:
         inputs = {"texts": corpora.text_ids(connection, language.code)}
         run_id = runs.start(connection, "vectors", language.code, asdict(settings), inputs)

@@ -10,11 +10,12 @@ from sklearn.linear_model import LogisticRegression
 from lexbuilder.grammar.lemmas import LEMMA_PARTS, LONGEST_SUFFIX, Chooser, edit_between, slot_of
 from lexbuilder.grammar.model import Edit, Model
 from lexbuilder.grammar.tags import answers
-from lexbuilder.grammar.training.treebank import Sentence
+from lexbuilder.grammar.training.treebank import Sentence, is_letters
 from lexbuilder.records.arrays import Floats
 from lexbuilder.text.language import Language
 
 _FOLDS = 5
+_FEWEST_TO_TRUST = 3
 
 # A slot, a form and its lemma.
 Example = tuple[str, str, str]
@@ -26,13 +27,24 @@ def with_lemmas(language: Language, sentences: Sequence[Sentence], model: Model)
     # Some treebanks file présidente under président. Here a noun keeps its gender.
     differs = Chooser(model).changes_gender
     examples = [one for one in examples if not (one[0].startswith("noun") and differs(*one[1:]))]
+    # An edit that one word alone has is a slip, unless the dictionary bears it out.
+    times = Counter(edit_between(form, lemma) for _, form, lemma in examples)
+    given = Chooser(model).candidates
+    examples = [
+        (slot, form, lemma)
+        for slot, form, lemma in examples
+        if times[edit_between(form, lemma)] > 1
+        or votes[slot, form][lemma] >= _FEWEST_TO_TRUST
+        or lemma in given(form, slot)
+    ]
     model = replace(model, edits=_edits(examples), lemma_weights=_weights(examples, model))
     chooser, exceptions = Chooser(model), defaultdict[str, dict[str, str]](dict)
     for slot, form, lemma in examples:
-        # One sighting may be a slip, and most slips leave the form as it is.
-        times = votes[slot, form][lemma]
-        is_sound = times > 2 or (lemma != form and lemma in chooser.candidates(form, slot))
-        is_sound &= slot.startswith(("verb", "adj")) or lemma in chooser.candidates(form, slot)
+        # A rare sighting may be a slip. Only verbs and adjectives have lemmas unlike their forms.
+        is_common = votes[slot, form][lemma] >= _FEWEST_TO_TRUST
+        is_candidate = lemma in chooser.candidates(form, slot)
+        is_sound = is_candidate and (is_common or lemma != form)
+        is_sound |= is_common and slot.startswith(("verb", "adjective"))
         if is_sound and lemma in model.words.place and lemma != chooser.choose(form, slot):
             exceptions[slot][form] = lemma
     for slot, lemmas in language.irregular_forms.items():
@@ -51,7 +63,13 @@ def _votes(
         is_clear = not tag.startswith("noun") or answers(tag)[2] >= 0
         # Dutch also joins a verb's particle to its lemma, from wherever it stands.
         has_particle = form[:3] in lemma[2:] and form[:2] != lemma[:2]
-        if slot_of(tag) and is_clear and form.isalpha() and lemma.isalpha() and not has_particle:
+        if (
+            slot_of(tag)
+            and is_clear
+            and is_letters(form)
+            and is_letters(lemma)
+            and not has_particle
+        ):
             votes[slot_of(tag), form][lemma] += 1
     return votes
 

@@ -16,7 +16,7 @@ from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 from lexbuilder.grammar.lemmas import endings_of
 from lexbuilder.grammar.tags import CLASS, CLASSES, GENDER, NOUN, NUMBER, WIDTH, answers
 from lexbuilder.grammar.training import softmax
-from lexbuilder.grammar.training.treebank import Sentence
+from lexbuilder.grammar.training.treebank import Sentence, is_letters
 from lexbuilder.grammar.word_list import GENDER_GRADES, Case, Trait, WordList
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.text.language import Language
@@ -30,18 +30,18 @@ _LONGEST_ENDING = 5
 _MOST_CLUES = 72
 _FOLDS = 8
 _FEWEST_TO_TRUST = 5
+_IMPLAUSIBLY_RARER = 30
 _GUESS_BESIDE_LIST = 0.01
 _NAME = CLASSES.index("proper-noun")
 
-# For each form in lower case, the tags that a dictionary of nouns gives it, such as "noun f pl".
-ListedNouns = Mapping[str, list[str]]
+# For each form in lower case, its lemmas in a dictionary of nouns, and its tags under each.
+ListedNouns = Mapping[str, Mapping[str, list[str]]]
 
 
 class Evidence:
     """What the lemmatiser's dictionary and the frequency list say of a language's forms."""
 
     def __init__(self, language: Language, seen: set[str], nouns: ListedNouns) -> None:
-        self._nouns = nouns
         code = language.data_code
         is_counted = code in wordfreq.available_languages()
         self._frequency = wordfreq.get_frequency_dict(code) if is_counted else {}
@@ -56,12 +56,24 @@ class Evidence:
         listed = {
             form: language.lower(respelled(form, lemma))
             for form, lemma in dictionary.items()
-            if form.isalpha() and lemma.isalpha()
+            if is_letters(form) and is_letters(lemma)
             if not is_counted or form.casefold() in self._frequency or form.lower() in seen
         }
+        # It also takes a common word to one that is hardly ever written: reed to ree.
+        for form in listed.keys() & set(listed.values()):
+            if self.frequency(form) > _IMPLAUSIBLY_RARER * self.frequency(listed[form]):
+                listed[form] = form
+        corrected = language.lemma_corrections.lemmas
+        listed |= {form: lemma for form, lemma in corrected.items() if form != lemma}
+        self.nouns: dict[str, list[str]] = {}
+        for form, tags in nouns.items():
+            lemma = max(sorted(tags), key=self.frequency)
+            self.nouns[form] = tags[lemma]
+            if language.capitalises_nouns and self.frequency(form) and is_letters(form + lemma):
+                listed[form.capitalize()] = lemma
         ranked = {*map(language.lower, listed), *islice(self._frequency, _MOST_UNLISTED_RANK)}
         common = sorted(
-            filter(str.isalpha, ranked), key=lambda form: (-self.frequency(form), len(form), form)
+            filter(is_letters, ranked), key=lambda form: (-self.frequency(form), len(form), form)
         )
         forms = {*common[:_MOST_FORMS], *seen}
         self._lemmas = {form: listed[form] for form in listed if language.lower(form) in forms}
@@ -112,11 +124,11 @@ class Evidence:
         yield f"frequency {round(log(frequency or 1))} {min(len(form), 5)}"
         lemmas = [self._lemmas.get(one) for one in (form, form.capitalize(), form.upper())]
         yield f"cases {[lemma and lemma == form for lemma in lemmas]}"
-        yield f"listed {self._nouns.get(form)}"
-        yield f"listed {sorted({tag[-2:] for tag in self._nouns.get(form, ())})}"
+        yield f"listed {self.nouns.get(form)}"
+        yield f"listed {sorted({tag[-2:] for tag in self.nouns.get(form, ())})}"
         if (row := self.words.head(form)) >= 0:
             head = self.forms[row]
-            yield from (f"head {form in self._nouns} {tag}" for tag in self._nouns.get(head, ()))
+            yield from (f"head {form in self.nouns} {tag}" for tag in self.nouns.get(head, ()))
             yield f"head {self._lemmas.get(head.capitalize()) or self._lemmas.get(head)}"
         for case, lemma in enumerate(lemmas[:2]):
             if lemma:
@@ -143,7 +155,8 @@ class Evidence:
 def profiled(language: Language, sentences: Sequence[Sentence], nouns: ListedNouns) -> WordList:
     """The treebank's own rare words are judged without their tags, as new words will be."""
     seen = _tag_counts(language, sentences)
-    evidence = Evidence(language, set(seen), nouns)
+    lemmas = {language.lower(token.lemma) for sentence in sentences for token in sentence}
+    evidence = Evidence(language, {*seen, *filter(is_letters, lemmas)}, nouns)
     words = evidence.words
     forms = sorted(seen)
     known = Counter(clue for form in forms for clue in evidence.clues(form))
@@ -169,7 +182,7 @@ def profiled(language: Language, sentences: Sequence[Sentence], nouns: ListedNou
     common = places[is_common]
     chances[common] = _shares(counts[is_common] + 2 * chances[common])
     for form in nouns.keys() & words.place.keys():
-        if genders := [column for tag in nouns[form] if (column := answers(tag)[1]) >= 0]:
+        if genders := [column for tag in evidence.nouns[form] if (column := answers(tag)[1]) >= 0]:
             row = words.place[form]
             chances[row, GENDER] *= _GUESS_BESIDE_LIST
             np.add.at(chances[row], genders, (1 - _GUESS_BESIDE_LIST) / len(genders))
@@ -188,7 +201,7 @@ def _tag_counts(language: Language, sentences: Sequence[Sentence]) -> dict[str, 
     counts: dict[str, Floats] = defaultdict(lambda: np.zeros(WIDTH, np.float32))
     for (form, tag), times in tagged.items():
         part, *features = answers(tag)
-        if part >= 0 and form.replace("'", "").isalpha():
+        if part >= 0 and is_letters(form.replace("'", "")):
             counts[form][part] += times
             for column in features:
                 if column >= 0 and part != _NAME:

@@ -18,7 +18,15 @@ _COMMAND = "verb inf"
 _SWAPPED = 0.5
 _AMBIGUOUS_TIMES = 6
 # How often a fragment starts at each class of word.
-_STARTS = {_COMMAND: 12.0, "noun": 4.0, "adjective": 1.0, AUXILIARY: 3.0, "verb": 0.5}
+_STARTS = {
+    _COMMAND: 12.0,
+    "noun": 4.0,
+    "adjective": 1.0,
+    AUXILIARY: 3.0,
+    "verb ger": 4.0,
+    "verb pp": 1.0,
+    "verb": 0.5,
+}
 
 
 def with_variants(language: Language, sentences: Sequence[Sentence]) -> list[Sentence]:
