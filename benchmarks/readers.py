@@ -32,6 +32,14 @@ FORMATS = {
         '<target state="translated">{2}</target></trans-unit>\n',
         "</body></file></xliff>",
     ),
+    "pairs.sdlxliff": (
+        '<xliff version="1.2"><file source-language="en" target-language="fr"><body>',
+        '<trans-unit id="u{0}"><source>{1}</source>'
+        '<seg-source><mrk mtype="seg" mid="{0}">{1}</mrk></seg-source>'
+        '<target><mrk mtype="seg" mid="{0}">{2}</mrk></target>'
+        '<sdl:seg-defs><sdl:seg id="{0}" conf="Translated"/></sdl:seg-defs></trans-unit>',
+        "</body></file></xliff>",
+    ),
     "pairs-2.0.xlf": (
         '<xliff version="2.0" srcLang="en" trgLang="fr"><file id="f">\n',
         '<unit id="{0}"><segment state="final"><source>{1}</source>'

@@ -257,6 +257,15 @@ def segment(number, text):
     return f'<mrk mtype="seg" mid="{number}">{text}</mrk>'
 
 
+def test_each_file_within_an_xliff_file_has_its_own_languages(write):
+    part = '<file source-language="en" target-language="{}"><body>{}</body></file>'
+    files = [part.format(tag, unit("a", tag) * 2) for tag in ("de", "fr", "es")]
+    write("a.xlf", f"<xliff>{''.join(files)}</xliff>")
+    assert list(filter(all, finished("a.xlf"))) == [("a", "fr")] * 2
+    with pytest.raises(InputError, match="--to from: de, es, fr"):
+        pairs("a.xlf", to=None)
+
+
 def test_trados_segments_are_paired_by_number_each_with_its_own_state(write):
     deleted = '<mrk mtype="x-sdl-deleted">bleue</mrk><mrk mtype="x-sdl-added">rouge</mrk>'
     sources = [segment(7, "A red house."), segment("8_x0020_a", "A hut."), segment(9, "A shed.")]

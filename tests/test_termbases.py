@@ -345,6 +345,7 @@ Yours, Tom
     [
         ("a.txt", LETTER, "running text"),
         ("a.csv", LETTER, "running text"),
+        ("a.docx", zipped({"word/document.xml": "<w:document/>"}), "For a corpus"),
         ("a.csv", "name,email\nAnn,ann@example.org\n", "column 2 holds e-mail addresses"),
         ("a.csv", "Name;City\nAnn;Paris\nTom;Lyon\n", "its columns are Name and City"),
         ("a.xlsx", xlsx(a=[["Item", "Cost"], ["valve", 7.5], ["pump", 9]]), "numbers or dates"),

@@ -10,6 +10,7 @@ from lexbuilder.exchange import archive_importer, protection, sheets, term_langu
 from lexbuilder.exchange.garbage import collection_paused
 from lexbuilder.exchange.sheet_history import Sheet
 from lexbuilder.formats import files
+from lexbuilder.formats.detection import structured_format
 from lexbuilder.formats.lexicons import (
     archive,
     detect,
@@ -22,6 +23,7 @@ from lexbuilder.formats.lexicons import (
 from lexbuilder.formats.lexicons.languages import UnstatedSourceError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import Imported, ImportedSense, Omissions, Outcome
+from lexbuilder.records.settings import Format, Layout
 from lexbuilder.review import draft
 from lexbuilder.review.draft import Draft
 from lexbuilder.text.language import Language
@@ -53,6 +55,8 @@ class Importer:
             raise InputError(f"{name}: import takes one file, not several or a pipe.")
         source = files.uncompressed_path(file).name
         kind: str | None
+        if structured_format(file, Layout()) not in (None, Format.SPREADSHEET):
+            raise _no_lexicon(name)
         if archive.is_archive(file):
             held = archive.read(file)
             self._create()
@@ -64,10 +68,7 @@ class Importer:
         ):
             return self._import_sheet(file)
         elif kind is None:
-            raise InputError(
-                f"{name}: it is no review sheet, glossary, termbase, Apertium dictionary or "
-                "lexbuilder JSON. For a corpus, use `lexbuilder build`."
-            )
+            raise _no_lexicon(name)
         else:
             found = self._read(file, kind, lang, to, omitted)
             term_languages.check_sides(found, kind, name)
@@ -146,3 +147,10 @@ class Importer:
         return Imported(
             files.display_name(self.file), kind, not self.dry_run, *facts, [*overturned]
         )
+
+
+def _no_lexicon(name: str) -> InputError:
+    return InputError(
+        f"{name}: it is no review sheet, glossary, termbase, Apertium dictionary or lexbuilder "
+        "JSON. For a corpus, use `lexbuilder build`."
+    )

@@ -54,8 +54,7 @@ class XmlReader(ABC, Generic[Record]):
         self.file, self._roots, self._remedy = file, roots, remedy
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler = self.text
+        self._listen()
         parser.EntityDeclHandler = lambda *_: self.refuse("it declares entities")
         # A file that names a DTD may use entities that it never declares, such as &nbsp;.
         parser.SkippedEntityHandler = lambda name, _: self.text(html.unescape(f"&{name};"))
@@ -89,6 +88,22 @@ class XmlReader(ABC, Generic[Record]):
                 self.refuse(f"a tag or comment has over {MAX_TAG_BYTES:,} bytes")
         yield from self._feed(held, is_last=True)
 
+    def skip_to(self, wanted: str) -> None:
+        """Pass quickly over all before the root's next child of that name. Faults still count."""
+
+        def start(tag: str, attributes: dict[str, str]) -> None:
+            if tag.endswith(wanted) and tag.rpartition(":")[2] == wanted:
+                del self.path[1:]
+                self._listen()
+                self._start(tag, attributes)
+
+        self.parser.StartElementHandler = start
+        self.parser.EndElementHandler = self.parser.CharacterDataHandler = None
+
+    def _listen(self) -> None:
+        self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
+        self.parser.CharacterDataHandler = self.text
+
     def refuse(self, cause: str, remedy: str | None = None) -> NoReturn:
         raise InputError(
             f"{display_name(self.file)}, line {self.parser.CurrentLineNumber}: {cause}. "
@@ -113,6 +128,8 @@ class XmlReader(ABC, Generic[Record]):
         self.opened(tag, attributes)
 
     def _end(self, tag: str) -> None:
+        if not self.path:  # What was skipped to was no child of the root.
+            self.refuse("its elements stand in the wrong places")
         self.closed(self.path.pop())
 
 

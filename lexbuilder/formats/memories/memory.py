@@ -32,19 +32,21 @@ class Memory:
     encoding: str = "utf-8"
     assumed: Assumed = field(default_factory=Assumed)
 
-    def units(self, advance: Advance = lambda amount: None) -> Iterator[Unit]:
+    def units(
+        self, advance: Advance = lambda amount: None, is_survey: bool = False
+    ) -> Iterator[Unit]:
         match self.format:
             case Format.TMX:
                 return tmx.read_units(self.file, advance)
             case Format.XLIFF:
-                return xliff.read_units(self.file, self.assumed, advance)
+                return xliff.read_units(self.file, self.assumed, advance, is_survey)
         read = catalogues.read_po if self.format == Format.PO else catalogues.read_mo
         return read(self.file, self.encoding, self.assumed, advance)
 
     def languages(self) -> Languages:
         """This reads the whole file, and so finds any fault in it."""
         source, together, is_begun = None, set(), False
-        for unit in self.units():
+        for unit in self.units(is_survey=True):
             source = source or unit.source
             together.add(frozenset(unit.segments))
             is_begun = is_begun or _is_begun(unit)

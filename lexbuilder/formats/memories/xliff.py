@@ -23,8 +23,9 @@ _SEGMENT_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 _ELEMENT_SIZE = 100  # About the memory that an element takes, in characters.
 
 
-def read_units(file: str, assumed: Assumed, advance: Advance) -> Iterator[Unit]:
-    return _Reader(file, assumed).read(advance)
+def read_units(file: str, assumed: Assumed, advance: Advance, is_survey: bool) -> Iterator[Unit]:
+    """A survey leaves out the units that can tell no more of the file's languages."""
+    return _Reader(file, assumed, is_survey).read(advance)
 
 
 @dataclass(slots=True)
@@ -42,10 +43,10 @@ class _Side:
 
 
 class _Reader(XmlReader[Unit]):
-    def __init__(self, file: str, assumed: Assumed) -> None:
+    def __init__(self, file: str, assumed: Assumed, is_survey: bool) -> None:
         super().__init__(file, ["xliff"], "Export it again as XLIFF")
         self._assumed, self._named, self._tags = assumed, ("", ""), ("", "")
-        self._says_target = False
+        self._is_survey, self._says_target = is_survey, False
         self._translates = [True]
         self._id: str | None = None
         self._line = self._size = 0
@@ -106,7 +107,7 @@ class _Reader(XmlReader[Unit]):
         if self._side:
             self._grow(len(text))
             (self._markup if self._code_depth else self._side.pieces).append(text)
-        elif self.path[-1] == "data":
+        elif self.path[-1:] == ["data"]:
             self._grow(len(text) + _ELEMENT_SIZE)
             self._data[self._data_id] = self._data.get(self._data_id, "") + text
 
@@ -119,6 +120,10 @@ class _Reader(XmlReader[Unit]):
             return
         if tag in _HOLDERS and self._holder.get("restype") != "x-gettext-domain-header":
             self._add_segments()
+            if self._is_survey and self._says_target and self.done and not self.done[-1].flaw:
+                self._translates = [True]
+                self.skip_to("file")
+                return
         if tag in _MAY_FORBID:
             self._translates.pop()
 
