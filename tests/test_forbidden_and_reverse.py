@@ -139,11 +139,11 @@ def test_synonyms_become_one_sense_and_other_meanings_stay_apart(local, write):
 
 
 def test_a_turned_glossary_forces_nothing_on_a_word_that_mostly_translates_another(local_demo):
-    local_demo.add("works", label="factory", translations=["usine"], to="fr")
+    local_demo.add("foundry", label="factory", translations=["usine"], to="fr")
     with pytest.raises(NotFoundError, match="usine"):
         local_demo.export("a.tsv", format="glossary", **FR_EN)
     local_demo.export("a.tsv", format="glossary", commonest=True, **FR_EN)
-    assert lines("a.tsv") == ["usine\tworks"]
+    assert lines("a.tsv") == ["usine\tfoundry"]
 
 
 def test_a_lexicon_that_goes_the_way_asked_is_not_turned(local, write):

@@ -199,7 +199,7 @@ def test_a_file_that_is_no_sheet_is_refused(local_demo, write):
         page.write(0, 0, "sense_id")
         page.write(1_000_000, 16_000, "x")
     for file, cause in [
-        ("other.xlsx", "no worksheet has a column sense_id"),
+        ("other.xlsx", "no terms to import"),
         ("vast.xlsx", "beyond column AZ"),
         (
             write("cut.xlsx", Path("other.xlsx").read_bytes()[:900]),
