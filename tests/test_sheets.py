@@ -203,7 +203,7 @@ def test_a_file_that_is_no_sheet_is_refused(local_demo, write):
         ("vast.xlsx", "beyond column AZ"),
         (
             write("cut.xlsx", Path("other.xlsx").read_bytes()[:900]),
-            "cannot be read as a spreadsheet",
+            "damaged or cut short",
         ),
         (write("bare.csv", "sense_id,word\ns1,plant\n"), "editable columns"),
         (write("old.csv", "sense_id,note\ns1,é\n".encode("cp1252")), "--encoding"),
