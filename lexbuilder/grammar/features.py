@@ -1,6 +1,5 @@
 """The clues that the tagger weighs. Each belongs to one reading, so it is found only once."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -86,9 +85,8 @@ def readings_numbered(spellings: Readings, numbers: Ints) -> Readings:
     return Readings([*forms, ""], np.append(looks, Look.EDGE))
 
 
-def windows(rows: Ints, places: Ints, centres: Ints, edge: int) -> Iterator[tuple[int, Ints]]:
-    """For each offset, the rows that stand so far from the `centres`, which are among `places`."""
-    padded = np.full(places[-1] + REACH + 1, edge, np.int32)
-    padded[places] = rows
-    for offset in range(-REACH, REACH + 1):
-        yield offset, padded.take(centres + offset)
+def padded(rows: Ints, places: Ints, edge: int) -> Ints:
+    """The tokens' rows at their places, with the `edge` between the segments."""
+    found = np.full(places[-1] + REACH + 1, edge, np.int32)
+    found[places] = rows
+    return found

@@ -19,13 +19,14 @@ from lexbuilder.text.tokens import cut
 
 # Readings are scored once a block, and tokens a piece at a time, which the processor's cache holds.
 _BLOCK_TOKENS = 1 << 22
-_PIECE_TOKENS = 1 << 13
+_PIECE_TOKENS = 1 << 11
+_PADDED_WIDTH = 24
 _SPLIT_TOKENS = 1 << 17
 _RULED_OUT = -10_000
 
 
 class Tagger:
-    """A segment's tags depend on that segment alone. Time is linear, and memory is bounded.
+    """A segment's tags depend on that segment alone. Memory grows only with the spellings.
 
     >>> from lexbuilder.grammar.model import built_in
     >>> [tokens] = Tagger(Language("en"), built_in("en")).read(["She saw the leaves."])
@@ -37,7 +38,8 @@ class Tagger:
         self.language, self._model, self.digest = language, model, model.digest
         self._listed = language.listed_function_words.forms
         self._was_closed = model.own[:, CLOSED].max(axis=1) > 0
-        self._pairs = model.pairs.reshape(len(PAIRS), -1, WIDTH).astype(np.int16)
+        self._pairs = _widened(model.pairs.reshape(len(PAIRS), -1, WIDTH))
+        self._own, self._near = _widened(model.own), _widened(model.near)
 
     def read(self, texts: Sequence[str]) -> list[list[Token]]:
         """Each text's tokens, with their lemmas and tags."""
@@ -54,10 +56,12 @@ class Tagger:
         starts = np.append(0, np.cumsum(lengths))
         cuts = np.searchsorted(starts, np.arange(0, len(tokens), _BLOCK_TOKENS))
         tags = np.zeros(len(tokens), np.uint8)
+        width = 3 + len(self._model.own_rows) + len(self._model.near_rows)
+        known = np.zeros((2 * len(spellings) + 1, width), np.int32)
         for first, last in pairwise(np.union1d(cuts, [len(lengths)]).tolist()):
             if starts[first] < starts[last]:
                 block = slice(starts[first], starts[last])
-                tags[block] = self._tag_block(readings, tokens[block], lengths[first:last])
+                tags[block] = self._tag_block(readings, known, tokens[block], lengths[first:last])
         return tags
 
     def annotate(self, types: TokenTypes, tokens: Ints, lengths: Ints) -> Annotated:
@@ -85,38 +89,56 @@ class Tagger:
         """In lower case, but for abbreviations, and nouns where those have capitals."""
         return lemmas_of(self.language, self._model, spellings, tags)
 
-    def _tag_block(self, spellings: Readings, tokens: Ints, lengths: Ints) -> Ints:
+    def _rows(self, readings: Readings) -> Ints:
+        """For each reading: whether it is a word, may be a function word, its kind and its rows."""
         model = self._model
-        numbers, places = features.number_readings(spellings.looks, tokens, lengths)
-        is_used = np.zeros(2 * len(spellings.forms), bool)
-        is_used[numbers] = True
-        readings = features.readings_numbered(spellings, np.flatnonzero(is_used))
-        rows = (np.cumsum(is_used, dtype=np.int32) - 1)[numbers]
         clues = features.clues_of(readings, model.words)
         own = dict(zip(model.own_rows, rows_of(clues, model.own_rows), strict=True))
-        scores = {0: _summed(model.own, [*own.values()])}
-        # No context makes a function word of apple.
         is_listed = np.fromiter(map(self._listed.__contains__, clues.values["word"]), bool)
         may_be_closed = clues.may_be_closed | is_listed | self._was_closed[own["word"]]
-        scores[0][np.ix_(~may_be_closed, CLOSED)] = _RULED_OUT
-        near = rows_of(clues, model.near_rows)
-        scores |= {offset: _summed(model.near[n], near) for n, offset in enumerate(OFFSETS)}
-        kinds, kind_count = kinds_of(clues, model.kinds), len(model.kinds) + 1
+        traits = readings.looks < Look.MARK, may_be_closed, kinds_of(clues, model.kinds)
+        return np.stack([*traits, *own.values(), *rows_of(clues, model.near_rows)], axis=1)
 
-        words = np.flatnonzero((readings.looks < Look.MARK)[rows])
-        window = dict(features.windows(rows, places, places[words], len(readings.forms) - 1))
+    def _tag_block(self, spellings: Readings, known: Ints, tokens: Ints, lengths: Ints) -> Ints:
+        """`known` keeps the `_rows` of earlier blocks' readings. Its last row is the edge's."""
+        model = self._model
+        numbers, places = features.number_readings(spellings.looks, tokens, lengths)
+        is_used = np.zeros(len(known), bool)
+        is_used[numbers] = is_used[-1] = True
+        used = np.flatnonzero(is_used)
+        new = used[:-1][~known[used[:-1]].any(axis=1)]
+        known[np.append(new, -1)] = self._rows(features.readings_numbered(spellings, new))
+        is_word, may_be_closed, kinds, *rows = np.ascontiguousarray(known[used].T)
+
+        own, near = rows[: len(model.own_rows)], rows[len(model.own_rows) :]
+        scores = {0: _summed(self._own, own)}
+        scores |= {offset: _summed(self._near[n], near) for n, offset in enumerate(OFFSETS)}
+        # No context makes a function word of apple.
+        scores[0][np.ix_(may_be_closed == 0, CLOSED)] = _RULED_OUT
+
+        readings = (np.cumsum(is_used, dtype=np.int32) - 1).take(numbers)
+        words = np.flatnonzero(is_word.astype(bool).take(readings))
+        padded = features.padded(readings, places, len(used) - 1)
+        padded_kinds, kind_count = kinds.take(padded), len(model.kinds) + 1
         tags = np.zeros(len(tokens), np.uint8)
         for start in range(0, len(words), _PIECE_TOKENS):
-            piece = slice(start, start + _PIECE_TOKENS)
-            total = np.zeros((len(words[piece]), WIDTH), np.int16)
+            piece = words[start : start + _PIECE_TOKENS]
+            total, centres = np.zeros((len(piece), _PADDED_WIDTH), np.int16), places.take(piece)
             kind = {}
-            for offset, there in window.items():
-                total += scores[offset].take(there[piece], axis=0)
-                kind[offset] = kinds.take(there[piece])
+            for offset, weights in scores.items():
+                total += weights.take(padded.take(centres + offset), axis=0)
+                kind[offset] = padded_kinds.take(centres + offset)
             for weights, (left, right) in zip(self._pairs, PAIRS, strict=True):
                 total += weights.take(kind[left] * kind_count + kind[right], axis=0)
-            tags[words[piece]] = best_tags(total, model.has_genders)
+            tags[piece] = best_tags(total, model.has_genders)
         return tags
+
+
+def _widened(weights: Ints) -> Ints:
+    """Rows of an even width, in the type of their sums, are the quickest to gather and add."""
+    wide = np.zeros((*weights.shape[:-1], _PADDED_WIDTH), np.int16)
+    wide[..., :WIDTH] = weights
+    return wide
 
 
 def _split(type_count: int, tokens: Ints, tags: Ints) -> tuple[list[int], list[int], Ints]:
@@ -153,7 +175,7 @@ def _looked_up(table: Mapping[str | int, int], values: Sequence[str | int]) -> I
 
 
 def _summed(weights: Ints, rows: list[Ints]) -> Ints:
-    total = np.zeros((len(rows[0]), WIDTH), np.int16)
+    total = np.zeros((len(rows[0]), _PADDED_WIDTH), np.int16)
     for own in rows:
         total += weights.take(own, axis=0)
     return total

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 from typing import Any
 
@@ -66,7 +66,7 @@ class Language:
         subtags = [tag.upper() if len(tag) == 2 else tag.title() for tag in match[2].split("-")]
         return cls(match[1] + "-".join(subtags))
 
-    @property
+    @cached_property
     def base(self) -> str:
         return self.code.partition("-")[0]
 
@@ -75,7 +75,7 @@ class Language:
         """The code that the lemmatiser and the bundled lists know it by."""
         return _DATA_CODES.get(self.base, self.base)
 
-    @property
+    @cached_property
     def capitalises_nouns(self) -> bool:
         return self.base in _CAPITALISED_NOUNS
 
@@ -117,6 +117,8 @@ class Language:
         >>> Language("tr").lower(" DİYARBAKIR")
         'diyarbakır'
         """
+        if written.isascii() and self.base not in _DOTTED_I:
+            return written.strip().lower()
         form = self.level(written)
         if self.base in _DOTTED_I:
             form = form.replace("I", "ı")

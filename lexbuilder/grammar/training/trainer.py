@@ -72,7 +72,8 @@ def fit_window(language: Language, sentences: Sequence[Sentence], words: WordLis
     # A stressed NOT is too rare to be worth taking the WHO for a pronoun.
     is_stressed = clues.is_abbreviation[rows] & ~targets[:, _NAMING].any(axis=1)
     is_tagged = targets[:, CLASS].any(axis=1) & ~is_stressed
-    window = dict(features.windows(rows, places, places[is_tagged], len(used)))
+    padded = features.padded(rows, places, len(used))
+    window = {offset: padded[places[is_tagged] + offset] for offset in (0, *OFFSETS)}
     own_size, near_size = (1 + sum(map(len, one.values())) for one in (own_rows, near_rows))
     kind, kind_count = kinds_of(clues, kinds), len(kinds) + 1
     # All tables lie end to end in one matrix of weights.
