@@ -28,13 +28,18 @@ def approve(lexicon):
     for order, differ in (("at-stake", True), ("termhood", False)):
         for summary in lexicon.entries(sort=order, translations_differ=differ, limit=WORDS):
             senses = lexicon.entry(summary.word).senses
-            if all(s.part_of_speech == "noun" and s.translations for s in senses) and summary.confidence > 0.7:
+            if (
+                all(s.part_of_speech == "noun" and s.translations for s in senses)
+                and summary.confidence > 0.7
+            ):
                 glossary[summary.word] = senses
     found = {}
     for number, (word, senses) in enumerate(glossary.items()):
         found[word] = []
         for sense in senses:
-            own = [t.translation for t in sense.translations if t.probability >= 0.1] or [sense.translations[0].translation]
+            own = [t.translation for t in sense.translations if t.probability >= 0.1] or [
+                sense.translations[0].translation
+            ]
             lexicon.edit(sense.sense_id, translations=own, forbid=[FORBIDDEN.format(number)])
             lexicon.approve([sense.sense_id])
             found[word].append(own)
@@ -52,7 +57,11 @@ def right_lines(aligned, glossary, target):
         for line in aligned.concordance(word, limit=None):
             if line.corpus == "held":
                 form = line.targets[target].form if target in line.targets else ""
-                own = [n for n, texts in enumerate(senses) if any(lemmas(form, target) == lemmas(t, target) for t in texts)]
+                own = [
+                    n
+                    for n, texts in enumerate(senses)
+                    if any(lemmas(form, target) == lemmas(t, target) for t in texts)
+                ]
                 if own:
                     uses[line.line].append((word, own[0], form))
                 else:
@@ -90,7 +99,10 @@ def main():
     given = parser.parse_args()
     train, held, target = given.files[:2], given.files[2:], given.to
     sources, targets = (file.read_text("utf-8").split("\n") for file in held)
-    with Lexicon(given.work / "checked.db", reviewer="script") as lexicon, Lexicon(given.work / "aligned.db") as aligned:
+    with (
+        Lexicon(given.work / "checked.db", reviewer="script") as lexicon,
+        Lexicon(given.work / "aligned.db") as aligned,
+    ):
         lexicon.build(train, lang="en", to=target)
         aligned.ingest(train, lang="en", to=target, name="train")
         aligned.ingest(held, lang="en", to=target, name="held")
@@ -108,7 +120,8 @@ def main():
         flagged = {finding.line for finding in lexicon.check(files)}
         checked = time.perf_counter()
         sum(1 for _ in lexicon.tag_file(files[0]))
-        print(f"{len(glossary)} words; check took {(checked - started) / (time.perf_counter() - checked):.1f} times as long as tag")
+        ratio = (checked - started) / (time.perf_counter() - checked)
+        print(f"{len(glossary)} words; check took {ratio:.1f} times as long as tag")
     totals, ours, theirs = Counter(), Counter(), Counter()
     for line, (kind, source, text) in enumerate(cases, 1):
         totals[kind] += 1

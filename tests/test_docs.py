@@ -37,7 +37,9 @@ def test_the_documented_views_have_the_documented_columns(demo):
         assert demo.sql(f"SELECT * FROM {view} LIMIT 0").columns == columns.split(", ")
 
 
-@pytest.mark.parametrize("page", ["../README", "tutorial", "translations", "review", "formats"])
+@pytest.mark.parametrize(
+    "page", ["../README", "tutorial", "translations", "review", "formats", "terms", "hints"]
+)
 def test_the_commands_run(run, sample, write, page, request):
     script = "".join(blocks(f"docs/{page}.md", "sh"))
     if "lexbuilder build" not in script:
@@ -63,6 +65,13 @@ def test_the_command_reference_is_current(python):
 def test_the_readme_test_command_is_the_one_that_ci_runs():
     [command] = [block.strip() for block in blocks("README.md", "sh") if "pytest" in block]
     assert command in (ROOT / ".ci/run").read_text()
+
+
+def test_the_chat_recipe_gives_the_sense_s_term(local_demo):
+    local_demo.approve(local_demo.entry("plant").senses)
+    names = {}
+    exec(blocks("docs/hints.md", "python")[0], names)
+    assert 'translate as "usine"' in names["messages"][1]["content"]
 
 
 def test_the_python_example_tags_the_river_bank(capsys):

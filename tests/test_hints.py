@@ -183,8 +183,16 @@ def test_check_gates_a_pipeline(plants, write, run):
     for _ in range(2):
         failed("--xlsx", "report.xlsx")
     book = CalamineWorkbook.from_path("report.xlsx")
-    assert book.get_sheet_by_name("Findings", load_merged_cells=False).to_python()[1][-1] == "=1+1 ont fermé la fabrique."
-    assert book.get_sheet_by_name("By term", load_merged_cells=False).to_python()[1] == ["plant", 0, 0, 1]
+    assert (
+        book.get_sheet_by_name("Findings", load_merged_cells=False).to_python()[1][-1]
+        == "=1+1 ont fermé la fabrique."
+    )
+    assert book.get_sheet_by_name("By term", load_merged_cells=False).to_python()[1] == [
+        "plant",
+        0,
+        0,
+        1,
+    ]
     write("mine.xlsx", "mine")
     assert "no earlier report" in run("check", "s.en", "bad.fr", "--xlsx", "mine.xlsx", code=1).err
 

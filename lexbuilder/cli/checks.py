@@ -35,14 +35,12 @@ def hints(
 
     Example: echo "The plant closed." | lexbuilder hints --format prompt
     """
-    from lexbuilder.formats.hint_text import as_inline, as_prompt
-
     with o.opened(context, db, workers) as lexicon:
         for line in lexicon.hints_file(file, lang=lang, to=to, encoding=encoding):
             if json or format == HintFormat.JSONL:
                 text = json_text(line, indent=False)
             else:
-                text = as_prompt(line) + "\n" if format == HintFormat.PROMPT else as_inline(line)
+                text = line.as_prompt() + "\n" if format == HintFormat.PROMPT else line.as_inline()
             print(text, flush=file == _STDIN)
 
 

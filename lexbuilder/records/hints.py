@@ -1,8 +1,12 @@
 """What `hints` and `check` return."""
 
+import html
+import json
 from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
+
+from lexbuilder.records.printable import printable
 
 
 class HintFormat(StrEnum):
@@ -46,6 +50,26 @@ class HintedLine:
     text: str
     terms: list[Hint]
 
+    def as_prompt(self) -> str:
+        """A block for a language model. Each of its values is one JSON string, on one line."""
+        rules = dict.fromkeys(map(_rule, self.terms))
+        heading = ["Terms (inflect them as the sentence needs):"] * bool(rules)
+        return "\n".join([f"Source: {_quoted(self.text)}", *heading, *rules])
+
+    def as_inline(self) -> str:
+        """The line as XML text, with the dynamic dictionary markup of Microsoft Translator.
+
+        A term whose sense is in doubt is left to the engine.
+        """
+        parts, done = [], 0
+        for hint in self.terms:
+            if hint.translation and hint.start >= done:
+                tag = f'<mstrans:dictionary translation="{_escaped(hint.translation)}">'
+                before = _escaped(self.text[done : hint.start])
+                parts.append(f"{before}{tag}{_escaped(hint.form)}</mstrans:dictionary>")
+                done = hint.end
+        return "".join(parts) + _escaped(self.text[done:])
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -76,3 +100,28 @@ def by_term(counts: Counter[tuple[str, Fault]]) -> list[tuple[str, list[int]]]:
     """Each word with its number of each fault, the word with the most first."""
     rows = {word: [counts[word, fault] for fault in Fault] for word, _ in counts}
     return sorted(rows.items(), key=lambda row: (-sum(row[1]), row[0]))
+
+
+def _rule(hint: Hint) -> str:
+    said = []
+    if hint.translation:
+        grammar = f" (grammar: {_quoted(hint.grammar)})" * bool(hint.grammar)
+        said.append(f"translate as {_quoted(hint.translation)}{grammar}")
+        said += [f"or as {_listed(hint.alternatives)}"] * bool(hint.alternatives)
+        said += [f"it means {_quoted(hint.definition)}"] * bool(hint.definition)
+    elif hint.alternatives:
+        said.append(f"depending on its sense, it may be {_listed(hint.alternatives)}")
+    said += [f"never {_listed(hint.forbidden)}"] * bool(hint.forbidden)
+    return f"- {_quoted(hint.form)}: {'; '.join(said)}"
+
+
+def _listed(texts: list[str]) -> str:
+    return " or ".join(map(_quoted, texts))
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(printable(text), ensure_ascii=False)
+
+
+def _escaped(text: str) -> str:
+    return html.escape(printable(text), quote=False).replace('"', "&quot;")
