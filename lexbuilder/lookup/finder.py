@@ -1,5 +1,6 @@
 """Find headwords in a text, or in each block of one."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -14,6 +15,9 @@ from lexbuilder.records.results import Basis
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.text.language import Language
+
+# Not the tokeniser, whose threads a forked worker would wait for in vain.
+_PIECE = re.compile(r"[^\W_]+|\S")
 
 
 class Finder:
@@ -64,16 +68,12 @@ class Finder:
 
     @cached_property
     def _matcher(self) -> Matcher:
-        from lexbuilder.text.tokens import cut
-
+        """A phrase also matches just as it is written, in case the tagger gives other lemmas."""
         own = [self._headwords[number] for number in self._phrases]
-        written = cut(self._language, [one.word for one in own])
-        forms = [self._language.lower(spelling) for spelling in written.spellings.to_list()]
-        paths = np.split(written.tokens, np.cumsum(written.lengths)[:-1])
         return Matcher(
             [
-                [[term.lower() for term in one.terms], [forms[token] for token in path.tolist()]]
-                for one, path in zip(own, paths, strict=True)
+                [[term.lower() for term in one.terms], _PIECE.findall(self._language.lower(one.word))]
+                for one in own
             ]
         )
 
