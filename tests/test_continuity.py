@@ -98,7 +98,7 @@ def test_reviewed_senses_outlive_the_last_corpus(demo, sample):
     demo.build_demo()
     new, kept = demo.entry("plant").senses
     assert summary([kept]) == [(factory.sense_id, "approved", 19)]
-    assert new.sense_id != garden.sense_id and new.occurrences == 27
+    assert new.sense_id != garden.sense_id and new.occurrences == 25
 
 
 def test_an_added_sense_finds_the_lines_like_its_examples(local, write, two):
@@ -124,11 +124,11 @@ def test_decisions_made_during_a_build_are_kept(demo, demo_db, step):
     ]
     progress = AtStep(step, lambda: waiting and waiting.pop()())
     with Lexicon(demo_db, progress=progress) as builder:
-        builder.build(seed=2, granularity=0)
+        builder.build(seed=2, granularity=0.45)
     assert len(senses) > 50 and demo.status().inventories[0].approved == len(senses)
     [merged] = demo.entry("plant").senses
     assert [(one.translation, one.count) for one in merged.translations] == [
-        ("plante", 27),
+        ("plante", 25),
         ("usine", 19),
     ]
     rows = demo.sql("SELECT COUNT(*) FROM sense_inventory WHERE status = 'approved'").rows

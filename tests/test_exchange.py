@@ -92,7 +92,7 @@ def test_odd_tokens_pass_through_every_export(lexicon, write):
     for format in [*LEXICON_FORMATS, "xlsx", "csv", "word2vec"]:
         lexicon.export(format, format=format, include_proposed=True)
     assert ("nan", "<unk> & \\N") in [(u.source, u.target) for u in tbxfile.parsefile("tbx").units]
-    assert "null" in [
+    assert "NULL" in [
         entry["headword"] for entry in json.loads(Path("dmlex").read_text())["entries"]
     ]
     assert {"null", "nan"} <= set(KeyedVectors.load_word2vec_format("word2vec").key_to_index)
@@ -228,7 +228,7 @@ def test_a_glossary_meets_the_corpus_in_either_order(local, write, sample, first
         for s in local.entry("plant").senses
     ]
     assert found == [
-        ("proposed", 27, "plante"),
+        ("proposed", 25, "plante"),
         ("approved", 19, "usine"),
         ("approved", 0, "taupe"),
     ]
@@ -247,7 +247,7 @@ def test_a_glossary_meets_the_corpus_in_either_order(local, write, sample, first
     [imported] = local.history()
     local.undo(imported.change_id)
     assert [(s.status, s.occurrences) for s in local.entry("plant").senses] == [
-        ("proposed", 27),
+        ("proposed", 25),
         ("proposed", 19),
     ]
     with pytest.raises(NotFoundError):

@@ -290,6 +290,7 @@ def test_tags_part_the_senses_and_reach_them_and_their_translations(local, write
         ]
     files = write("a.en.conllu", conllu(english)), write("a.fr.conllu", conllu(french))
     local.build(files, lang="en", to="fr", granularity=0, alignments=write("links", "0-0\n" * 48))
+    local.induce("light")
     local.approve(local.entry("light").senses)
     rows = local.sql("SELECT part_of_speech, translation, grammar FROM approved_lexicon").rows
     assert sorted(rows) == [("adjective", "léger", "adjective"), ("noun", "lumière", "noun f")]

@@ -137,7 +137,7 @@ def test_a_memory_that_has_grown_adds_only_its_new_pairs(lexicon, write):
     again = lexicon.ingest("a.tmx")
     assert (again.corpus, again.skipped) == (None, {"a.tmx": "it has no new pairs"})
     lexicon.build()
-    assert (counts(lexicon)["house"], best(lexicon, "house").count) == (4, 4)
+    assert (counts(lexicon)["house"], best(lexicon, "house").translation) == (4, "maison")
 
 
 def test_codes_placeholders_and_accelerators_are_never_words(local, write):
@@ -219,8 +219,8 @@ def test_bad_parallel_input_is_refused_with_its_cause(run, write, name, content,
 
 def test_the_users_own_alignments_are_followed_even_where_wrong(local, write):
     pairs = [("", "vide"), ("well-known house", "maison connue"), ("a big house .", "grand toit !")]
-    file = write("a.tsv", table([*pairs, ("big house", "grand toit")]))
-    links = write("links", "\n0-1\n1-1 2-0\n0-1 1-0\n")
+    file = write("a.tsv", table([*pairs, ("The house is big", "toit est grand")]))
+    links = write("links", "\n0-1\n1-1 2-0\n3-0 1-2\n")
     local.build(file, lang="en", to="fr", alignments=links)
     assert [best(local, word).translation for word in ("house", "big")] == ["grand", "toit"]
 

@@ -57,7 +57,7 @@ def test_a_translation_is_decided_apart_from_its_sense(demo, whole):
     rows = demo.sql(
         "SELECT translation, status, count FROM sense_translations WHERE word = 'plant'"
     )
-    assert sorted(rows.rows) == [("plante", "rejected", 27), ("usine", "approved", 19)]
+    assert sorted(rows.rows) == [("plante", "rejected", 25), ("usine", "approved", 19)]
     demo.reopen(whole.sense_id)
     assert approved(demo) == []
     with pytest.raises(NotFoundError, match="It has: usine, plante"):
@@ -129,11 +129,11 @@ def test_merging_adds_up_and_splitting_parts_again(demo):
         garden.sense_id,
         "approved",
         1,
-        46,
+        44,
     )
     assert [(t.translation, t.count, t.probability) for t in merged.translations] == [
-        ("usine", 19, 0.413),
-        ("plante", 27, 0.587),
+        ("usine", 19, 0.432),
+        ("plante", 25, 0.568),
     ]
     assert "plant" not in [entry.word for entry in demo.entries(translations_differ=True)]
     demo.split(merged)
@@ -176,7 +176,7 @@ def test_a_sense_is_added_even_for_a_word_that_the_corpus_lacks(demo):
     demo.build()
     assert demo.status().stale == []
     assert approved(demo) == [("plant", "taupe"), ("zebra crossing", "passage piéton")]
-    assert [sense.occurrences for sense in demo.entry("plant").senses] == [27, 19, 0]
+    assert [sense.occurrences for sense in demo.entry("plant").senses] == [25, 19, 0]
     demo.undo(1)
     with pytest.raises(NotFoundError):
         demo.entry("zebra crossing")
@@ -377,12 +377,12 @@ def test_undo_is_blocked_by_a_later_change_that_set_the_same_value_again(local_d
 
 def test_a_merge_that_is_undone_after_a_build_is_built_again(local_demo, write):
     merge = local_demo.merge(local_demo.entry("plant").senses)
-    local_demo.build(write("a.txt", "The workers at the chemical plant want jobs."))
+    local_demo.build(write("a.txt", "The workers at the plant want their jobs."))
     local_demo.undo(merge.change_id)
     assert local_demo.status().stale == ["induce", "translate"]
     local_demo.build()
     sizes = [sense.occurrences for sense in local_demo.entry("plant").senses]
-    assert (len(sizes), sum(sizes)) == (2, 47)
+    assert (len(sizes), sum(sizes)) == (2, 45)
 
 
 def test_a_rejected_senses_translations_are_not_approved_by_a_merge(local_demo):

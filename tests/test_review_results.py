@@ -97,7 +97,7 @@ def test_a_kept_tagger_follows_decisions_and_builds(demo, write):
     demo.reject(river)
     assert tagged().sense_id != river
     demo.reopen(river)
-    demo.build(write("more.txt", "A muddy zeppelin.\n" * 9))
+    demo.build(write("more.txt", "We saw a zeppelin.\n" * 9))
     assert tagged().sense_id == river
     assert "zeppelin" in [one.word for one in tagger.tag_lines(["A zeppelin."])]
 

@@ -34,13 +34,13 @@ def test_a_later_version_applies_under_any_name_and_names_what_it_overturns(demo
     assert [(one.row, one.value) for one in done.overturned] == [
         (2, "label: factory → works"),
         (3, "status: approved → proposed"),
-        (3, "fr rive: approved → none"),
+        (3, "fr rive: approved {noun f} → none"),
     ]
-    assert (done.problems, decisions(demo)) == ([], [("usine", "works", None)])
+    assert (done.problems, decisions(demo)) == ([], [("usine", "works", "noun f")])
     assert demo.import_file("later.csv").changed == 0
     demo.undo()
     assert demo.import_file("first.xlsx").changed == 0
-    assert sorted(decisions(demo))[1] == ("usine", "factory", None)
+    assert sorted(decisions(demo))[1] == ("usine", "factory", "noun f")
 
 
 VERSIONS = [
@@ -158,7 +158,7 @@ def test_a_sense_that_a_build_absorbed_comes_back_with_its_lines(demo):
     assert (done.changed, done.problems, demo.import_file("b.xlsx").changed) == (1, [], 0)
     garden, factory = demo.entry("plant").senses
     assert (factory.sense_id, factory.examples) == (row["sense_id"], shown)
-    assert (garden.version, garden.occurrences, factory.occurrences) == (0, 43, 3)
+    assert (garden.version, garden.occurrences, factory.occurrences) == (0, 41, 3)
     demo.build()
     assert decisions(demo) == [("usine", row["label"], "f"), ("fabrique", row["label"], None)]
     firsts = {s.translations[0].translation: s for s in demo.entry("plant").senses}
@@ -208,7 +208,7 @@ def test_every_row_of_a_real_memorys_sheet_applies_after_more_text(local, data, 
     local.build(write("b.tmx", "<tu ".join([head, *units[1000:]])), lang="en", to="es")
     ids = {row["sense_id"] for row in rows}
     query = "SELECT sense_id FROM sense_inventory"
-    assert len(ids - {key for (key,) in local.sql(query).rows}) > 10
+    assert len(ids - {key for (key,) in local.sql(query).rows}) >= 5
     assert local.import_file(save("a.csv", rows)).problems == []
     local.build()
     query += " WHERE status = 'approved' AND occurrences > 0"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import msgspec
 import sqlalchemy as sa
 
-from lexbuilder.db import blobs, bulk, schema
+from lexbuilder.db import bulk, schema
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import CURRENT, select_current
 from lexbuilder.db.ids import in_batches
@@ -34,12 +34,16 @@ _IS_USABLE = sense_model.c.representation.in_(_KEYS)
 def write_representations(connection: Connection, every: Iterable[Representation]) -> None:
     """Those that the database lacks."""
     for one in every:
+        from lexbuilder.db import blobs  # It loads numpy, which reading commands do without.
+
         if connection.scalar(_KEYS.where(schema.representation.c.key == one.key)) is None:
             rows = blobs.named_rows(one.key, {_PART: msgspec.msgpack.encode(one)})
             bulk.insert(connection, schema.representation, rows)
 
 
 def read_representation(connection: Connection, key: int) -> Representation:
+    from lexbuilder.db import blobs
+
     [blob] = blobs.read_named(connection, schema.representation, key, _PART)
     return msgspec.msgpack.decode(blob, type=Representation)
 

@@ -72,7 +72,10 @@ class Finder:
         own = [self._headwords[number] for number in self._phrases]
         return Matcher(
             [
-                [[term.lower() for term in one.terms], _PIECE.findall(self._language.lower(one.word))]
+                [
+                    [term.lower() for term in one.terms],
+                    _PIECE.findall(self._language.lower(one.word)),
+                ]
                 for one in own
             ]
         )

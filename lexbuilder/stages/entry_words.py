@@ -1,5 +1,6 @@
 """Choose the headwords that get an entry unasked: words, terms and expressions."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
 from itertools import compress
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from lexbuilder.text.language import Language
 
 # Where so few occurrences earn an entry, they are too few to test whether words go together.
 _FEWEST_TO_TEST = 3
+_PHRASES_TO_SHOW_WORD = 3
 _LEAST_SHARE_OF_SHORTER = 0.15
 
 
@@ -39,7 +41,7 @@ class _Phrase(NamedTuple):
 def frequent_headwords(
     workspace: Workspace, language: Language, but: Container[tuple[str, ...]] = ()
 ) -> list[Headword]:
-    """Words first. A word or phrase that only occurs within a longer entry gets none.
+    """Words first. A mere piece of a longer entry gets none.
 
     The phrases with these terms are left out.
     """
@@ -57,7 +59,8 @@ def frequent_headwords(
             plural = citer.is_only_plural(own.start, own.length, {})
             word = language.form(citer.cite(own.start, own.length, "", plural).text)
             cited.setdefault(word, Headword(word, Basis.PHRASE, phrases[number].terms))
-        chosen = _free_words(stream, parts, Coverage(text, kinds, matches))
+        held = Counter(term for phrase in phrases for term in set(phrase.terms))
+        chosen = _free_words(stream, parts, Coverage(text, kinds, matches), held)
     words = [word for word in compress(vocabulary.terms, chosen) if word not in cited]
     return [Headword(word, Basis.LEMMA, (word,)) for word in words] + list(cited.values())
 
@@ -73,6 +76,8 @@ def _candidates(workspace: Workspace, language: Language, parts: list[Scope]) ->
         fewest = max(scope.fewest, 2 if len(vocabulary.tags) > 1 else _FEWEST_TO_TEST)
         for one in counter.recurring(f"A|{rules.nominal}", scope.segments, fewest):
             terms = vocabulary.term[text.tokens[one.start : one.start + one.length]]
+            if len(set(one.terms)) == 1:
+                continue
             frequencies = scope.frequency[terms[terms < vocabulary.word_count]].tolist()
             is_name = (
                 vocabulary.shape[text.tokens[one.start :][: one.length]] != Shape.LOWER
@@ -165,8 +170,10 @@ def _expressions(
             yield number
 
 
-def _free_words(stream: Stream, parts: list[Scope], coverage: Coverage) -> list[bool]:
-    """For each word, whether it is frequent, and often enough stands on its own."""
+def _free_words(
+    stream: Stream, parts: list[Scope], coverage: Coverage, held: Counter[str]
+) -> list[bool]:
+    """For each word, whether it is frequent, and stands on its own or is `held` by several phrases."""
     words = stream.word_count
     needed = np.full(words, np.iinfo(np.int64).max)
     for scope in parts:
@@ -179,5 +186,9 @@ def _free_words(stream: Stream, parts: list[Scope], coverage: Coverage) -> list[
     chosen = [False] * words
     for word in frequent:
         anchors = stream.anchors(word)[: 100 * needed[word] + 1000]
-        chosen[word] = bool(coverage.is_free(stream.positions(anchors)).sum() >= needed[word])
+        is_free = coverage.is_free(stream.positions(anchors)).sum() >= needed[word]
+        chosen[word] = (
+            bool(is_free)
+            or held[stream.text.vocabulary.terms[word].lower()] >= _PHRASES_TO_SHOW_WORD
+        )
     return chosen

@@ -12,8 +12,8 @@ from lexbuilder.methods.senses.auto import cuts, merge_tree, uses
 from lexbuilder.methods.senses.auto.by_translation import join_by_translation, split_by_translation
 from lexbuilder.methods.senses.auto.cuts import FEWEST_CONTEXTS, MANY_SOURCES
 from lexbuilder.methods.senses.auto.translation_led import (
+    can_lead,
     confirmed_parts,
-    is_mostly_translated,
     is_same_word,
     of_part,
     senses_by_translation,
@@ -159,7 +159,7 @@ class Auto(Inducer):
         cohesion, paths = merge_tree.cohesion(tree, sizes, merges)[group], merge_tree.branches(tree)
         translated = of_part(contexts.translated, use.part)
         smallest = max(use.smallest, FEWEST_CONTEXTS)
-        if not self._settings.senses and is_mostly_translated(contexts.translated):
+        if not self._settings.senses and can_lead(contexts.translated, group[cluster], kept):
             sense_of = senses_by_translation(
                 vectors, translated, contexts.meanings, smallest, self._settings.granularity
             )

@@ -11,6 +11,7 @@ from lexbuilder.records.vocabulary import PARTS
 
 # With this share of the contexts translated, the translations alone say where senses part.
 _MOSTLY = 0.3
+_HARDLY = 0.1
 _FEWEST_TO_CONFIRM = 3
 _LEAST_SHARE_TO_CONFIRM = 0.35
 _LEAST_SHARE_OF_TRANSLATION = 0.03
@@ -28,6 +29,13 @@ _DOUBT_OF_UNKNOWN = 0.05
 
 def is_mostly_translated(translated: Ints) -> bool:
     return bool(translated.any(axis=1).mean() >= _MOSTLY)
+
+
+def can_lead(translated: Ints, group: Ints, is_sense: Flags) -> bool:
+    """Not if the contexts show a sense that the parallel text lacks. It would be lost."""
+    shown = np.bincount(group, translated.any(axis=1), len(is_sense))
+    is_lacking = shown < _HARDLY * np.bincount(group, minlength=len(is_sense))
+    return is_mostly_translated(translated) and not (is_lacking & is_sense).any()
 
 
 def confirmed_parts(parts: Ints, translated: Ints) -> tuple[bool, Flags]:
