@@ -132,8 +132,8 @@ def test_merging_adds_up_and_splitting_parts_again(demo):
         44,
     )
     assert [(t.translation, t.count, t.probability) for t in merged.translations] == [
-        ("usine", 19, 0.432),
-        ("plante", 25, 0.568),
+        ("usine", 19, 0.4318),
+        ("plante", 25, 0.5682),
     ]
     assert "plant" not in [entry.word for entry in demo.entries(translations_differ=True)]
     demo.split(merged)

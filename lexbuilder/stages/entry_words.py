@@ -173,7 +173,7 @@ def _expressions(
 def _free_words(
     stream: Stream, parts: list[Scope], coverage: Coverage, held: Counter[str]
 ) -> list[bool]:
-    """For each word, whether it is frequent, and stands on its own or is `held` by several phrases."""
+    """For each word, whether it is frequent, and stands alone or is `held` by a few phrases."""
     words = stream.word_count
     needed = np.full(words, np.iinfo(np.int64).max)
     for scope in parts:

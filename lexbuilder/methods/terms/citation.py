@@ -28,7 +28,7 @@ from lexbuilder.records.printable import printable
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import PARTS, Shape
 
-_SPELLINGS_COMPARED = 60
+_SPELLINGS_COMPARED = 30
 # A word's uses at large weigh as much as so many of the occurrences at hand.
 _WEIGHT_OF_HABIT = 3
 _MOSTLY_CAPITALS = 0.7
@@ -64,6 +64,7 @@ class Citer:
         self._genders = [gender_in(tag) for tag in vocabulary.tags]
         self._plural = np.array(["pl" in tag.split() for tag in vocabulary.tags])[vocabulary.tag]
         self._counts, self._telling = self._count_tokens()
+        self._head_of: dict[Run, int] = {}
         self._gender_scores = gender_scores(text, kinds, self._counts)
         self._by_term = np.argsort(vocabulary.term, kind="stable")
         self._bounds = np.searchsorted(
@@ -149,7 +150,7 @@ class Citer:
         if len(others) > 1 and 2 * sum(others) > len(others):
             return cited._replace(grammar=cited.grammar.removesuffix(" pl"))
         is_lemma = usual == self._lemma(heads[0]).lower()
-        return cited if not is_lemma or plural.mean() > 0.95 else self.cite(starts, lengths, part)
+        return self.cite(starts, lengths, part) if is_lemma else cited
 
     def is_plural_form(self, starts: Ints, lengths: Ints | int) -> Flags:
         """Whether each span's head is plural, and not its own lemma as series is."""
@@ -159,7 +160,7 @@ class Citer:
 
     def is_only_plural(self, starts: Ints, lengths: Ints, general: Mapping[str, float]) -> bool:
         """Whether a headword is. A word must be so in `general` language too."""
-        step = -(-len(starts) // (4 * _SPELLINGS_COMPARED))
+        step = -(-len(starts) // (8 * _SPELLINGS_COMPARED))
         starts, lengths = starts[::step], lengths[::step]
         plural = self.is_plural_form(starts, lengths)
         if lengths[0] > 1:
@@ -190,6 +191,11 @@ class Citer:
         """The place of the word whose grammar is that of the whole."""
         if len(run) == 1:
             return 0
+        if run not in self._head_of:
+            self._head_of[run] = self._find_head(run)
+        return self._head_of[run]
+
+    def _find_head(self, run: Run) -> int:
         classes = self.kinds.classes[list(run)].tolist()
         is_chained = [HYPHEN in classes[max(at - 1, 0) : at + 2] for at in range(len(run))]
         verbs = [at for at, kind in enumerate(classes) if kind == VERB and not is_chained[at]]
@@ -342,8 +348,8 @@ class Citer:
         for one, weight in [*Counter(own).items(), *zip(others, weights.tolist(), strict=True)]:
             votes[_recased(word, vocabulary.spellings[one].strip())] += weight
         usual = max(sorted(votes), key=votes.__getitem__)
-        if self._nouns_have_capitals and usual[1:] == word[1:]:
-            is_noun = "noun" in grammar if grammar else self.kinds.classes[token] == NOUN
+        is_noun = "noun" in grammar if grammar else self.kinds.classes[token] == NOUN
+        if self._nouns_have_capitals and usual[1:] == word[1:] and (is_noun or grammar):
             return word.capitalize() if is_noun and votes[word.capitalize()] else word
         is_opening = usual[1:] == word[1:] and not own and not self._telling[others].any()
         if votes[word] > (1 - _MOSTLY_CAPITALS) * votes.total() or (

@@ -100,15 +100,9 @@ class Renderer:
             (self._bitext.links.bounds, self._bitext.links.source, self._bitext.links.target),
             (start, size, key, head, shared, loose),
         )
-        # An ordinary word that stays as it is, in capitals, is a keyword such as SELECT.
-        for row in np.flatnonzero(
-            self._is_shouted[source.tokens[positions]] & (lengths == 1)
-        ).tolist():
-            if (
-                kinds.forms[target.tokens[head[row]]]
-                == self._kinds.forms[source.tokens[positions[row]]]
-            ):
-                size[row] = 0
+        # An ordinary word that is in capitals on both sides is a keyword or a placeholder.
+        is_shouted = self._is_shouted[source.tokens[positions]] & (lengths == 1)
+        size[is_shouted & (target.vocabulary.shape[target.tokens[head]] == Shape.UPPER)] = 0
         return Spans(start, size, key, head, shared, loose)
 
     def word_links(self) -> tuple[Ints, Ints]:
@@ -201,7 +195,8 @@ def _families(lemmas: list[str], counts: Ints, copy: str) -> Ints:
     for place, number in enumerate(order):
         for other in order[:place]:
             shorter, longer = sorted((lemmas[number], lemmas[other]), key=len)
-            if shorter == longer or (len(shorter) >= _SHORTEST_STEM and shorter in longer):
+            is_held = shorter in (longer[:-1], *longer.split("-")) or longer.endswith(shorter)
+            if shorter == longer or (len(shorter) >= _SHORTEST_STEM and is_held):
                 family[number] = family[other]
                 break
         else:
