@@ -4,12 +4,14 @@
 
 DATA holds wikipedia-en/, europarl-en-fr/ and gold/. WORK is a folder for the databases. The
 weights are written to lexbuilder/methods/senses/auto/merge_tree.json. Run it again after changing
-how contexts are described or clustered. It takes ten minutes, and needs Debian's wordnet-base.
+how contexts are described or clustered. It takes five minutes, and needs Debian's wordnet-base.
 
-There are two kinds of example, and no word of a gold file is in either:
+There are three kinds of example, and no word of a gold file or of the demo is in any:
 
 - Pseudowords with uneven shares, made of one to three words that have a single sense in WordNet
   and stand in like slots. They come from corpora of five sizes and two kinds.
+- Noise: a word among others that are drawn at random. In a small corpus, vectors that were learned
+  from those very lines make chance clusters look tight. Other such corpora have two true senses.
 - Real words. labelled_groups.tsv has groups of their Wikipedia contexts, each given by its
   descriptors, with a model-labelled sense ("-" where it was unclear). A word with one row was
   labelled as having one sense throughout.
@@ -18,6 +20,7 @@ There are two kinds of example, and no word of a gold file is in either:
 import json
 import sys
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +33,11 @@ from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.senses.auto import merge_tree
 from lexbuilder.methods.senses.pseudowords import conflate
 from lexbuilder.methods.vectors.similarity import unit
+from lexbuilder.records.models import SLOT_DIMENSIONS
 from lexbuilder.records.results import Kind
 from lexbuilder.records.settings import InduceSettings
+from lexbuilder.records.vectors import NAMED_WORDS
+from lexbuilder.records.vocabulary import PARTS
 from lexbuilder.senses.inducers import make_inducer
 
 HERE = Path(__file__).parent
@@ -39,6 +45,7 @@ WEIGHTS = HERE.parent / "lexbuilder/methods/senses/auto/merge_tree.json"
 WORDNET = Path("/usr/share/wordnet")
 SIZES = [20, 40, 100, 250, 600, 1000, 1000]
 UNCLEAR = -1
+DEMO_WORDS = "bank bark bat bicycle court kitchen match nail organ plant seal spring teacher"
 NETWORKS, UNITS = 4, 16
 
 
@@ -50,7 +57,7 @@ class Corpus:
         self.vocabulary = self.stream.text.vocabulary
         self.stream.expect_searches(self.stream.word_count)
         self.sampler = Sampler(self.stream, 0)
-        self.auto = make_inducer(self.workspace, language, InduceSettings(), [])
+        self.auto = make_inducer(self.workspace, language, InduceSettings(), None, [])
 
     def contexts(self, word, use="largest"):
         """Those of one use as a word: "verb", "any" other, or the "largest"."""
@@ -61,7 +68,7 @@ class Corpus:
         contexts = gather(self.stream, sample)
         uses = [one for one in self.auto.separate_uses(contexts) if one.kind == Kind.WORD]
         if use != "largest" and len(uses) > 1:
-            uses = [one for one in uses if one.is_verb == (use == "verb")]
+            uses = [one for one in uses if (PARTS[one.part] == "verb") == (use == "verb")]
         return contexts[max(uses, key=lambda one: len(one.rows)).rows] if uses else None
 
     def case(self, contexts, labels):
@@ -77,13 +84,12 @@ class Corpus:
 
 
 def pseudoword_cases(corpus, plain_words, count, random):
-    vectors = corpus.auto.word_vectors
-    frequent = corpus.vocabulary.terms[: min(len(vectors), corpus.vocabulary.words_seen(10))]
+    frequent = corpus.vocabulary.terms[: min(NAMED_WORDS, corpus.vocabulary.words_seen(10))]
     found = {word: corpus.contexts(word) for word in frequent if word in plain_words}
     found = {corpus.vocabulary.find(w): c for w, c in found.items() if c and len(c) >= 8}
     words = np.array(list(found))
     sizes = np.array([len(contexts) for contexts in found.values()])
-    topic, grammar = (unit(part) for part in np.split(vectors[words], [-64], axis=1))
+    topic, grammar = map(unit, np.split(corpus.auto.shared.usage(words), [-SLOT_DIMENSIONS], 1))
     possible = [size for size in SIZES if np.count_nonzero(sizes >= 0.4 * size) >= 20]
     cases = []
     for number in range(count if possible else 0):
@@ -223,8 +229,33 @@ def themed_text(corpus, words, lines_a_word, path):
     return path
 
 
+def noise_cases(words, work):
+    """From small corpora, each of a word among others drawn from one pool or from two."""
+    kinds = [(size, 0) for size in (150, 400, 1000, 2500)] + [(24, 0.08), (50, 0.15), (100, 0.3)]
+    cases = []
+    frames = ["{}", "of a {} to a"]
+    for number, ((size, rare), lines, frame) in enumerate(product(kinds, [60, 180, 500], frames)):
+        random = np.random.default_rng(number)
+        head, *others = random.choice(words, 1 + size, replace=False).tolist()
+        pools = [others[::2], others[1::2]] if rare else [others, []]
+        shape = 2, random.integers(4, 9)
+        sides = (random.choice(pools[int(random.random() < rare)], shape) for _ in range(lines))
+        path = work / f"noise-{number}.txt"
+        path.write_text(
+            "\n".join(" ".join([*a, frame.format(head), *b]) for a, b in sides), encoding="utf-8"
+        )
+        corpus = Corpus(built(work / f"fit-noise-{number}.db", path))
+        if (contexts := corpus.contexts(head)) and len(contexts) >= 16:
+            second = [term for term in map(corpus.vocabulary.find, pools[1]) if term >= 0]
+            labels = np.isin(contexts.window, second).any(axis=1).astype(int)
+            for _ in range(12):
+                order = random.permutation(len(contexts))
+                cases.append(corpus.case(contexts[order], labels[order]))
+    return cases
+
+
 def collect(data, work, random):
-    excluded = gold_words(data)
+    excluded = gold_words(data) | set(DEMO_WORDS.split())
     plain = single_sense_words() - excluded
     groups = defaultdict(list)
     for row in read_tsv(HERE / "labelled_groups.tsv"):
@@ -241,6 +272,7 @@ def collect(data, work, random):
         themed = Corpus(built(work / f"fit-themed-{number}.db", text))
         cases += pseudoword_cases(themed, set(chosen), 200, random)
     del full
+    cases += noise_cases(topical, work)
     for name, source, count in [
         ("8m", data / "wikipedia-en/part-8.txt.zst", 1500),
         ("1m", wikipedia_sample(data, work, 7, 1_000_000), 1000),

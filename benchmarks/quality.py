@@ -2,8 +2,8 @@
 
     python benchmarks/quality.py DATA WORK
 
-DATA holds wikipedia-en/ and gold/. WORK is a folder for the databases. It takes about twenty
-minutes on two cores, and needs the `encoder` extra.
+DATA holds wikipedia-en/ and gold/. WORK is a folder for the databases. It takes about half an
+hour on two cores, and needs the `encoder` extra.
 """
 
 import sys
@@ -13,12 +13,15 @@ from statistics import fmean
 from corpora import built, read_tsv, wikipedia_sample
 
 from lexbuilder import Kind
+from lexbuilder.records.results import Basis
+from lexbuilder.records.settings import InduceSettings
+from lexbuilder.stages import induce
+from lexbuilder.stages.entry_words import frequent_headwords
 
-ENCODER = "Xenova/all-MiniLM-L6-v2"
 METHODS = {
     "`auto`": {},
     "`auto --granularity 0.7`": {"granularity": 0.7},
-    "`auto --encoder`": {"encoder": ENCODER},
+    "`--encoder auto`": {"encoder": "auto"},
     "`rapp`": {"method": "rapp"},
     "`schutze`": {"method": "schutze"},
 }
@@ -50,6 +53,15 @@ def lemmas_in(lexicon, words):
     return sorted(known & set(words))
 
 
+def add_terms(lexicon):
+    """Make the multiword entries that `build` would, since they take their words' uses away."""
+    workspace = lexicon._workspace()
+    language, settings = workspace.language(None), InduceSettings()
+    if not lexicon.sql("SELECT 1 FROM sense_inventory LIMIT 1").rows:
+        terms = [h for h in frequent_headwords(workspace, language) if h.basis == Basis.PHRASE]
+        induce._run(workspace, language, settings, None, [], terms, [], whole=False)
+
+
 def score_method(lexicon, gold, options, with_semcor):
     """One run's value for each of COLUMNS, or None."""
     plain = lemmas_in(lexicon, (gold / "single-sense.txt").read_text().split())
@@ -71,7 +83,7 @@ def score_method(lexicon, gold, options, with_semcor):
 
 
 def mean_and_range(values, style):
-    if None in values:
+    if not (values := [value for value in values if value is not None]):
         return ""
     spread = f" ({min(values):{style}}–{max(values):{style}})" if len(values) > 1 else ""
     return f"{fmean(values):{style}}{spread}"
@@ -81,12 +93,12 @@ def senses_table(lexicons, gold):
     header("Words", "Method", *COLUMNS)
     for size, lexicon in lexicons.items():
         for name, options in METHODS.items():
-            if size == "65M" or name in ("`auto`", "`auto --encoder`"):
-                # The encoder would take an hour over the thousand SemCor words of a large corpus.
-                with_semcor = size == "1M" or "encoder" not in options
+            if size == "65M" or name in ("`auto`", "`--encoder auto`"):
                 seeds = range(SEEDS if name == "`auto`" else 1)
+                # The encoder would take an hour over SemCor's thousand words.
+                with_semcor = "encoder" not in options
                 runs = [
-                    score_method(lexicon, gold, options | {"seed": seed}, with_semcor)
+                    score_method(lexicon, gold, options | {"seed": seed}, with_semcor and not seed)
                     for seed in seeds
                 ]
                 row(size, name, *map(mean_and_range, zip(*runs, strict=True), COLUMNS.values()))
@@ -138,6 +150,8 @@ def main(data, work):
         "1M": built(work / "1m.db", wikipedia_sample(data, work, 1, 1_000_000)),
     }
     gold = data / "gold"
+    for lexicon in lexicons.values():
+        add_terms(lexicon)
     yarowsky_table(lexicons["65M"], gold)
     senses_table(lexicons, gold)
     schutze_table(lexicons["65M"])

@@ -54,10 +54,10 @@ def root():
 
 
 @pytest.fixture(scope="session")
-def data():
+def data(unavailable):
     """The folder of real data, to be read in place."""
     if not DATA.is_dir():
-        pytest.skip("no real data: set LEXBUILDER_TEST_DATA")
+        unavailable("no real data: set LEXBUILDER_TEST_DATA")
     return DATA
 
 

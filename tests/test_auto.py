@@ -1,10 +1,11 @@
-"""What `auto` gives a lexicographer: names, phrases and verbs apart, and no senses of junk."""
+"""What `auto` gives a lexicographer: names, terms and verbs apart, and no senses of junk."""
 
 import random
 
 import pytest
 
 from lexbuilder import InputError, Instance, Kind, Lexicon
+from lexbuilder.formats.encoder import require_extra
 
 TOPICS = {
     "money": "loan credit deposit mortgage cash cheque teller savings debt invoice wage profit",
@@ -60,7 +61,7 @@ def tag(lexicon, word, sentence):
 def bank(local, write):
     """75% money and 25% river, and as many uses again as a surname."""
     uses = lines("money", "by the bank", 90) + lines("river", "by the bank", 30)
-    build(local, write, uses + lines("fiction", "by Elizabeth Bank", 120))
+    build(local, write, uses + lines("fiction", "by Bank", 120))
     return local.entry("bank")
 
 
@@ -68,12 +69,11 @@ def test_names_neither_crowd_out_nor_skew_the_senses_of_the_word(bank):
     assert kinds(bank) == [Kind.WORD, Kind.WORD, Kind.NAME]
     assert [topic_of(sense) for sense in bank.senses] == ["money", "river", "fiction"]
     assert [sense.share for sense in bank.senses] == pytest.approx([0.75, 0.25, 0.5], abs=0.02)
-    assert bank.senses[2].label == "Elizabeth Bank"
 
 
 def test_a_capital_decides_for_a_name_and_lower_cased_text_goes_by_context(bank, local):
     money, river, name = (sense.sense_id for sense in bank.senses)
-    assert tag(local, "bank", "the critic liked the novel by elizabeth bank") == name
+    assert tag(local, "bank", "the critic liked the novel by bank") == name
     assert tag(local, "bank", "an otter and a heron by the bank") == river
     assert tag(local, "bank", "A loan and a deposit came from Mrs Bank") == name
     assert tag(local, "bank", "Bank loans and mortgage debt grew") == money
@@ -92,14 +92,10 @@ def test_a_word_of_one_topic_is_left_whole(local, write):
     assert (sense.kind, sense.share) == (Kind.WORD, 1)
 
 
-def test_a_fixed_phrase_is_listed_apart_and_a_collocation_is_not(local, write):
-    uses = lines("river", "by the tank", 70) + lines("river", "by the fish tank", 50)
-    build(local, write, uses + lines("policy", "by the think tank", 40))
-    word, phrase = local.entry("tank").senses
-    assert (word.kind, word.share, word.collocations[0]) == (Kind.WORD, 1, "fish tank")
-    assert (phrase.kind, phrase.label, phrase.share) == (Kind.PHRASE, "think tank", 0.25)
-    assert tag(local, "tank", "an otter swam past the think tank") == phrase.sense_id
-    assert tag(local, "tank", "the senate debated a tariff on the tank") == word.sense_id
+def test_a_term_makes_no_sense_of_its_word(local, write):
+    build(local, write, lines("river", "by the tank", 70) + lines("policy", "by a septic tank", 40))
+    [word], [term] = local.entry("tank").senses, local.entry("septic tank").senses
+    assert (topic_of(word), topic_of(term)) == ("river", "policy")
 
 
 def test_a_rare_but_clear_sense_is_kept(local, write):
@@ -149,23 +145,69 @@ def test_an_unseen_inflection_finds_the_entry_of_its_lemma(bank, local):
     assert local.entry("banked").word == "bank"
 
 
-def test_the_encoder_parts_senses_whose_contexts_share_no_words(local, write, encoder):
+def test_noise_has_one_sense(local, root):
+    local.build(root / "tests/cases/random-contexts.txt", lang="en")
+    assert len(local.entry("bank").senses) == 1
+
+
+def test_a_label_is_a_word_that_fills_the_same_slots(local, write):
+    uses = lines("money", "by the bank", 90) + lines("river", "near a bank", 60)
+    build(
+        local,
+        write,
+        uses + lines("money", "by the lender", 60) + lines("river", "near a shore", 60),
+    )
+    assert [sense.label.split(", ")[0] for sense in local.entry("bank").senses] == [
+        "lender",
+        "shore",
+    ]
+
+
+def test_examples_are_whole_short_sentences_that_differ(local, write):
+    rambling = [
+        f"{one[:-1]}, {other.lower()}"
+        for one, other in zip(
+            lines("money", "or so", 40, 1), lines("money", "by the bank", 40, 1), strict=True
+        )
+    ]
+    unfinished = [line[:-1] for line in lines("money", "by the bank", 40, 2)]
+    whole = lines("money", "by the bank", 40)
+    build(local, write, rambling + unfinished + whole)
+    [sense] = local.entry("bank").senses
+    shown = {line.left_context + line.form + line.right_context for line in sense.examples}
+    assert len(shown) == 5
+    assert shown <= set(whole)
+
+
+def test_the_encoder_finds_senses_whose_contexts_share_no_words(local, write, encoder):
     animals = "otter heron badger beaver salmon falcon lizard rabbit walrus penguin dolphin sparrow"
     papers = "treaty contract decree charter deed statute warrant patent permit licence lease visa"
-    uses = [f"The {thing} and the seal." for thing in f"{animals} {papers}".split()]
-    build(local, write, uses)
-    local.induce("seal", senses=2, encoder=encoder)
-    assert [sense.share for sense in local.entry("seal").senses] == [0.5, 0.5]
-    # None of these words is in the corpus, so only the encoder can place them.
-    animal = tag(local, "seal", "whales, sharks and the seal.")
-    paper = tag(local, "seal", "affidavits, signatures and the seal.")
-    assert animal == tag(local, "seal", uses[0])
-    assert paper == tag(local, "seal", uses[-1]) != animal
+    uses = [f"The seal dived and caught the {animal}." for animal in animals.split()]
+    uses += [f"The {paper} bears the seal of the king." for paper in papers.split()]
+    others = ["We saw a whale.", "It needs a stamp."]
+    local.build(
+        write("text.txt", "\n".join(uses + others)), lang="en", encoder=encoder, encoder_words=1
+    )
+    found = local.entry("seal").senses
+    assert [sense.share for sense in found] == [0.5, 0.5]
+    assert {"whale", "stamp"} <= {word for sense in found for word in sense.label.split(", ")}
+
+    def placed():
+        # None of these words is in the corpus, so only the encoder can place them.
+        new = "Sharks hunt every seal pup.", "Notaries affix their seal to affidavits."
+        return [tag(local, "seal", sentence) for sentence in new]
+
+    expected = [tag(local, "seal", uses[0]), tag(local, "seal", uses[-1])]
+    assert placed() == expected != expected[::-1]
+    local.induce("seal")
+    assert placed() == expected
+    local.induce("seal", encoder="none", senses=2)
+    assert len(set(placed())) == 1
 
 
 def test_an_unusable_encoder_stops_a_build_before_it_writes(write, tmp_path, encoder):
     (tmp_path / "model").mkdir()
-    with pytest.raises(InputError, match=r"no tokenizer\.json"):
+    with pytest.raises(InputError, match=r"no model\.safetensors.*--encoder auto"):
         Lexicon("lexicon.db").build(write("text.txt", "Some words."), lang="en", encoder="model")
     assert not (tmp_path / "lexicon.db").exists()
 
@@ -173,7 +215,7 @@ def test_an_unusable_encoder_stops_a_build_before_it_writes(write, tmp_path, enc
 @pytest.fixture
 def encoder(unavailable):
     try:
-        import onnxruntime  # noqa: F401
-    except ImportError:
+        require_extra()
+    except InputError:
         unavailable('no encoder: install the "encoder" extra')
-    return "Xenova/all-MiniLM-L6-v2"
+    return "auto"

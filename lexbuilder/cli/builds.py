@@ -70,6 +70,10 @@ def build(
     lemmas: o.Lemmas = None,
     granularity: o.LastGranularity = None,
     encoder: o.Encoder = None,
+    encoder_words: Annotated[
+        int | None,
+        Option(help="How many common words the encoder reads. Default: as last time, or 500."),
+    ] = None,
     seed: o.LastSeed = None,
     workers: o.Workers = None,
     memory: o.Memory = None,
@@ -99,6 +103,7 @@ def build(
             lemmas=lemmas,
             granularity=granularity,
             encoder=encoder,
+            encoder_words=encoder_words,
             seed=seed,
         )
         since: Literal["last"] | None = "last" if lexicon.history(limit=1) else None

@@ -77,7 +77,10 @@ Features = Annotated[settings.Features, Option(help="Schütze's choice of contex
 Svd = Annotated[bool, Option("--svd/--no-svd", help="Whether Schütze's features are reduced.")]
 Encoder = Annotated[
     str | None,
-    Option(metavar="MODEL", help="Join a sentence encoder's vectors: an ONNX hub name or folder."),
+    Option(
+        metavar="MODEL",
+        help="A language model for finding senses: auto, a hub name, a folder, or none.",
+    ),
 ]
 _GRANULARITY_HELP = "From 0 (coarse senses) to 1 (fine)."
 Granularity = Annotated[float, Option(help=_GRANULARITY_HELP)]

@@ -58,6 +58,7 @@ def _bar(description: str, total: int | None) -> Iterator[Advance]:
         progress.BarColumn(),
         progress.TaskProgressColumn(),
         progress.TimeElapsedColumn(),
+        *([progress.TextColumn("left:"), progress.TimeRemainingColumn()] if total else []),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,

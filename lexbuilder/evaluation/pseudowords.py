@@ -9,7 +9,14 @@ import numpy as np
 from lexbuilder.errors import InputError
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
-from lexbuilder.methods.contexts.windows import SAMPLE_SIZE, Contexts, Occurrences, Sampler, gather
+from lexbuilder.methods.contexts.windows import (
+    ENCODED_SAMPLE_SIZE,
+    SAMPLE_SIZE,
+    Contexts,
+    Occurrences,
+    Sampler,
+    gather,
+)
 from lexbuilder.methods.senses import pseudowords
 from lexbuilder.methods.senses.division import Inducer
 from lexbuilder.methods.senses.model_fit import fitted_placer
@@ -47,6 +54,7 @@ def evaluate(
     stream.expect_searches(len(bigrams))
     sampler = Sampler(stream, settings.seed)
     encode = partial(encoder, hidden=2) if encoder else None
+    size = ENCODED_SAMPLE_SIZE if encoder else SAMPLE_SIZE
     is_rapp = settings.method == Method.RAPP
     finder = inducers.make_pair_finder(workspace, language, settings) if is_rapp else None
 
@@ -54,7 +62,7 @@ def evaluate(
         halves = bigrams[2 * number : 2 * number + 2]
         words = [word for bigram in halves for word in bigram]
         samples = [
-            sampler.sample(pseudowords.occurrences_of(stream, bigram), SAMPLE_SIZE // 2)
+            sampler.sample(pseudowords.occurrences_of(stream, bigram), size // 2)
             for bigram in halves
         ]
         contexts, half = pseudowords.conflate([gather(stream, s, encode) for s in samples], words)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from importlib import resources
 
 from lexbuilder.db import corpora, translations
@@ -53,16 +54,19 @@ class Builds(Base):
         lemmas: FilePath | None = None,
         granularity: float | None = None,
         encoder: str | None = None,
+        encoder_words: int | None = None,
         seed: int | None = None,
     ) -> Built:
         """Ingest any files, then bring the vectors, senses and translations up to date.
 
-        `granularity`, `encoder` and `seed` stay as they were in the last build unless given.
+        The last four settings stay as they were in the last build unless given.
         """
         from lexbuilder.ingest.storage import settle
         from lexbuilder.stages.refresh import checked_changes, refresh
 
-        changes = checked_changes(granularity=granularity, encoder=encoder, seed=seed)
+        changes = checked_changes(
+            granularity=granularity, encoder=encoder, encoder_words=encoder_words, seed=seed
+        )
         workspace = self._workspace()
         if not ((paths := as_list(files)) or function_words or lemmas):
             with building(self._database):
@@ -162,8 +166,8 @@ class Builds(Base):
         """Find the senses of these words, forms or phrases, or of all words.
 
         Vectors that are missing or stale are made first, and once the lexicon has been translated,
-        new senses are too. An experiment replaces nothing. `granularity` and `seed` are the last
-        build's unless given.
+        new senses are too. An experiment replaces nothing. `granularity`, `encoder` and `seed` are
+        the last build's unless given.
         """
         from lexbuilder.stages import induce, translate
 
@@ -174,10 +178,13 @@ class Builds(Base):
             last = induce.last_settings(workspace, language)
             if granularity is None:
                 granularity = last.granularity if method == Method.AUTO else GRANULARITY
+            if encoder is None and method == Method.AUTO:
+                encoder = last.encoder
             seed = last.seed if seed is None else seed
             settings = InduceSettings.of(
                 method, senses, space, granularity, encoder, features, svd, seed
             )
+            settings = replace(settings, encoder_words=last.encoder_words)
             with self._database.reading() as connection:
                 translated = translations.targets_of(connection, language.code)
             if typed := as_list(words):

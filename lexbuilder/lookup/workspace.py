@@ -16,7 +16,7 @@ from lexbuilder.workers import Workers
 
 if TYPE_CHECKING:
     from lexbuilder.methods.contexts.embedder import Embedder
-    from lexbuilder.methods.contexts.sentences import SentenceVectors
+    from lexbuilder.methods.contexts.readings import Readings
     from lexbuilder.methods.stream import Stream
     from lexbuilder.methods.terms.citation import Citer
     from lexbuilder.methods.translation.renderer import Renderer
@@ -38,7 +38,7 @@ class Workspace:
     _renderers: dict[str, Renderer] = field(default_factory=dict)
     _representations: dict[int, Representation] = field(default_factory=dict)
     _embedders: dict[int, Embedder] = field(default_factory=dict)
-    _encoders: dict[tuple[str, bytes], SentenceVectors] = field(default_factory=dict)
+    _encoders: dict[tuple[str, bytes], Readings] = field(default_factory=dict)
     _citer: Citer | None = None
     # Threads that share a workspace take turns with what it has loaded.
     in_turn: RLock = field(default_factory=RLock)
@@ -170,23 +170,34 @@ class Workspace:
 
         kept = self._embedders.get(id(representation))
         if kept is None or kept.vocabulary is not vocabulary:
-            kept = Embedder.of(representation, vocabulary, self._encoder(representation))
+            kept = Embedder.of(representation, vocabulary, self._stored_encoder(representation))
             self._embedders[id(representation)] = kept
         return kept
 
-    def _encoder(self, representation: Representation) -> SentenceVectors | None:
+    def encoder(self, language: Language, name: str) -> Readings:
+        """Fitted to the text. Later stages share it, and with it what it has read."""
+        from lexbuilder.formats.encoder import load_encoder, model_for
+        from lexbuilder.methods.contexts.readings import Readings
+
+        with self.progress.step("Loading the encoder"):
+            model = load_encoder(model_for(name, language.base))
+            made = Readings.fitted(model, self.stream(language).text)
+        return self._encoders.setdefault((model.name, made.packed()[0]), made)
+
+    def _stored_encoder(self, representation: Representation) -> Readings | None:
         if representation.encoder is None:
             return None
         import numpy as np
 
         from lexbuilder.formats.encoder import load_encoder
-        from lexbuilder.methods.contexts.sentences import SentenceVectors
+        from lexbuilder.methods.contexts.readings import Readings
 
         name, mean = key = representation.encoder, representation.encoder_mean
         if key not in self._encoders:
             with self.progress.step("Loading the encoder"):
-                encode = load_encoder(name)
-            self._encoders[key] = SentenceVectors(name, encode, np.frombuffer(mean, "<f4"))
+                model = load_encoder(name)
+            packed = mean, representation.encoder_spread, representation.encoder_trends
+            self._encoders[key] = Readings(model, *(np.frombuffer(one, "<f4") for one in packed))
         return self._encoders[key]
 
     def _forget(self) -> None:

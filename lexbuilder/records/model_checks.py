@@ -17,6 +17,9 @@ def is_sound(one: Representation) -> bool:
         0 < words <= len(one.rows)
         and len(one.rows) % words == len(one.encoder_mean) % 4 == 0
         and _are_numbers(one.weights, words)
+        and len(one.encoder_trends) % (len(one.encoder_mean) or 4) == 0
+        and _are_numbers(one.encoder_trends, len(one.encoder_trends) // 4)
+        and _are_numbers(one.encoder_spread, len(one.encoder_mean) // 4)
         and len(one.slots) == slots * is_auto
         and len(one.word_slots) in range(0, words * SLOT_DIMENSIONS + 1, SLOT_DIMENSIONS)
         and bool(one.encoder_mean) == (one.encoder is not None) <= is_auto

@@ -26,7 +26,9 @@ class Representation(Struct, frozen=True, dict=True):
     Each of `words` has a unit vector in `rows`, and a float32 in `weights`: its share of the text
     for `auto`, and its weight in a sum for the published methods. Only `auto` has the rest.
     `slots` has a vector for each place beside a word and each of `slot_terms` or the segment's
-    edge there, and `word_slots` has one for each of the commonest words.
+    edge there, and `word_slots` has one for each of the commonest words. Any `encoder` is a
+    folder or a hub name with its revision, and has a float32 mean and spread for each dimension.
+    Its trends are float32 unit vectors, which are taken out of each of its own.
     """
 
     method: Method
@@ -38,6 +40,8 @@ class Representation(Struct, frozen=True, dict=True):
     word_slots: bytes = b""
     encoder: str | None = None
     encoder_mean: bytes = b""
+    encoder_spread: bytes = b""
+    encoder_trends: bytes = b""
 
     @cached_property
     def key(self) -> int:

@@ -13,9 +13,12 @@ RAPP_SPACE = "rapp"
 SCHUTZE_SPACE = "schutze"
 PAIR_WINDOW = 2
 GRANULARITY = 0.5
+AUTO_ENCODER, NO_ENCODER = "auto", "none"
+ENCODER_WORDS = 500
 MAX_WINDOW = 100
 MAX_DIMENSIONS = 2000
 MAX_SENSES = 50
+MAX_ENCODER_WORDS = 100_000
 MAX_SEED = 2**31 - 1
 
 Choice = TypeVar("Choice", bound=StrEnum)
@@ -129,6 +132,7 @@ class InduceSettings:
     features: Features = Features.GLOBAL
     svd: bool = True
     seed: int = 0
+    encoder_words: int = ENCODER_WORDS
 
     @classmethod
     def of(
@@ -148,11 +152,14 @@ class InduceSettings:
     def __post_init__(self) -> None:
         object.__setattr__(self, "method", choice(Method, self.method))
         object.__setattr__(self, "features", choice(Features, self.features))
-        if self.encoder and Path(self.encoder).is_dir():
+        if self.encoder == NO_ENCODER:
+            object.__setattr__(self, "encoder", None)
+        if self.encoder and self.encoder != AUTO_ENCODER and Path(self.encoder).is_dir():
             # Stored with the run, it must be found again from any folder.
             object.__setattr__(self, "encoder", str(Path(self.encoder).resolve()))
         check_range("--senses", self.senses, 1, MAX_SENSES)
         check_range("--seed", self.seed, 0, MAX_SEED)
+        check_range("--encoder-words", self.encoder_words, 1, MAX_ENCODER_WORDS)
         check_range("--granularity", self.granularity, 0, 1)
         if self.method != Method.AUTO and (self.granularity != GRANULARITY or self.encoder):
             raise InputError("--granularity and --encoder need --method auto.")

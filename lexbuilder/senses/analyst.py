@@ -14,9 +14,10 @@ from lexbuilder.lookup.finder import token_kinds
 from lexbuilder.lookup.occurrences import Units
 from lexbuilder.lookup.scopes import scopes
 from lexbuilder.lookup.workspace import Workspace
-from lexbuilder.methods.contexts.embedder import Embedder
-from lexbuilder.methods.contexts.sentences import SentenceVectors
+from lexbuilder.methods.contexts.embedder import Embedder, TopicsAndSlots
+from lexbuilder.methods.contexts.readings import Readings
 from lexbuilder.methods.contexts.windows import (
+    ENCODED_SAMPLE_SIZE,
     NONE,
     SAMPLE_SIZE,
     Contexts,
@@ -29,6 +30,7 @@ from lexbuilder.methods.senses.description import Describer, add_nearest_words
 from lexbuilder.methods.senses.division import Division
 from lexbuilder.methods.senses.labels import Wording
 from lexbuilder.methods.senses.model_fit import fitted_placer
+from lexbuilder.methods.senses.substitutes import Substitutes, usual_parts
 from lexbuilder.methods.terms.abbreviations import Definitions
 from lexbuilder.methods.terms.termhood import TermJudge
 from lexbuilder.methods.translation.synonyms import BackTranslations
@@ -44,6 +46,8 @@ from lexbuilder.text.general_language import word_shares
 from lexbuilder.text.language import Language
 
 STORED_PAIRS = 10
+# The commoner such a word is, the more senses it has. In untagged text a word has no part.
+_OFTEN_AMBIGUOUS = [PARTS.index(part) for part in ("noun", "verb", "adjective", "")]
 
 
 class _Analysed(NamedTuple):
@@ -60,8 +64,9 @@ class Analyst:
         workspace: Workspace,
         language: Language,
         settings: InduceSettings,
-        encode: SentenceVectors | None,
+        encode: Readings | None,
         headwords: Sequence[Headword],
+        requested: Sequence[Headword],
         units: Units,
         run_id: int,
     ) -> None:
@@ -74,8 +79,18 @@ class Analyst:
         self._units, self._judge = units, make_judge(workspace, language)
         every = (units.find(headword)[1] for headword in headwords)
         targets = (gather(stream, self._sampler.sample(found, SAMPLE_SIZE)) for found in every)
-        self._inducer = inducers.make_inducer(workspace, language, settings, encode, targets)
-        self.shared = self._inducer.shared.representation if self._inducer.shared else None
+        parts = usual_parts(stream.text)
+        self._encoded: set[str] = set()
+        if encode:
+            common = np.flatnonzero(np.isin(parts, _OFTEN_AMBIGUOUS))[: settings.encoder_words]
+            self._encoded = {self._vocabulary.terms[word] for word in common.tolist()}
+            self._encoded |= {headword.word for headword in requested}
+        self._inducers = {
+            own: inducers.make_inducer(workspace, language, settings, own, targets)
+            for own in dict.fromkeys([None, encode])
+        }
+        self.shared = [one.shared.representation for one in self._inducers.values() if one.shared]
+        self._substitutes = Substitutes(self._vocabulary, parts, encode)
         self._describer = make_describer(workspace, language)
         self._definitions = Definitions(stream.text, workspace.citer(language))
         self._defining = DefiningContexts(workspace, language, units)
@@ -83,6 +98,10 @@ class Analyst:
         targets_ = workspace.targets(language) if settings.method == Method.AUTO else []
         self._back = [BackTranslations(workspace.renderer(language, to)) for to in targets_]
         self._pairs = inducers.make_pair_finder(workspace, language, settings)
+
+    def encodes(self, headword: Headword) -> bool:
+        """The encoder reads the words that were asked for, and those likeliest to be ambiguous."""
+        return headword.word in self._encoded
 
     def recall(self, earlier: Sequence[StoredEntry]) -> None:
         """These entries' senses are to be carried over."""
@@ -108,16 +127,17 @@ class Analyst:
             return _Analysed(Analysis(headword, False, 0, False, [], []), None, np.empty(0))
         own_words = self._stream.words[every.anchors[0] :][: every.span].tolist()
         pairs = self._pairs.best(every, own_words, headword.basis == Basis.LEMMA, STORED_PAIRS)
-        sample = self._sampler.sample(own, SAMPLE_SIZE)
-        contexts = gather(self._stream, sample, self._encode)
-        embedder = self._inducer.embedder(contexts)
+        encode = self._encode if self.encodes(headword) else None
+        sample = self._sampler.sample(own, ENCODED_SAMPLE_SIZE if encode else SAMPLE_SIZE)
+        contexts, inducer = gather(self._stream, sample, encode), self._inducers[encode]
+        embedder = inducer.embedder(contexts)
         if self._back:
             contexts = self._translated(embedder, sample, contexts)
-        division = self._inducer.divide(embedder, contexts, pairs[0][:2] if pairs else None)
+        division = inducer.divide(embedder, contexts, pairs[0][:2] if pairs else None)
 
         identities = {}
         entry = self._earlier.get(headword.word)
-        if defined := entry and self._defining.find(entry, self._encode):
+        if defined := entry and self._defining.find(entry, encode, contexts.address):
             placer_for = partial(
                 fitted_placer, embedder, capitals_mark_names=not self._language.capitalises_nouns
             )
@@ -132,6 +152,10 @@ class Analyst:
                 if old != NONE
             }
         proposals, centres = self._describer.describe(sample, contexts, division)
+        if isinstance(embedder, TopicsAndSlots) and headword.basis != Basis.PHRASE:
+            own_contexts = contexts[division.rows]
+            found_words = self._substitutes.of(embedder, own_contexts, division, centres)
+            proposals = _relabelled(embedder, proposals, found_words, None)
         if self._back:
             proposals = self._by_synonyms(
                 embedder, sample.only(division.rows), division, proposals, centres
@@ -153,7 +177,7 @@ class Analyst:
         uses = every.positions(self._stream), every.length, len(own.anchors)
         found = Analysis(
             *(headword, False, frequency, division.undivided, proposals, best),
-            None if self.shared else embedder.representation,
+            None if inducer.shared else embedder.representation,
             *self._judge(*uses, main.part_of_speech),
             *self._definitions(*uses[:2]),
         )
@@ -186,10 +210,22 @@ class Analyst:
                     candidates[number].update(
                         back.of(spans.only(division.sense_of == number), part)
                     )
-        found = synonym_labels.labels(embedder, senses[0].headword, candidates, centres)
-        return [
-            replace(one, label=label or one.label) for one, label in zip(senses, found, strict=True)
-        ]
+        return _relabelled(embedder, senses, candidates, centres)
+
+
+def _relabelled(
+    embedder: Embedder,
+    senses: list[Proposal],
+    candidates: list[Counter[int]],
+    centres: Floats | None,
+) -> list[Proposal]:
+    """Senses with no near-synonym keep their labels, and no two get the same."""
+    found = synonym_labels.labels(embedder, senses[0].headword, candidates, centres)
+    kept = {one.label for one, label in zip(senses, found, strict=True) if not label}
+    return [
+        replace(one, label=label) if label and label not in kept else one
+        for one, label in zip(senses, found, strict=True)
+    ]
 
 
 def make_describer(workspace: Workspace, language: Language) -> Describer:

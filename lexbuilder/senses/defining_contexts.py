@@ -22,6 +22,7 @@ from lexbuilder.records.text import addresses_in
 from lexbuilder.text.language import Language
 
 _ADDRESSES_A_TRY = 8
+_ENCODED_A_CLUSTER = 3
 
 
 class Defined(NamedTuple):
@@ -86,9 +87,18 @@ class DefiningContexts:
         every = addresses_in([*sense.clusters, sense.absent])
         return absent_blob([every[self.stream.text.position_of(every) < 0].tobytes()])
 
-    def find(self, entry: StoredEntry, encode: Encode | None) -> Defined | None:
-        """None if no sense has any context left."""
-        held = [(n, blob) for n, sense in enumerate(entry.senses) for blob in sense.clusters]
+    def find(
+        self, entry: StoredEntry, encode: Encode | None, sampled: Ints | None = None
+    ) -> Defined | None:
+        """None if no sense has any context left.
+
+        An encoder is slow, so of an unreviewed sense it reads few but the addresses `sampled`.
+        """
+        held = [
+            (n, _thinned(blob, sampled) if encode and not sense.is_reviewed else blob)
+            for n, sense in enumerate(entry.senses)
+            for blob in sense.clusters
+        ]
         for number, sense in enumerate(entry.senses):
             if further := [*addresses_of(sense.absent), *self._own.get(sense.number, [])]:
                 others = np.setdiff1d(further, addresses_in([blob for _, blob in held]))
@@ -125,3 +135,10 @@ class DefiningContexts:
             np.isin(contexts.address, own) if own else np.zeros(len(contexts), bool),
         )
         return Defined(senses, earlier)
+
+
+def _thinned(cluster: bytes, sampled: Ints | None) -> bytes:
+    addresses = addresses_in([cluster])
+    kept = np.isin(addresses, [] if sampled is None else sampled)
+    kept[:_ENCODED_A_CLUSTER] |= not kept.any()
+    return addresses[kept].tobytes()

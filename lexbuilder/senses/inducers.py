@@ -11,7 +11,7 @@ from lexbuilder.db import word_vectors
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.contexts import representations
 from lexbuilder.methods.contexts.embedder import Embedder, TopicsAndSlots
-from lexbuilder.methods.contexts.sentences import SentenceVectors
+from lexbuilder.methods.contexts.readings import Readings
 from lexbuilder.methods.contexts.windows import Contexts
 from lexbuilder.methods.senses.auto.method import Auto
 from lexbuilder.methods.senses.division import Inducer
@@ -55,14 +55,8 @@ def make_pair_finder(
 
 def make_encoder(
     workspace: Workspace, language: Language, settings: InduceSettings
-) -> SentenceVectors | None:
-    if settings.encoder is None:
-        return None
-    from lexbuilder.formats.encoder import load_encoder
-
-    with workspace.progress.step("Loading the encoder"):
-        encode, text = load_encoder(settings.encoder), workspace.stream(language).text
-        return SentenceVectors.fitted(settings.encoder, encode, text)
+) -> Readings | None:
+    return workspace.encoder(language, settings.encoder) if settings.encoder else None
 
 
 def runner(workspace: Workspace, with_encoder: bool) -> Callable[..., Iterator[Any]]:
@@ -75,7 +69,7 @@ def make_inducer(
     workspace: Workspace,
     language: Language,
     settings: InduceSettings,
-    encoder: SentenceVectors | None,
+    encoder: Readings | None,
     targets: Iterable[Contexts],
 ) -> Inducer:
     """`targets` are the contexts that it will divide. Only Schütze's local features read them."""

@@ -47,7 +47,7 @@ class Induction:
             missed = [c for c in missed if c.word not in by_word and c.run_id in self.superseded]
             wanted = wanted + self._recall(connection, missed, by_word)
         with database.writing() as connection:
-            models.write_representations(connection, filter(None, [self.analyst.shared]))
+            models.write_representations(connection, self.analyst.shared)
         for rounds_left in reversed(range(_ROUNDS)):
             found = self._analyse(wanted)
             while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
@@ -90,9 +90,16 @@ class Induction:
         return [by_word[current.word] for current in currents]
 
     def _analyse(self, wanted: list[Headword]) -> Iterator[Analysis]:
-        size = _WORDS_A_BLOCK if len(wanted) > _WORDS_A_BLOCK else 1
+        """The slow words have a step of their own, whose remaining time can then be told."""
+        if slow := [one for one in wanted if self.analyst.encodes(one)]:
+            yield from self._step("Finding senses with the encoder", slow, 1)
+        if rest := [one for one in wanted if not self.analyst.encodes(one)]:
+            size = _WORDS_A_BLOCK if len(rest) > _WORDS_A_BLOCK else 1
+            yield from self._step("Finding senses", rest, size)
+
+    def _step(self, title: str, wanted: list[Headword], size: int) -> Iterator[Analysis]:
         blocks = [wanted[first : first + size] for first in range(0, len(wanted), size)]
-        with self.workspace.progress.step("Finding senses", len(wanted)) as advance:
+        with self.workspace.progress.step(title, len(wanted)) as advance:
             for found in inducers.runner(self.workspace, self.analyst.uses_encoder)(
                 self.analyst.analyse, blocks
             ):

@@ -21,6 +21,7 @@ from lexbuilder.text.general_language import word_shares
 from lexbuilder.text.language import Language
 
 SAMPLE_SIZE = 4000
+_ENCODED_SAMPLE_SIZE = 400
 EXAMPLES = 2
 _EXAMPLE_TOKENS = 18
 
@@ -40,7 +41,8 @@ class Translator:
 
     def __call__(self, embedder: Embedder | None, entry: ModelledEntry) -> Transfer:
         stream, renderer, current = self._stream, self._renderer, entry.current
-        sample, scale = self._sample(current)
+        is_encoded = entry.representation and entry.representation.encoder
+        sample, scale = self._sample(current, _ENCODED_SAMPLE_SIZE if is_encoded else SAMPLE_SIZE)
         found = Transfer(current.entry_id, scale, {})
         is_fitted = any(one.model.sizes for one in entry.candidates)
         if not len(sample.anchors) or not (is_fitted or len(entry.senses) == 1):
@@ -84,14 +86,14 @@ class Translator:
             )
         return found
 
-    def _sample(self, current: CurrentEntry) -> tuple[Occurrences, float]:
+    def _sample(self, current: CurrentEntry, size: int) -> tuple[Occurrences, float]:
         """Some of its own aligned occurrences, and how many each stands for."""
         _, own = self._units.find(current.headword)
         rows = np.flatnonzero(self._renderer.is_translated(own.positions(self._stream)))
-        scale = max(len(rows) / SAMPLE_SIZE, 1)
+        scale = max(len(rows) / size, 1)
         if scale > 1:
             seed = [current.settings.seed, zlib.crc32(current.word.encode())]
-            rows = np.sort(np.random.default_rng(seed).choice(rows, SAMPLE_SIZE, replace=False))
+            rows = np.sort(np.random.default_rng(seed).choice(rows, size, replace=False))
         return own.only(rows), scale
 
     def _rendering(

@@ -129,6 +129,6 @@ def _run(
         example_places.update(workspace, language, [headword.word for headword in wanted])
     with single_threaded():
         units = units_of(workspace, language, wanted, whole)
-        analyst = Analyst(workspace, language, settings, encode, wanted, units, run_id)
+        analyst = Analyst(workspace, language, settings, encode, wanted, requested, units, run_id)
         run = Induction(workspace, language, analyst, run_id, experiment, superseded)
         return run.finish(wanted, {headword.word for headword in requested})

@@ -1,4 +1,7 @@
-"""Fit the models that the senses of an earlier release lack. The senses stay as they are."""
+"""Fit the models that the senses of an earlier release lack. The senses stay as they are.
+
+Those that a sentence encoder helped to find get models without it.
+"""
 
 from collections import defaultdict
 
@@ -43,9 +46,8 @@ def _fit(
         stored = senses.stored(connection, currents)
     defining = DefiningContexts(workspace, language, units_of(workspace, language, []))
     defining.prepare(stored)
-    encoder = inducers.make_encoder(workspace, language, settings)
     targets = (one.earlier.known.contexts for e in stored if (one := defining.find(e, None)))
-    inducer = inducers.make_inducer(workspace, language, settings, encoder, targets)
+    inducer = inducers.make_inducer(workspace, language, settings, None, targets)
 
     def fit_batch(batch: list[StoredEntry]) -> None:
         fitted, choosers, used = {}, {}, {}
@@ -53,7 +55,7 @@ def _fit(
             ids = [current.entry_id for current, _ in batch if current.experiment is None]
             transfers = translations.read(connection, ids, examples=False)
         for entry in batch:
-            if not (defined := defining.find(entry, encoder)):
+            if not (defined := defining.find(entry, None)):
                 continue
             current, embedder = entry.current, inducer.embedder(defined.earlier.known.contexts)
             used[embedder.representation.key] = embedder.representation

@@ -6,7 +6,7 @@ from typing import Any
 from lexbuilder.db import corpora, entries, spaces
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import Induced, Space, Translated
-from lexbuilder.records.settings import DEFAULT_SPACE, InduceSettings
+from lexbuilder.records.settings import AUTO_ENCODER, DEFAULT_SPACE, InduceSettings
 from lexbuilder.stages import induce, space, translate
 from lexbuilder.text.language import Language
 
@@ -15,9 +15,11 @@ def checked_changes(**given: Any) -> dict[str, Any]:
     """The settings that were given, tried now so that a bad one stops the build at once."""
     changes = {name: value for name, value in given.items() if value is not None}
     if encoder := InduceSettings(**changes).encoder:
-        from lexbuilder.formats.encoder import load_encoder
+        from lexbuilder.formats.encoder import load_encoder, require_extra
 
-        load_encoder(encoder)
+        require_extra()
+        if encoder != AUTO_ENCODER:  # That one waits for the language.
+            load_encoder(encoder)
     return changes
 
 

@@ -21,7 +21,7 @@ from lexbuilder.records.vocabulary import Vocabulary
 
 BY_DISTANCE = (DISTANCE <= 15) / np.sqrt(DISTANCE)
 _GRAMMAR_WEIGHT = np.float32(0.65)
-_WEIGHT_BESIDE_ENCODER = np.float32(1.0)
+_WEIGHT_BESIDE_ENCODER = np.float32(0.5)
 _BASE_WEIGHT = 0.5
 _NEGLIGIBLE = 0.02
 
@@ -160,13 +160,17 @@ class TopicsAndSlots(Embedder):
         )
         return unit(sums)
 
-    def grammar(self, slots: Ints) -> Floats:
-        return unit(weighted_sums(slots, PLACE_WEIGHTS, _slot_rows(self.representation.slots)))
+    def grammar(self, slots: Ints, weights: Floats = PLACE_WEIGHTS) -> Floats:
+        return unit(weighted_sums(slots, weights, _slot_rows(self.representation.slots)))
 
     def joined(self, contexts: Contexts, topic: Floats, grammar: Floats) -> Floats:
         vectors = _join(topic, grammar, _GRAMMAR_WEIGHT)
         if contexts.encoded.shape[1]:
-            return _join(contexts.encoded, vectors, _WEIGHT_BESIDE_ENCODER)
+            encoded = contexts.encoded
+            trends = np.frombuffer(self.representation.encoder_trends, "<f4")
+            trends = trends.reshape(-1, encoded.shape[1])
+            encoded = unit(encoded - encoded @ trends.T @ trends)
+            return _join(encoded, vectors, _WEIGHT_BESIDE_ENCODER)
         return vectors
 
     @cached_property

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lexbuilder.methods.contexts.embedder import packed_units
-from lexbuilder.methods.contexts.sentences import SentenceVectors
+from lexbuilder.methods.contexts.readings import Readings
 from lexbuilder.methods.vectors import svd
 from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.methods.vectors.spaces import EXPONENT
@@ -19,7 +19,7 @@ _REDUCED_DIMENSIONS = 300
 
 
 def for_auto(
-    vectors: Vectors, slots: Slots, vocabulary: Vocabulary, encoder: SentenceVectors | None
+    vectors: Vectors, slots: Slots, vocabulary: Vocabulary, encoder: Readings | None
 ) -> Representation:
     """Topics are U·Σ^½ of any space."""
     if vectors.is_reduced:
@@ -39,8 +39,8 @@ def for_auto(
         slots.terms,
         packed_units(slots.vectors),
         packed_units(slots.words[: len(rows)]),
-        encoder.name if encoder else None,
-        encoder.mean.astype("<f4").tobytes() if encoder else b"",
+        encoder.model.name if encoder else None,
+        *(encoder.packed() if encoder else (b"", b"", b"")),
     )
 
 

@@ -1,49 +1,35 @@
-"""A sentence encoder's vector for the sentence around each occurrence."""
+"""Find the sentence around a token. A segment may be a whole paragraph."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from lexbuilder.methods.vectors.similarity import unit
-from lexbuilder.records.arrays import Floats, Ints
+from lexbuilder.records.arrays import Ints
 from lexbuilder.records.text import Text
-from lexbuilder.records.vocabulary import SENTENCE_ENDS
-
-# A sentence reaches this many tokens from the word at most.
-_FARTHEST = 40
-_CACHED_SENTENCES = 200_000
-_SENTENCES_FOR_THE_MEAN = 200
+from lexbuilder.records.vocabulary import SENTENCE_ENDS, Shape
 
 
-class SentenceVectors:
-    """Unit vectors, less the mean over the corpus, which all of its sentences share."""
+class Sentences(NamedTuple):
+    """Token positions. A sentence that reaches further than was looked is cut off there."""
 
-    def __init__(self, name: str, encode: Callable[[str], Floats], mean: Floats) -> None:
-        self.name, self.mean = name, mean
-        # All the words of a sentence share one reading of it.
-        self._encode = lru_cache(_CACHED_SENTENCES)(lambda sentence: unit(encode(sentence)))
+    start: Ints
+    end: Ints
 
-    @classmethod
-    def fitted(cls, name: str, encode: Callable[[str], Floats], corpus: Text) -> "SentenceVectors":
-        made = cls(name, encode, np.zeros(1, np.float32))
-        spread = np.linspace(0, len(corpus.tokens) - 1, _SENTENCES_FOR_THE_MEAN).astype(np.int64)
-        made.mean = made(corpus, spread).mean(axis=0)
-        return made
 
-    def __call__(self, text: Text, positions: Ints, hidden: int = 0) -> Floats:
-        """`hidden` tokens are left out at each position, as a pseudoword's must be."""
-        segments = text.segment_of(positions)
-        firsts = np.maximum(text.starts[segments], positions - _FARTHEST)
-        lasts = np.minimum(text.starts[segments + 1], positions + _FARTHEST)
-        spellings = text.vocabulary.spellings
-        vectors = []
-        for first, position, last in zip(firsts, positions, lasts, strict=True):
-            tokens = [spellings[token] for token in text.tokens[first:last].tolist()]
-            at = position - first
-            stops = [i for i, token in enumerate(tokens) if token.strip() in SENTENCE_ENDS]
-            start = max((i + 1 for i in stops if i < at), default=0)
-            end = min((i + 1 for i in stops if i > at + hidden), default=len(tokens))
-            sentence = "".join(tokens[start:at] + tokens[at + hidden : end])
-            vectors.append(self._encode(sentence.strip()))
-        return unit(np.array(vectors, np.float32) - self.mean)
+def sentences_at(text: Text, positions: Ints, reach: int) -> Sentences:
+    """A full stop ends a sentence unless it follows an initial or runs on, as in a web address."""
+    spellings, segments = text.vocabulary.spellings, text.segment_of(positions)
+    places = positions[:, None] + np.arange(-reach, reach + 1)
+    is_end = text.vocabulary.shape[text.tokens.take(places, mode="clip")] == Shape.OPENER
+    around = places[is_end][:, None] + np.arange(-1, 2)
+    is_end[is_end.copy()] = [
+        len(spellings[before].strip()) > 1 and spellings[after][0].isspace()
+        if spellings[mark] == "."
+        else spellings[mark].strip() in SENTENCE_ENDS
+        for before, mark, after in text.tokens.take(around, mode="clip").tolist()
+    ]
+    start = np.where(is_end[:, :reach], places[:, :reach] + 1, places[:, :1]).max(axis=1)
+    end = np.where(is_end[:, reach:], places[:, reach:], places[:, -1:]).min(axis=1) + 1
+    return Sentences(
+        np.maximum(start, text.starts[segments]), np.minimum(end, text.starts[segments + 1])
+    )

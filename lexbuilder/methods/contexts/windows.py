@@ -16,6 +16,8 @@ from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import PARTS, Shape
 
 SAMPLE_SIZE = 2000
+# An encoder is slow, and needs fewer contexts.
+ENCODED_SAMPLE_SIZE = 240
 WINDOW = 25
 NEAR = 3
 NONE = BOUNDARY
@@ -27,7 +29,7 @@ _SOURCE_TOKENS = 5000
 # Capitals tell names from other nouns more surely than tags do.
 AS_USED = np.array([PARTS.index(part.removeprefix("proper-")) for part in PARTS], np.uint8)
 
-# Gives a vector for the sentence around each token position.
+# Gives a vector for the word at each token position.
 Encode = Callable[[Text, Ints], Floats]
 
 
@@ -96,7 +98,7 @@ class Contexts:
     part     (n,) the headword's place in PARTS, by its tag; 0 for a phrase or in untagged text
     source   (n,) a number for the document
     address  (n,) where the occurrence stands, for good
-    encoded  (n, d) a sentence encoder's vectors; d is 0 without one
+    encoded  (n, d) a language model's vectors at the headword; d is 0 without one
     translated  (n, t) the translation in each target language, as `Renderer.marks` numbers it
     meanings    (n, t, d) what else those translate, as `BackTranslations.meanings` has it
     """

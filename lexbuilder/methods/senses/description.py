@@ -12,6 +12,7 @@ from lexbuilder.methods.contexts.windows import NONE, Contexts, Occurrences
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.senses.division import Division
+from lexbuilder.methods.senses.examples import examples
 from lexbuilder.methods.senses.labels import Usage, Wording
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.terms.citation import Cited, Citer
@@ -21,7 +22,6 @@ from lexbuilder.records.grammar import part_in
 from lexbuilder.records.results import Kind
 
 DESCRIPTORS = 10
-EXAMPLES = 5
 NEAREST_WORDS = 5
 _CLUSTER_DESCRIPTORS = 5
 
@@ -66,8 +66,6 @@ class Describer:
             rows = np.flatnonzero(sense_of == number)
             usage = Usage(sense, contexts[rows], occurrences.only(rows))
             collocations = self._wording.collocations(usage)
-            chosen = _examples(rows, typical, division.cluster, contexts.source)
-            shown = occurrences.only(chosen)
             is_own = usage.contexts.part == sense.part
             cited = self._cite(occurrences.only(rows[is_own] if is_own.any() else rows), sense.kind)
             taken = {proposal.label for proposal in proposals.values()}
@@ -80,7 +78,7 @@ class Describer:
                 list(zip(self._spell(words), scores[number], strict=False)),
                 [collocation.text for collocation in collocations],
                 [],
-                self._stream.text.lines_at(shown.positions(self._stream), shown.length),
+                examples(self._stream, usage, typical[rows], division.cluster[rows]),
                 list(compress(clusters, division.sense == number)),
                 part_in(cited.grammar),
                 headword=cited.text,
@@ -119,19 +117,6 @@ def add_nearest_words(
     _best_columns(cosines, best, np.zeros(best.shape))
     for sense, nearest in zip(senses, best.tolist(), strict=True):
         sense.nearest_words.extend(known.words[word] for word in nearest if word != NONE)
-
-
-def _examples(rows: Ints, typical: Floats, cluster: Ints, source: Ints) -> Ints:
-    """The most typical context of each of the largest clusters, from different documents."""
-    ranked = rows[np.argsort(-typical[rows], kind="stable")]
-    _, firsts, sizes = np.unique(cluster[ranked], return_index=True, return_counts=True)
-    leaders = ranked[firsts[np.argsort(-sizes, kind="stable")]]
-    candidates = list(
-        dict.fromkeys([*ranked[:1].tolist(), *leaders.tolist(), *ranked[:10].tolist()])
-    )
-    by_source = dict(zip(source[candidates].tolist()[::-1], candidates[::-1], strict=True))
-    fresh = set(by_source.values())
-    return np.array(sorted(candidates, key=lambda row: row not in fresh)[:EXAMPLES])
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 
 from lexbuilder.methods.contexts.embedder import Embedder
 from lexbuilder.methods.translation.synonyms import are_akin
+from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.arrays import Floats
 
 _LEAST_STRENGTH = 0.02
@@ -16,12 +17,12 @@ _LEAST_LIKENESS = 0.15
 
 
 def labels(
-    embedder: Embedder, headword: str, candidates: Sequence[Counter[int]], centres: Floats
+    embedder: Embedder, headword: str, candidates: Sequence[Counter[int]], centres: Floats | None
 ) -> list[str]:
     """For each sense, from the words that may be its synonyms; "" where none is.
 
-    A translation has other senses too, so a word must be used as the sense's own contexts are. A
-    word that would do for several senses goes to the one that it fits best.
+    A translation has other senses too, so with `centres`, a word must be used as the sense's own
+    contexts are. A word that would do for several senses goes to the one that it fits best.
     """
     words = sorted({word for own in candidates for word in own})
     terms = embedder.vocabulary.terms
@@ -29,8 +30,10 @@ def labels(
     if not words:
         return [""] * len(candidates)
     strength = np.array([[own[word] for word in words] for own in candidates])
-    likeness = centres[:, -embedder.word_dimensions :] @ embedder.usage(np.array(words)).T
-    scores = strength * (strength >= _LEAST_STRENGTH) * np.maximum(likeness - _LEAST_LIKENESS, 0)
+    scores = strength * (strength >= _LEAST_STRENGTH)
+    if centres is not None:
+        centres = unit(centres[:, -embedder.word_dimensions :])
+        scores *= np.maximum(centres @ embedder.usage(np.array(words)).T - _LEAST_LIKENESS, 0)
     scores *= scores == scores.max(axis=0)
     found = []
     for own in scores:

@@ -14,11 +14,14 @@ _RARE_SHARE = 0.15
 _CLEAR_COSINE = 0.22
 
 
-def clear(topic_products: Floats, sizes: Ints, group: Ints) -> Flags:
-    """A rare group must have a topic. Without one it is only what fitted nowhere else."""
+def clear(products: Floats, sizes: Ints, group: Ints) -> Flags:
+    """A rare group must have a topic. Without one it is only what fitted nowhere else.
+
+    `products` are those of the clusters' topics, or of an encoder's vectors.
+    """
     member = np.eye(group.max() + 1)[group]
     totals = sizes @ member
-    alike = ((topic_products @ member) * member).sum(axis=0) / np.maximum(totals * (totals - 1), 1)
+    alike = ((products @ member) * member).sum(axis=0) / np.maximum(totals * (totals - 1), 1)
     return (totals >= _RARE_SHARE * sizes.sum()) | (alike >= _CLEAR_COSINE)
 
 

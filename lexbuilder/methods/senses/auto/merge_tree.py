@@ -2,6 +2,7 @@
 
 The estimate is a small neural network over how alike two clusters are, and how tight each is, in
 each view. It never sees a word, so it serves any language. benchmarks/fit_merging.py fits it.
+With an encoder, a cosine does as well.
 """
 
 import json
@@ -19,8 +20,8 @@ from lexbuilder.records.arrays import Floats, Ints
 Merge = tuple[int, int, float]
 
 FEATURES = 4 * len(VIEWS) + 3 + TRAITS
-_ENCODER_SLOPE = 8
-_ENCODER_EVEN_COSINE = 0.6
+_SLOPE = 15
+_EVEN_COSINE = 0.725
 
 
 class Network(NamedTuple):
@@ -31,21 +32,20 @@ class Network(NamedTuple):
 
 
 @cache
-def fitted_network(with_encoder: bool = False) -> Network:
-    """With an encoder, half the log odds come from the counts, and the rest from its cosine."""
+def fitted_network() -> Network:
     file = resources.files("lexbuilder.methods.senses.auto") / "merge_tree.json"
     weights = json.loads(file.read_text())
-    hidden, output = np.array(weights["hidden"]), np.array(weights["output"])
-    if not with_encoder:
-        return Network(hidden, output)
-    own = 4 * len(VIEWS)
-    hidden = np.insert(hidden, [own] * 4, 0, axis=1)
-    cosine_plus_one = np.zeros(hidden.shape[1])
-    cosine_plus_one[[own + 2, -1]] = 1
-    bias = output[-1] / 2 - _ENCODER_SLOPE * (1 + _ENCODER_EVEN_COSINE)
-    return Network(
-        np.vstack([hidden, cosine_plus_one]), np.array([*output[:-1] / 2, _ENCODER_SLOPE, bias])
-    )
+    return Network(np.array(weights["hidden"]), np.array(weights["output"]))
+
+
+def cosine_rule() -> Network:
+    """For one view and no traits: the log odds rise with the cosine alone.
+
+    That is the cosine that the clusters' means would have if both were large. Plain average link
+    would shatter common words, whose contexts are less alike within each sense.
+    """
+    cosine_plus_one = np.array([[0.0, 0, 1, 0, 0, 0, 0, 1]])
+    return Network(cosine_plus_one, np.array([_SLOPE, -_SLOPE * (1 + _EVEN_COSINE)]))
 
 
 def merge_all(products: Floats, sizes: Ints, traits: Floats, network: Network) -> list[Merge]:

@@ -18,7 +18,7 @@ from lexbuilder.methods.senses.auto.translation_led import (
     of_part,
     senses_by_translation,
 )
-from lexbuilder.methods.senses.auto.views import VIEWS, ClusterViews, Described
+from lexbuilder.methods.senses.auto.views import ClusterViews, Described
 from lexbuilder.methods.senses.division import (
     FEWEST_A_SENSE,
     FEWEST_TO_DIVIDE,
@@ -42,7 +42,8 @@ _UNTESTED = 0.7
 # A sense needs this share of the uses as a word; a name needs more, of all uses.
 _LEAST_SHARE = 0.03
 _LEAST_NAME_SHARE = 0.08
-_LEAST_GRAMMAR_SHARE = 0.06
+# A part of speech needs this share. Taggers confuse the others more than they do verbs.
+_LEAST_GRAMMAR_SHARE = np.where(np.array(PARTS) == "verb", 0.06, 0.15)
 _FEWEST_FOR_GRAMMAR = 12
 _FEWEST_A_CLUSTER = 3
 _CONTEXTS_A_SOURCE = 8
@@ -120,7 +121,7 @@ class Auto(Inducer):
         weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
         parts = contexts.part[kept]
         counts = np.bincount(parts, minlength=len(PARTS))
-        is_real = counts >= max(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
+        is_real = counts >= np.maximum(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
         # The other side of parallel text shows which tags are only the tagger's errors.
         shown, confirmed = confirmed_parts(parts, contexts.translated[kept])
         is_real = np.where(shown, confirmed & (counts >= _LEAST_SHARE * len(kept)), is_real)
@@ -141,12 +142,9 @@ class Auto(Inducer):
         described, cluster = self.cluster(contexts)
         vectors, sizes = described.vectors, np.bincount(cluster)
         products = self.views.products(described, cluster)
-        traits = self.views.traits(contexts)
-        # An encoder tells well where to cut, but not whether: it would split words by topic.
-        with_encoder = bool(self._settings.encoder and self._settings.senses)
-        if not with_encoder:
-            products = products[: len(VIEWS)]
-        network = merge_tree.fitted_network(with_encoder)
+        traits, network = self.views.traits(contexts), merge_tree.fitted_network()
+        if contexts.encoded.size:
+            traits, network = traits[:0], merge_tree.cosine_rule()
         tree = merge_tree.merge_all(products, sizes, traits, network)
         if self._settings.senses:
             merges, kept = cuts.into(tree, sizes, self._settings.senses)
@@ -154,7 +152,7 @@ class Auto(Inducer):
         else:
             merges = merge_tree.merges_above(tree, self._settings.granularity)
             group = merge_tree.groups_after(tree, merges)
-            clear = cuts.clear(products[VIEWS.index("topic")], sizes, group)
+            clear = cuts.clear(products[0], sizes, group)
             kept = cuts.substantial(group[cluster], contexts.source, use.smallest, clear)
         cohesion, paths = merge_tree.cohesion(tree, sizes, merges)[group], merge_tree.branches(tree)
         translated = of_part(contexts.translated, use.part)

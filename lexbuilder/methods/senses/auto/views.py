@@ -73,9 +73,14 @@ class ClusterViews:
         """Shape (views, k, k): the sum of products between the contexts of each two clusters.
 
         No context is paired with itself, so that small clusters do not look tighter than they
-        are. Merging two clusters then only adds up their rows and columns. An encoder is one
-        view more.
+        are. Merging two clusters then only adds up their rows and columns. With an encoder,
+        the contexts' whole vectors are the only view.
         """
+        groups = int(labels.max()) + 1
+        if described.contexts.encoded.size:
+            products = np.empty((1, groups, groups))
+            _dense_products(described.vectors, labels, products[0])
+            return products
         bags, counts, strength = described.bags, described.counts, described.strength
         topics, weighed = self._embedder.topics, partial(self._embedder.associates, bags)
         associates = topics(bags, weighed(strength**2), 0)
@@ -89,11 +94,7 @@ class ClusterViews:
             _by_rarity(described.slots, PLACE_WEIGHTS),
             _by_rarity(described.contexts.source[:, None], np.ones(1, np.float32)),
         ]
-        groups = int(labels.max()) + 1
-        encoded = described.contexts.encoded
-        products = np.empty((len(VIEWS) + bool(encoded.size), groups, groups))
-        if encoded.size:
-            _dense_products(encoded, labels, products[-1])
+        products = np.empty((len(VIEWS), groups, groups))
         for view, vectors in enumerate(dense):
             _dense_products(vectors, labels, products[view])
         for view, items in enumerate(shared, len(dense)):
