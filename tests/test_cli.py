@@ -27,8 +27,9 @@ def test_every_command_has_help_and_takes_json(run):
 
 
 def test_demo_builds_beside_the_users_lexicon(run):
-    assert run("demo").out.startswith("plant  en, ")
-    assert run("demo", "--json").json["word"] == "plant"
+    first, _, entry = run("demo").out.partition("\nseal  en, ")
+    assert "wax seal" in first and "sceau de cire {m}" in entry
+    assert run("demo", "--json").json["word"] == "seal"
     assert Path("demo.db").exists() and not Path("lexicon.db").exists()
 
 

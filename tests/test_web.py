@@ -25,7 +25,7 @@ from lexbuilder.web.app import create_app
 from lexbuilder.web.server import Server
 
 ORIGIN = {"Origin": "http://localhost"}
-PAGES = ["", "terms", "history", "exchange", "build", "entry?word=bank", "map?word=bank"]
+PAGES = ["", "terms", "history", "exchange", "check", "build", "entry?word=bank", "map?word=bank"]
 
 
 APP = create_app(Lexicon(reviewer="ana"), "key")

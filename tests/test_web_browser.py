@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from python_calamine import CalamineWorkbook
 
 from lexbuilder import Lexicon
 
@@ -265,7 +266,7 @@ def test_senses_and_translations_are_decided_and_edited(page, other):
     assert (living.label, living.status, factory.status) == ("living thing", "approved", "rejected")
     assert [(t.translation, t.grammar, t.status) for t in living.translations] == [
         ("végétal", "m", "approved"),
-        ("plante", "", "rejected"),
+        ("plante", "noun f", "rejected"),
     ]
     assert factory.translations[0].status == "approved"
     press(page, "o")
@@ -386,6 +387,46 @@ def test_a_sheet_goes_out_and_comes_back_with_a_preview(page, other, tmp_path):
     page.locator("[type=file]").set_input_files(tmp_path / "huge.csv")
     press(page, "p")
     expect(page.locator("#upload .outcome")).to_contain_text("up to 50 MB")
+
+
+def test_a_translation_is_checked_and_its_findings_are_downloaded(page, other, write, tmp_path):
+    other.approve(other.sense_ids(words=["wax seal", "bicycle"], lang="en"))
+    other.edit(other.entry("bicycle", lang="en").senses[0], forbid=["bécane"], to="fr")
+    source = write("s.txt", f"A wax seal.\nThe bicycle {HOSTILE} fell.\nThe wax seals broke.\n")
+    target = write("t.txt", "Un sceau de cire.\nLa bécane est tombée.\nLes cachets ont cédé.\n")
+    page.goto("check?lang=en")
+    page.locator("[type=file]").first.set_input_files(source)
+    page.locator("[type=file]").last.set_input_files(write("short.txt", "Un sceau de cire.\n"))
+    press(page, "c")
+    expect(page.locator(".outcome").first).to_contain_text("short.txt")
+    page.locator("[type=file]").last.set_input_files(target)
+    press(page, "c")
+    expect(page.locator(".faults mark")).to_have_text(["bicycle", "bécane", "wax seals"])
+    expect(page.locator(".faults > li").first).to_contain_text(HOSTILE)
+    expect(page.locator(".faults > li").last).to_contain_text("should be sceau de cire")
+    with page.expect_download() as download:
+        press(page, "d")
+    download.value.save_as(tmp_path / "found.xlsx")
+    rows = (
+        CalamineWorkbook.from_path(tmp_path / "found.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
+    assert [(row[0], row[1], row[3]) for row in rows[1:]] == [
+        ("s.txt", "2", "forbidden"),
+        ("s.txt", "3", "missing"),
+    ]
+
+
+def test_an_entry_leads_to_its_terms(page):
+    visit(page, "court")
+    page.locator("#phrases").get_by_role("link", name="tennis court").click()
+    expect(page.locator("h1")).to_have_text("tennis court")
+    expect(page.locator(".about")).to_contain_text("Termhood")
+    page.goto("terms?lang=en&multiword=1&order=termhood")
+    scores = page.locator("td.termhood").all_inner_texts()
+    assert scores == sorted(scores, reverse=True) and scores[0] > scores[-1]
+    assert all(" " in word for word in page.locator("a.word").all_inner_texts())
 
 
 def test_hostile_text_stays_text(page, other, write):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from lexbuilder.lexicon import Lexicon
 
 DEMO_DATABASE = "demo.db"
-DEMO_WORD = "plant"
+DEMO_WORD = "seal"
 _FILES_HELP = "Text, documents, memories or tables; folders or zip archives; - for stdin."
 _FIRST_SHOWN = 8
 _SKIPPED_SHOWN = 10
@@ -34,7 +34,7 @@ _STRETCHES_SHOWN = 5
 
 
 def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
-    """Build the bundled sample and show an entry.
+    """Build the bundled sample, and show its first entries and one in full.
 
     Unless a database is named, it goes in demo.db, away from your own lexicon.
 
@@ -45,13 +45,16 @@ def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
         hint("Building the sample. The first run also compiles the kernels, once.")
         lexicon.build_demo()
         entry = lexicon.entry(DEMO_WORD)
+        first = lexicon.entries(order=Order.USEFUL, limit=_FIRST_SHOWN, status="proposed")
     if json:
         return print_json(entry)
-    entry_views.print_entry(entry, examples=3)
+    entry_views.print_first(first)
+    print(f"\nOne of them in full, as `lexbuilder show {DEMO_WORD}` prints it:\n")
+    entry_views.print_entry(entry, examples=2)
     where = "" if named else f" --db {DEMO_DATABASE}"
     return hint(
-        f"\nTry `lexbuilder list --translations-differ{where}` and `lexbuilder show bank{where}`.\n"
-        "For your own text: `lexbuilder build FILE --lang en`."
+        f"\nTry `lexbuilder serve{where}`, or `lexbuilder list --multiword --sort termhood{where}`."
+        "\nFor your own memory: `lexbuilder build memory.tmx`. For text, add `--lang en`."
     )
 
 

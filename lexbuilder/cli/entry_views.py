@@ -169,9 +169,10 @@ def print_first(entries: list[EntrySummary]) -> None:
     """The head of the review queue."""
     if entries:
         print("\nThe first entries to review:")
-    width = max((cell_len(cell(one.headword)) for one in entries), default=0)
-    for one in entries:
-        typer.echo(f"  {bold(pad(cell(one.headword), width))}  {dim(_parts(one))}  {_senses(one)}")
+    rows = [(cell(one.headword), _parts(one)) for one in entries]
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for (word, parts), one in zip(rows, entries, strict=True):
+        typer.echo(f"  {bold(pad(word, widths[0]))}  {dim(pad(parts, widths[1]))}  {_senses(one)}")
 
 
 def _parts(entry: EntrySummary) -> str:

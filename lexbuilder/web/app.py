@@ -6,6 +6,7 @@ from jinja2 import StrictUndefined
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.web import (
     build,
+    check,
     decisions,
     display,
     entry,
@@ -36,7 +37,7 @@ def create_app(lexicon: Lexicon, key: str) -> Flask:
         SEND_FILE_MAX_AGE_DEFAULT=_SECONDS_CACHED,
     )
     shared = visit, display, remedies, failures, uploads
-    for part in (*shared, overview, table, entry, decisions, exchange, build):
+    for part in (*shared, overview, table, entry, decisions, exchange, check, build):
         app.register_blueprint(part.blueprint)
     app.after_request(_add_headers)
     app.wsgi_app = Guard(app.wsgi_app, key)  # type: ignore[method-assign]

@@ -28,6 +28,7 @@ _CONTROLS = {
     "lexbuilder show": "Terms",
     "lexbuilder status": "Overview",
     "lexbuilder history": "History",
+    "lexbuilder import": "Files",
     "lexbuilder undo": "Undo",
     "lexbuilder sense add": "Add a sense",
     "lexbuilder induce": "Add a term",

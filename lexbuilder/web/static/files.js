@@ -18,27 +18,32 @@ export async function withFiles(form, submitter) {
   return body;
 }
 
+async function saveAsFile(response) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await response.blob());
+  link.download = response.headers.get("Content-Disposition").split("filename=")[1];
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
 on("submit", "#download", (form, event) => {
   event.preventDefault();
   const outcome = one(".outcome", form);
   exclusively(outcome, async () => {
     const response = await ask(`${form.action}?${new URLSearchParams(new FormData(form))}`);
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(await response.blob());
-    link.download = response.headers.get("Content-Disposition").split("filename=")[1];
-    link.click();
-    URL.revokeObjectURL(link.href);
+    await saveAsFile(response);
     outcome.replaceChildren(parse(decodeURIComponent(response.headers.get("Notice"))));
   });
 });
 
-on("submit", "#upload", (form, event) => {
+on("submit", "#upload, #check", (form, event) => {
   event.preventDefault();
   const outcome = one(".outcome", form);
   exclusively(outcome, async () => {
     const body = await withFiles(form, event.submitter);
     const response = await ask(form.action, { method: "POST", body });
-    outcome.replaceChildren(parse(await response.text()));
+    if (body.has("download")) await saveAsFile(response);
+    else outcome.replaceChildren(parse(await response.text()));
   });
 });
 
@@ -51,5 +56,5 @@ function offerOptions() {
 on("input", "[name=format]", offerOptions);
 addEventListener("pageshow", offerOptions);
 
-// A preview holds only for the file and the settings that it was made with.
-on("input", "#upload", (form) => one(".outcome", form).replaceChildren());
+// A preview or a check holds only for the file and the settings that it was made with.
+on("input", "#upload, #check", (form) => one(".outcome", form).replaceChildren());
