@@ -474,7 +474,7 @@ def test_no_word_breaks_and_nothing_runs_off_the_screen(page, other):
     long = ["anticonstitutionnellement {adv}", "responsabilité environnementale {noun f}"]
     for label in ["telecommunications, infrastructure", "a", "b", "c", "d"]:
         other.add("zv", label, lang="en", translations=long, to="fr", sentences=["A zv line."])
-    for path in ["entry?word=zv&", "terms?q=zv&", "exchange?", "?"]:
+    for path in ["entry?word=zv&", "terms?q=zv&", "check?", "exchange?", "?"]:
         page.goto(f"{path}lang=en")
         for width in (360, 768, 1280):
             page.set_viewport_size({"width": width, "height": 800})

@@ -25,6 +25,8 @@ from lexbuilder.records.results import Basis, Kind, Order, ReviewStatus
 _NOTABLE = 0.2
 # A word is worth at most this beside the surest term, and half of it with so much at stake.
 _MOST_FOR_STAKES, _MIDDLING_STAKES = 0.9, 100.0
+# A name is mostly kept as it is, and leaves less to decide than a term does.
+_WORTH_OF_A_NAME = 0.8
 
 
 @dataclass(frozen=True)
@@ -129,6 +131,7 @@ def _ordered(query: sa.Select[Any], wanted: EntryFilter, order: Order) -> sa.Sel
         first = proposal.alias()
         query = query.outerjoin(first, (first.c.analysis_id == analysis.c.id) & (first.c.rank == 1))
         as_term = analysis.c.termhood * (0.5 + 0.5 * sa.func.coalesce(first.c.confidence, 0))
+        as_term *= sa.case((first.c.kind == str(Kind.NAME), _WORTH_OF_A_NAME), else_=1.0)
         as_word = _MOST_FOR_STAKES * at_stake / (at_stake + _MIDDLING_STAKES)
         worth = sa.case((as_term > as_word, as_term), else_=as_word)
         keys = [worth.desc(), *keys, analysis.c.ambiguity.desc()]

@@ -20,6 +20,8 @@ from lexbuilder.text.tokens import Tokeniser
 
 # Below this share of a sense, a translation is no gap.
 _NOTABLE = 0.15
+# With this termhood a name, such as that of a disease, is a term of the field.
+_TERM = 0.5
 _MOST_SEARCHED = 50_000
 
 
@@ -57,7 +59,10 @@ def _missing(
     known = {one.translation.lower() for sense in approved for one in _approved(sense, target)}
     as_word = 1 - sum(sense.share for sense in entry.senses if sense.kind != Kind.WORD)
     for sense in entry.senses:
-        if sense.kind == Kind.NAME or sense.status == ReviewStatus.REJECTED:
+        is_mere_name = sense.kind == Kind.NAME and (
+            entry.termhood < _TERM or sense is not entry.senses[0]
+        )
+        if is_mere_name or sense.status == ReviewStatus.REJECTED:
             continue
         lacks, place = "sense" if approved else "word", (entry.word, sense.sense_id, sense.label)
         if target is None and sense.status == ReviewStatus.PROPOSED and sense.occurrences:

@@ -91,7 +91,8 @@ def beside(part: str, tags: str) -> str:
     >>> beside("noun", "noun f pl"), beside("noun", "adjective")
     ('f pl', 'adjective')
     """
-    return " ".join(tag for tag in tags.split() if tag != part)
+    own = part.removeprefix("proper-")
+    return " ".join(tag for tag in tags.split() if tag.removeprefix("proper-") != own)
 
 
 def gender_in(tags: str) -> str:
