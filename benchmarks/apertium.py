@@ -8,7 +8,8 @@ with its sense, if it has at least 3 aligned lines and a tenth of the sense's.
 
 An instance is a word of a held-out sentence that the pair tags as an exported headword, in an
 open class. It is a hit if the lemma that lexical selection chooses is in the reference, whose
-words count under every lemma that the pair's Spanish analyser gives them.
+words count under every lemma that the pair's Spanish analyser gives them. A word within a term
+that the export adds is a hit if the reference has every word of the term's translation.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import islice
 from pathlib import Path
 
@@ -107,7 +109,17 @@ def picks(mode, sentences):
 
 def is_in(lemma, reference):
     text, known = reference
-    return lemma in known or f" {lemma} " in text
+    return lemma in known or f" {lemma} " in text or known.issuperset(lemma.split() or [""])
+
+
+def unit_by_unit(stock, overlaid):
+    """Where the overlay reads words otherwise, each has all that they are translated by."""
+    found = []
+    matcher = SequenceMatcher(None, *([form for form, _ in line] for line in (stock, overlaid)))
+    for kind, a, b, c, d in matcher.get_opcodes():
+        whole = " ".join(lemma for _, lemma in overlaid[c:d])
+        found += overlaid[c:d] if kind == "equal" else [(form, whole) for form, _ in stock[a:b]]
+    return found
 
 
 def interval(differences, counts):
@@ -141,6 +153,7 @@ def main():
     analysed = run(find_mode("es", "en", "spa-eng"), spanish, until="apertium-tagger")
     references = list(map(lemmas, analysed, spanish))
     chosen = {name: picks(mode, english) for name, mode in modes.items()}
+    chosen = {name: list(map(unit_by_unit, chosen["stock"], own)) for name, own in chosen.items()}
     output = {name: run(mode, english) for name, mode in modes.items()}
     report(chosen, output, references, headwords)
     changed = (n for n in range(len(english)) if output["stock"][n] != output["rules"][n])

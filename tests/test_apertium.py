@@ -90,8 +90,8 @@ def built(tmp_path_factory):
     english, spanish = [], []
     for bat, slots in TOPICS.items():
         for (who, quien), (what, que), (where, donde) in product(*slots):
-            english.append(f"The {who} saw the {what} and the bat near the {where}.")
-            spanish.append(f"El {quien} vio el {que} y el {bat} cerca del {donde}.")
+            english.append(f"The {who} saw the {what} and the bat in the {where}.")
+            spanish.append(f"El {quien} vio el {que} y el {bat} en el {donde}.")
             english.append(f"The {where} has a {what} for the {who}.")
             spanish.append(f"El {donde} tiene un {que} para el {quien}.")
     (folder / "bats.en").write_text("\n".join(english))
@@ -176,12 +176,41 @@ def test_grammar_comes_from_the_pair_and_other_forms_follow(mode, local):
         "We bought the books": "Adquirimos los tomos",
         "The dogs eat": "Las chuchices zampuzan",
         "The car": "El coche de caballos",
+        "The cars": "Los coches de caballos",
         "The school": "La academia",
         "The taxes": "Los impuestos",
     }
-    kept = ["The cars", "The high school", "I want to book a room"]
+    kept = ["The high school", "I want to book a room"]
     assert follow_readme("out", [*expected, *kept]) == [*expected.values(), *translate(kept)]
-    assert list(omitted(done)) == ["car: coche de caballos"]
+    assert omitted(done) == {}
+
+
+def test_words_and_terms_that_the_analyser_lacks_are_added(mode, local):
+    add(local, "wax seal", "sello oficial de cera {noun m}", part="noun")
+    add(local, "pangolin", "pangolín {noun m}", part="noun")
+    add(local, "zoonotic", "zoonótico {adjective}", part="adjective")
+    add(local, "Danube", "Danubio {proper-noun m}", part="proper-noun")
+    add(local, "zork out", "comer {verb}", part="verb")
+    done = local.export("out", format="apertium")
+    expected = {
+        "The red wax seal": "El sello oficial de cera rojo",
+        "The wax seals": "Los sellos oficiales de cera",
+        "The pangolin": "El pangolín",
+        "The zoonotic diseases": "Las enfermedades zoonóticas",
+        "The Danube": "El Danubio",
+    }
+    kept = ["The wax and the seal", *UNTOUCHED]
+    assert follow_readme("out", [*expected, *kept]) == [*expected.values(), *translate(kept)]
+    assert list(omitted(done)) == ["zork out: comer"]
+
+
+def test_a_translation_of_another_part_of_speech_serves_where_the_pair_has_that(mode, local):
+    add(local, "book", "apartar {verb}", part="noun")
+    add(local, "dog", "canino {adjective}", part="noun")
+    done = local.export("out", format="apertium")
+    booked, book = follow_readme("out", ["I want to book a room", "The book"])
+    assert ("apartar" in booked, book) == (True, "El libro")
+    assert "another part of speech" in omitted(done)["dog: canino"]
 
 
 def test_the_pairs_own_rules_outlast_a_new_default(mode, local):

@@ -11,7 +11,7 @@ from lexbuilder.exchange.apertium.rules import Fitted, Habit, add_word
 from lexbuilder.exchange.apertium.words import UNCLEAR_PART, Matcher, Option, Word
 from lexbuilder.formats.apertium import folder
 from lexbuilder.formats.apertium.additions import Additions
-from lexbuilder.formats.apertium.forms import Form, parse
+from lexbuilder.formats.apertium.forms import Form, parse, spell
 from lexbuilder.formats.apertium.modes import find_mode
 from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.formats.output import check_folder, whole_folder
@@ -19,6 +19,12 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.exchange import ExportSettings, Omissions
 from lexbuilder.records.results import Entry
 from lexbuilder.text.language import Language
+
+_NO_CUE = "translations that are not their word's usual one, and have no cue"
+_NO_FORMS = "translations that the generator has in none of the forms"
+_SOME_FORMS = "plurals and other forms that cannot be generated"
+# A new term takes all its uses from the pair, so nearly all must be approved.
+_MOST_UNAPPROVED = 0.25
 
 
 def export(
@@ -34,7 +40,7 @@ def export(
     check_folder(path)
     pair = _pair(workspace, source.code, target.code, settings)
     with workspace.progress.step("Looking the words up"):
-        unsure = Matcher(pair, target.code, omitted).options(entries)
+        unsure = Matcher(pair, source.code, target.code, omitted).options(entries)
     with workspace.progress.step("Reading their contexts"):
         words = {own[0].entry for own in unsure}
         evidence = Gatherer(workspace, connection, source, pair).gather(words, target.code)
@@ -50,9 +56,12 @@ def export(
         for (word, options), habit in zip(by_word.items(), habits, strict=True):
             headwords = dict.fromkeys(option.entry for option in options)
             senses = [sense for headword in headwords for sense in evidence[headword]]
-            fitted, choice = _decide(
-                word, options, senses, habit.usual, settings.commonest, omitted
-            )
+            if word.new:
+                fitted, choice = _introduce(additions, word, options, senses, omitted)
+            else:
+                fitted, choice = _decide(
+                    word, options, senses, habit.usual, settings.commonest, omitted
+                )
             if not pair:
                 _spare_other_forms(word, fitted, choice)
             add_word(additions, word, fitted, choice, habit)
@@ -124,18 +133,44 @@ def _decide(
         if label:
             labelled.append((option, label))
         else:
-            omitted.add("translations that the generator has in none of the forms", option.name)
+            omitted.add(_NO_FORMS, option.name)
     choice = choose(word, labelled, senses) if fitted else Choice(STOCK, [])
     if commonest:
         choice = Choice(choice.default, [])
     used = {choice.default, *(group.label for group in choice.groups)}
-    chosen_elsewhere = "translations that are not their word's usual one, and have no cue"
     for option, label in labelled:
         if label not in used:
-            omitted.add(chosen_elsewhere, option.name)
+            omitted.add(_NO_CUE, option.name)
         elif label != STOCK and len(fitted[label].usable) < len(word.readings):
-            omitted.add("plurals and other forms that cannot be generated", option.name)
+            omitted.add(_SOME_FORMS, option.name)
     return {label: one for label, one in fitted.items() if label in used}, choice
+
+
+def _introduce(
+    additions: Additions,
+    word: Word,
+    options: list[Option],
+    senses: list[SenseUses],
+    omitted: Omissions,
+) -> tuple[dict[int, Fitted], Choice]:
+    """Add a word to the analyser, in the forms that its main sense's translation has too."""
+    assert word.new
+    weights = {sense.sense_id: sense.weight for sense in senses}
+    unapproved = sum(weights[key] for key in weights.keys() - {one.sense_id for one in options})
+    main = max(options, key=lambda option: weights[option.sense_id])
+    usable = Fitted.to(word, main.target).usable
+    is_taken = bool(usable) and (" " not in word.cited.lemma or unapproved <= _MOST_UNAPPROVED)
+    for option in options:
+        if not (is_taken and is_same(option.target.form, main.target.form)):
+            omitted.add(_NO_FORMS if option is main and not usable else _NO_CUE, option.name)
+        elif len(usable) < len(word.readings):
+            omitted.add(_SOME_FORMS, option.name)
+    if not is_taken:
+        return {}, Choice(STOCK, [])
+    word.readings, kept = usable, set(map(spell, usable))
+    endings = tuple(ending for ending in word.new.endings if ending[0] in kept)
+    additions.headwords.append(word.new._replace(endings=endings))
+    return {STOCK + 1: Fitted.to(word, main.target)}, Choice(STOCK + 1, [])
 
 
 def _spare_other_forms(word: Word, fitted: dict[int, Fitted], choice: Choice) -> None:

@@ -1,11 +1,12 @@
 """Put a translation in a pair's terms: its lemma and tags, and any forms to be generated."""
 
-from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from lexbuilder.exchange.apertium.inflector import Inflector, has_genders, spelled
 from lexbuilder.formats.apertium.additions import Inflected
 from lexbuilder.formats.apertium.forms import (
+    NAME,
     NOUNS,
     NUMBERS,
     OPEN_NUMBER,
@@ -17,10 +18,8 @@ from lexbuilder.formats.apertium.forms import (
     spell,
 )
 from lexbuilder.formats.apertium.pair import Pair
-from lexbuilder.methods.translation.analogy import Analogy, Forms
+from lexbuilder.records.grammar import gender_in
 
-# Languages whose nouns have no gender.
-_WITHOUT_GENDER = "af en eo et eu fa fi hu hy id ja ka kk ko ms th tr uz vi zh"
 _NO_GENDER = "nouns whose gender is not known"
 _NO_FORMS = "verbs and adjectives whose forms no generator gives"
 _REFLEXIVE = ("vblex", "pron")
@@ -47,7 +46,8 @@ class Target(NamedTuple):
 class Targets:
     def __init__(self, pair: Pair | None, language: str) -> None:
         self._pair = pair
-        self.has_genders = language.partition("-")[0] not in _WITHOUT_GENDER.split()
+        self.has_genders = has_genders(language)
+        self._inflector = Inflector(pair.generator, language) if pair else None
 
     def analyses(self, text: str) -> list[Form]:
         """The generator is read backwards, since the pair's other direction may be missing."""
@@ -63,13 +63,17 @@ class Targets:
             found += [one for one in listed if one and one.tags == _REFLEXIVE]
         return [one for one in found if is_safe(one.lemma)]
 
-    def target(self, text: str, analyses: list[Form], part: str, gender: str) -> Target:
-        gender = gender if part in NOUNS else ""
+    def target(self, text: str, analyses: list[Form], part: str, grammar: str) -> Target:
+        gender = gender_in(grammar) if part in NOUNS else ""
         own = [one for one in analyses if one.part == part]
         own = [one for one in own if not gender or one.gender in (gender, "")]
         own = [one for one in own if is_cited(one, text)] or own
         if not own:
-            return self._new(text, (part, gender) if gender else (part,))
+            is_plural = part in NOUNS and "pl" in grammar.split()
+            if part == "n" and self._inflector and " " in text and not gender:
+                gender = head.gender if (head := self._inflector.head(text)) else ""
+            tags = NAME if part == "np" else (part,)
+            return self._new(text, (*tags, gender) if gender else tags, is_plural)
         if part in NOUNS and not gender and len({one.gender for one in own}) > 1:
             raise UnfitError(_NO_GENDER)
         best = min(own, key=lambda one: (one.gender != gender, len(one.uninflected().tags)))
@@ -90,7 +94,9 @@ class Targets:
 
     def may_be(self, text: str, part: str) -> bool:
         """Whether a word that the pair lacks can be taken for this part of speech."""
-        return part in (*NOUNS, "adv") or self._analogy.is_typical(text, spell((part,)))
+        if part in (*NOUNS, "adv"):
+            return True
+        return bool(self._inflector and self._inflector.analogy.is_typical(text, spell((part,))))
 
     def _known(self, form: Form) -> Target:
         if not self.is_generated(form):
@@ -105,7 +111,7 @@ class Targets:
         added = Inflected(form.lemma, invariable, tuple((spell(tags), "") for tags in lacking))
         return Target(form, [*forms, *lacking], added)
 
-    def _new(self, text: str, tags: Tags) -> Target:
+    def _new(self, text: str, tags: Tags, is_plural: bool) -> Target:
         form = Form(safe_lemma(text), tags)
         # The lemma may be spelt otherwise with these tags, and a second spelling would show both.
         known = self._pair.generator.forms(form.lemma) if self._pair else {}
@@ -113,32 +119,20 @@ class Targets:
             return self._known(form)
         if form.part == "adv":
             return Target(form, [tags], Inflected(form.lemma, text, ((spell(tags), ""),)))
-        if form.part in NOUNS and len(tags) == 1 and self.has_genders:
+        if form.part in NOUNS and not form.gender and self.has_genders:
             raise UnfitError(_NO_GENDER)
-        # Which word of several inflects is beyond guessing, and names seldom do.
-        is_plain = text.isalpha() and not text[1:].isupper() and form.part != "np"
-        if self._pair and is_plain and (like := self._analogy.guess(text, spell(tags))):
-            added = Inflected(form.lemma, text[: len(text) - like.cut], like.endings, like.model)
-            made = (parse(form.lemma + rest) for rest, _ in like.endings)
+        inflector = None if is_plural or form.part == "np" else self._inflector
+        if inflector and (added := inflector.guess(form.lemma, text, tags)):
+            made = (parse(form.lemma + rest) for rest, _ in added.endings)
             return Target(
                 form, [one.tags for one in made if one] if form.part == "n" else None, added
             )
         if form.part not in NOUNS:
             raise UnfitError(_NO_FORMS)
-        singular = (*tags, "sg")
-        return Target(form, [singular], Inflected(form.lemma, text, ((spell(singular), ""),)))
-
-    @cached_property
-    def _analogy(self) -> Analogy:
-        assert self._pair
-        return Analogy(self._pair.generator.lemmas(), self._forms_of)
-
-    def _forms_of(self, lemma: str, tags: str) -> Forms:
-        assert self._pair
-        generator = self._pair.generator
-        own = (str(one.uninflected()) for one in generator.inverted.analyses(lemma))
-        forms = generator.entries(lemma, joined=True) if lemma + tags in own else []
-        return tuple({r: form for r, form in forms if r.startswith(tags) and "#" not in r}.items())
+        forms = {(*tags, "pl" if is_plural else "sg"): text}
+        if inflector and " " in text and (plural := inflector.plural(text, form.gender)):
+            forms[*tags, "pl"] = plural
+        return Target(form, list(forms), spelled(form.lemma, forms))
 
 
 def is_cited(form: Form, text: str) -> bool:

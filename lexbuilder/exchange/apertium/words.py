@@ -1,16 +1,18 @@
 """Match approved senses to a pair's words, each of which is a lemma in one part of speech."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from lexbuilder.exchange.apertium.new_headwords import NewHeadwords
 from lexbuilder.exchange.apertium.targets import Target, Targets, UnfitError, is_cited
+from lexbuilder.formats.apertium.additions import Inflected
 from lexbuilder.formats.apertium.forms import NOUNS, Form, Tags, is_safe, parse
 from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.formats.lexicons.senses import headword
 from lexbuilder.records.exchange import Omissions
-from lexbuilder.records.grammar import gender_in, part_in
+from lexbuilder.records.grammar import agrees, gender_in, part_in
 from lexbuilder.records.printable import printable
 from lexbuilder.records.results import Entry, Sense, Translation
 
@@ -33,7 +35,7 @@ class Word:
     """`cited` is its form in a dictionary, and `readings` has the tags of all its forms.
 
     `listed` has the pair's translations, under the tags at which their entries end. `agrees`
-    says that the target language has genders.
+    says that the target language has genders. A word that the analyser lacks has `new` forms.
     """
 
     cited: Form
@@ -41,6 +43,7 @@ class Word:
     agrees: bool
     listed: dict[Tags, list[Form]] = field(default_factory=dict)
     lengthened: set[Tags] = field(default_factory=set)
+    new: Inflected | None = None
 
     def key(self, reading: Tags) -> Tags:
         """Only the longest entry that fits a form is used, so ours must match the pair's."""
@@ -75,7 +78,8 @@ class Option(NamedTuple):
 
 
 class Matcher:
-    def __init__(self, pair: Pair | None, target: str, omitted: Omissions) -> None:
+    def __init__(self, pair: Pair | None, source: str, target: str, omitted: Omissions) -> None:
+        self._new = NewHeadwords(pair, source) if pair else None
         self._pair, self._targets, self._omitted = pair, Targets(pair, target), omitted
         self._analysed = lru_cache(1)(self._analyses)  # An entry's senses come together.
         self._words: dict[tuple[str, str], Word] = {}
@@ -108,6 +112,11 @@ class Matcher:
             self._omitted.add(reason, f"{entry.word} {sense.sense_id}: {text}")
         gender = gender_in(translation.grammar)
         parts = _parts(sense.part_of_speech, translation.grammar)
+        if parts and not agrees(translation.grammar, sense.part_of_speech):
+            # It can serve where the pair takes the headword for that part of speech.
+            known = {one.part for one in self._analysed(sense.headword)} if self._pair else set()
+            if known.isdisjoint(parts):
+                raise UnfitError(_OTHER_PART)
         words = self._source_words(headword(entry, sense), parts)
         analyses = self._targets.analyses(text)
         if not parts:
@@ -116,7 +125,7 @@ class Matcher:
         for word in words:
             try:
                 target = self._listed(word, text, gender) or self._targets.target(
-                    text, analyses, word.cited.part, gender
+                    text, analyses, word.cited.part, translation.grammar
                 )
                 found.append(
                     Option(entry.word, sense.sense_id, translation.translation, word, target)
@@ -171,12 +180,19 @@ class Matcher:
             return [self._word(Form(text, (part, "sg") if part in NOUNS else (part,)))]
         analyses = self._analysed(text)
         if not analyses:
-            raise UnfitError("translations of headwords that the pair's analyser does not know")
+            return [self._new_word(text, parts)]
         cited = [one for one in analyses if is_cited(one, text)]
         first = (next((one for one in cited if one.part == part), None) for part in parts or _OPEN)
         if words := [self._word(form) for form in first if form]:
             return words
         raise UnfitError("translations of headwords that the pair takes for another word or class")
+
+    def _new_word(self, text: str, parts: list[str]) -> Word:
+        assert self._new
+        if not parts or not (forms := self._new.forms(text, parts[0])):
+            raise UnfitError("headwords that the analyser does not know, and that cannot be added")
+        readings = [form.tags for rest, _ in forms.endings if (form := parse(text + rest))]
+        return self._word(Form(text, readings[0]), forms, readings)
 
     def _analyses(self, text: str) -> list[Form]:
         assert self._pair
@@ -184,14 +200,16 @@ class Matcher:
         analyser = self._pair.analyser
         return [one for spelt in dict.fromkeys(spellings) for one in analyser.analyses(spelt)]
 
-    def _word(self, cited: Form) -> Word:
+    def _word(
+        self, cited: Form, new: Inflected | None = None, readings: Sequence[Tags] = ()
+    ) -> Word:
         lemma, part = key = cited.lemma, cited.part
         if key in self._words:
             return self._words[key]
-        word = self._words[key] = Word(cited, [cited.tags], self._targets.has_genders)
+        word = self._words[key] = Word(cited, [cited.tags], self._targets.has_genders, new=new)
         if self._pair:
             forms = self._pair.analyser.inverted.forms(lemma)
-            word.readings = [form.tags for form in forms if form.part == part]
+            word.readings = [*readings] or [form.tags for form in forms if form.part == part]
             # A lemma with a capital also finds the entries of the one without.
             for spelt in dict.fromkeys([lemma, lemma.lower()]):
                 for rest, written in self._pair.bilingual.entries(spelt):
@@ -208,11 +226,9 @@ class Matcher:
 
 def _parts(of_sense: str, grammar: str) -> list[str]:
     """The tags that the headword may have, the likeliest first. Empty if nobody has said."""
-    of_translation = part_in(grammar)
-    if not (named := of_sense or of_translation):
+    is_same = agrees(grammar, of_sense)
+    if not (named := (is_same and of_sense) or part_in(grammar)):
         return []
     if named not in PARTS:
         raise UnfitError("translations that are no noun, name, verb, adjective or adverb")
-    if of_translation and not set(PARTS.get(of_translation, [])) & set(PARTS[named]):
-        raise UnfitError(_OTHER_PART)
     return PARTS[named]

@@ -27,7 +27,7 @@ class Pairing(NamedTuple):
 
 
 class Inflected(NamedTuple):
-    """An entry of the generator. `endings` are the tags of each form, and what follows `stem`."""
+    """A monolingual entry. `endings` are the tags of each form, and what follows `stem`."""
 
     lemma: str
     stem: str
@@ -54,6 +54,7 @@ class Rule(NamedTuple):
 class Additions:
     """`rules` go before the pair's own, and `defaults` settle what those leave open."""
 
+    headwords: list[Inflected] = field(default_factory=list)
     pairings: list[Pairing] = field(default_factory=list)
     inflected: list[Inflected] = field(default_factory=list)
     rules: list[Rule] = field(default_factory=list)

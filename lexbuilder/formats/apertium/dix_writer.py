@@ -1,4 +1,4 @@
-"""Write the entries of a bilingual dictionary and of a generator."""
+"""Write the entries of a bilingual dictionary, an analyser and a generator."""
 
 import re
 from collections.abc import Iterable
@@ -19,8 +19,8 @@ def bilingual_entries(pairings: Iterable[Pairing], source_is_left: bool = True) 
     return "".join(entry.format(*map(_side, pairing[::step])) for pairing in pairings)
 
 
-def generator_entries(words: Iterable[Inflected]) -> tuple[str, str]:
-    """The paradigms, and the entries that use them."""
+def monolingual_entries(words: Iterable[Inflected], direction: str) -> tuple[str, str]:
+    """The paradigms, and the entries that use them: LR for an analyser, RL for a generator."""
     names: dict[tuple[tuple[str, str], ...], str] = {}
     paradigms, entries = [], []
     for lemma, stem, endings, model in sorted(set(words)):
@@ -35,7 +35,7 @@ def generator_entries(words: Iterable[Inflected]) -> tuple[str, str]:
             paradigms.append("</pardef>\n")
         comment = f' c="guessed: inflects like {escape(model)}"' * bool(model)
         entries.append(
-            f'<e r="RL" lm="{escape(lemma)}"{comment}><p><l>{_text(stem)}</l>'
+            f'<e r="{direction}" lm="{escape(lemma)}"{comment}><p><l>{_text(stem)}</l>'
             f'<r>{_text(lemma)}</r></p><par n="{names[endings]}"/></e>\n'
         )
     return "".join(paradigms), "".join(entries)

@@ -58,6 +58,7 @@ add_rules() {
 
 mode='' at=analysis
 while IFS= read -r stage; do
+    [ -n "$mode" ] || extend ana lr
     case $at:$stage in
         analysis:*lt-proc*' -b '*) extend bil lr; mode="$mode|$stage"; add_rules sel
             at=selection; continue ;;
@@ -96,6 +97,7 @@ file. Export again after the pair is updated, since the entries are fitted to it
 
 | File | Holds |
 | --- | --- |
+| `ana.dix` | the words and terms that its analyser lacks; check those that are marked `guessed` |
 | `bil.dix` | the translations that the pair lacks |
 | `gen.dix` | the forms that its generator lacks; check those that are marked `guessed` |
 | `sel.lrx` | cue words for each translation; these rules run before the pair's own |
@@ -115,6 +117,8 @@ Paste each piece into the pair's sources, then run `make` and the pair's tests.
 
 | File | Goes into |
 | --- | --- |
+| `analyser-paradigms.xml` | the end of `<pardefs>` in the source's monolingual `.dix` |
+| `analyser-entries.xml` | the main `<section>` of that file |
 | `bilingual-entries.xml` | the main `<section>` of the bilingual `.dix` |
 | `generator-paradigms.xml` | the end of `<pardefs>` in the target's monolingual `.dix` |
 | `generator-entries.xml` | the main `<section>` of that file |
@@ -123,7 +127,7 @@ Paste each piece into the pair's sources, then run `make` and the pair's tests.
 
 - The bilingual entries have the {side} side for the source. All entries are restricted to this
   direction, so the other one stays as it is.
-- Check the generator's entries that are marked `guessed`.
+- Check the entries that are marked `guessed`.
 - The weights take the pair's own rules to weigh between 0.1 and 2. Cues weigh 3 or more.
 - A `<remove>` with no cue keeps a new translation out of the contexts that have none, or
   overrules a default rule of the pair's, which you may delete instead.
@@ -133,7 +137,8 @@ Paste each piece into the pair's sources, then run `make` and the pair's tests.
 def overlay(additions: Additions, mode: Path | None) -> dict[str, str]:
     stock = shlex.quote(str(mode)) if mode else "''"
     pairings = dix_writer.bilingual_entries(additions.pairings)
-    generated = dix_writer.generator_entries(additions.inflected)
+    analysed = dix_writer.monolingual_entries(additions.headwords, "LR")
+    generated = dix_writer.monolingual_entries(additions.inflected, "RL")
     return {
         "README.md": _README.format(
             mark=MARK,
@@ -142,6 +147,7 @@ def overlay(additions: Additions, mode: Path | None) -> dict[str, str]:
             name=mode.stem if mode else "PAIR",
         ),
         "build.sh": f"#!/bin/sh\n# {MARK}\nstock={stock}\n[ $# = 0 ] || stock=$1{_SCRIPT}",
+        "ana.dix": _XML + dix_writer.dictionary(*analysed),
         "bil.dix": _XML + dix_writer.dictionary("", pairings),
         "gen.dix": _XML + dix_writer.dictionary(*generated),
         "sel.lrx": _XML + lrx_writer.document(additions.rules),
@@ -150,9 +156,12 @@ def overlay(additions: Additions, mode: Path | None) -> dict[str, str]:
 
 
 def pieces(additions: Additions, pair: Pair) -> dict[str, str]:
-    paradigms, entries = dix_writer.generator_entries(additions.inflected)
+    paradigms, entries = dix_writer.monolingual_entries(additions.inflected, "RL")
+    new_paradigms, new_entries = dix_writer.monolingual_entries(additions.headwords, "LR")
     rules = sorted(additions.rules + additions.defaults, key=lambda rule: rule.lemma)
     found = {
+        "analyser-paradigms": new_paradigms,
+        "analyser-entries": new_entries,
         "bilingual-entries": dix_writer.bilingual_entries(additions.pairings, pair.source_is_left),
         "generator-paradigms": paradigms,
         "generator-entries": entries,

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from lexbuilder.records.grammar import GENDERS
 
 NOUNS = ("n", "np")
+# Transfer rules expect a name to be of some kind, and this is the kind for any other.
+NAME = ("np", "al")
 NUMBERS = ("sg", "pl", "sp")
 # The transfer rules fill these in, from the words that agree.
 OPEN_GENDER, OPEN_NUMBER = "GD", "ND"
