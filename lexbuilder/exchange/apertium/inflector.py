@@ -1,5 +1,6 @@
 """Inflect words and terms that a pair lacks, after those that one of its dictionaries has."""
 
+import os
 from functools import cached_property
 from itertools import takewhile
 
@@ -19,8 +20,16 @@ def has_genders(language: str) -> bool:
 
 
 def spelled(lemma: str, forms: dict[Tags, str]) -> Inflected:
-    """An entry that has just these forms."""
-    return Inflected(lemma, "", tuple((spell(tags), text) for tags, text in forms.items()))
+    """An entry that has just these forms.
+
+    An analyser tries every entry without a stem at every word, and becomes far slower.
+
+    >>> spelled("wax seal", {("n", "sg"): "wax seal", ("n", "pl"): "wax seals"})[1:3]
+    ('wax seal', (('<n><sg>', ''), ('<n><pl>', 's')))
+    """
+    stem = os.path.commonprefix([*forms.values()])  # noqa: RUF071
+    endings = ((spell(tags), text.removeprefix(stem)) for tags, text in forms.items())
+    return Inflected(lemma, stem, tuple(endings))
 
 
 class Inflector:
