@@ -114,7 +114,7 @@ def test_a_concordance_has_the_translations_and_is_filtered_by_them(run, local_d
 def test_show(run, local_demo):
     senses = local_demo.entry("bank").senses
     shown = run("show", "banks")
-    assert all(f"{sense.sense_id}  {sense.label}" in shown.out for sense in senses)
+    assert all(f"{sense.sense_id}  noun  {sense.label}" in shown.out for sense in senses)
     assert "'banks' counts as 'bank'" in shown.err
     assert [s["share"] for s in run("show", "bank", "--json").json["senses"]] == [
         sense.share for sense in senses
