@@ -79,16 +79,18 @@ class Encoder:
         for number in range(sizes[names.layers]):
             parts = [f"{names.layer}.{number}.{part}" for part in names.parts]
             states.append(graph.layer(states[-1], parts, sizes[names.heads]))
-        # Senses show best a little below the top, and the head can still read these layers.
-        self._read = graph.function(graph.step("Mean", *states[-max(len(states) // 3, 1) :]))
+        # Senses show best a little below the top, but the head reads only the top layer.
+        upper = graph.step("Mean", *states[-max(len(states) // 3, 1) :])
+        self._read = graph.function(graph.step("Concat", upper, states[-1], axis=-1))
         head = Graph(arrays)
         self._transform = head.function(
             head.norm(head.gelu(head.dense("x", names.transform)), names.norm)
         )
         self._biases = arrays[names.bias]
 
-    def vectors(self, words: Sequence[str | None]) -> Floats:
-        """A row for each word of a passage, the mean of its pieces. None is a hidden word.
+    def vectors(self, words: Sequence[str | None]) -> list[Floats]:
+        """Those of the upper layers, and of the top one. Each has a row for each word of a
+        passage, the mean of its pieces. None is a hidden word.
 
         Passages are read one at a time: in int8, the result would depend on the rest of a batch.
         """
@@ -96,10 +98,11 @@ class Encoder:
         ids = [self._start, *(piece for own in pieces for piece in own), self._end]
         states = self._read(self._pieces[ids] + self._places[: len(ids)])
         sizes = np.array([len(own) for own in pieces])
-        return np.add.reduceat(states[1:-1], np.cumsum(sizes) - sizes) / sizes[:, None].astype("f")
+        sums = np.add.reduceat(states[1:-1], np.cumsum(sizes) - sizes)
+        return np.hsplit(sums / sizes[:, None].astype(np.float32), 2)
 
     def substitutes(self, vectors: Floats) -> Floats:
-        """Shape (vectors, `spellings`): the log odds that each could stand in that word's place."""
+        """Shape (top vectors, `spellings`): the log odds that each could stand in that place."""
         return self._transform(vectors) @ self._pieces.T + self._biases
 
     @cached_property

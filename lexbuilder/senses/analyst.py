@@ -90,7 +90,7 @@ class Analyst:
             for own in dict.fromkeys([None, encode])
         }
         self.shared = [one.shared.representation for one in self._inducers.values() if one.shared]
-        self._substitutes = Substitutes(self._vocabulary, parts, encode)
+        self._substitutes = Substitutes(stream.text, parts, encode)
         self._describer = make_describer(workspace, language)
         self._definitions = Definitions(stream.text, workspace.citer(language))
         self._defining = DefiningContexts(workspace, language, units)

@@ -14,8 +14,8 @@ from lexbuilder.records.text import Text
 # A longer sentence is read in blocks, each with a margin on both sides. These count tokens.
 _LONGEST_SENTENCE = 36
 _BLOCK, _MARGIN = 14, 8
-# About 400 MB.
-_CACHED_PASSAGES = 20_000
+# About 600 MB.
+_CACHED_PASSAGES = 10_000
 _PASSAGES_FOR_THE_MEAN = 60
 _TRENDS, _WORDS_A_TREND = 30, 20
 # Vectors are kept as int8, in steps of this part of a standard deviation.
@@ -28,7 +28,7 @@ class LanguageModel(Protocol):
     @property
     def spellings(self) -> list[str]: ...
 
-    def vectors(self, words: Sequence[str | None]) -> Floats: ...
+    def vectors(self, words: Sequence[str | None]) -> list[Floats]: ...
 
     def substitutes(self, vectors: Floats) -> Floats: ...
 
@@ -49,7 +49,7 @@ class Readings:
     def fitted(cls, model: LanguageModel, corpus: Text) -> Self:
         evenly = np.linspace(0, len(corpus.tokens) - 1, _PASSAGES_FOR_THE_MEAN).astype(np.int64)
         passages = [words for words, _ in _passages(corpus, evenly, 0)]
-        rows = np.concatenate([*map(model.vectors, passages)])
+        rows = np.concatenate([model.vectors(words)[0] for words in passages])
         mean, spread = rows.mean(axis=0), rows.std(axis=0).clip(1e-3)
         # Among few words, a trend may be the very difference between two senses.
         count = min(_TRENDS, len({word for words in passages for word in words}) // _WORDS_A_TREND)
@@ -65,16 +65,18 @@ class Readings:
 
     def __call__(self, text: Text, positions: Ints, hidden: int = 0) -> Floats:
         """`hidden` tokens at each position are masked, as a pseudoword's must be."""
-        rows = [self._read(words)[at] for words, at in _passages(text, positions, hidden)]
+        rows = [self._read(words)[0][at] for words, at in _passages(text, positions, hidden)]
         return np.array(rows, np.float32).reshape(-1, len(self.mean)) * _STEP
 
-    def substitutes(self, vectors: Floats) -> Floats:
-        """As the model gives them, for vectors that came from here."""
-        return self.model.substitutes(vectors * self.spread + self.mean)
+    def substitutes(self, text: Text, positions: Ints) -> Floats:
+        """The log odds of each of the model's spellings, in place of the word at each position."""
+        tops = [self._read(words)[1][at] for words, at in _passages(text, positions, 0)]
+        return self.model.substitutes(np.array(tops, np.float32))
 
-    def _read_afresh(self, words: tuple[str | None, ...]) -> Ints:
-        scores = (self.model.vectors(words) - self.mean) / self.spread
-        return np.rint(scores / _STEP).clip(-127, 127).astype(np.int8)
+    def _read_afresh(self, words: tuple[str | None, ...]) -> tuple[Ints, Floats]:
+        upper, top = self.model.vectors(words)
+        steps = np.rint((upper - self.mean) / self.spread / _STEP)
+        return steps.clip(-127, 127).astype(np.int8), top.astype(np.float16)
 
 
 def _passages(text: Text, positions: Ints, hidden: int) -> list[tuple[tuple[str | None, ...], int]]:

@@ -16,7 +16,7 @@ from lexbuilder.records.models import SLOT_DIMENSIONS
 from lexbuilder.records.results import Kind
 from lexbuilder.records.text import Text
 from lexbuilder.records.vectors import NAMED_WORDS
-from lexbuilder.records.vocabulary import PARTS, Vocabulary
+from lexbuilder.records.vocabulary import PARTS
 
 _TOKENS_A_VOTE = 5_000_000
 _CONTEXTS_ASKED = 24
@@ -39,8 +39,9 @@ def usual_parts(text: Text) -> Ints:
 
 
 class Substitutes:
-    def __init__(self, vocabulary: Vocabulary, parts: Ints, encoder: Readings | None) -> None:
-        self._vocabulary, self._parts, self._encoder = vocabulary, parts, encoder
+    def __init__(self, text: Text, parts: Ints, encoder: Readings | None) -> None:
+        self._text, self._vocabulary = text, text.vocabulary
+        self._parts, self._encoder = parts, encoder
         self._by_part: dict[int, tuple[Ints, Floats, Floats]] = {}
 
     def of(
@@ -65,7 +66,8 @@ class Substitutes:
         pieces = np.flatnonzero(
             (words != NONE) & (self._parts[words] == part) & (words != contexts.near[0, NEAR])
         )
-        odds = self._encoder.substitutes(contexts.encoded[:_CONTEXTS_ASKED])[:, pieces]
+        positions = self._text.position_of(contexts.address[:_CONTEXTS_ASKED])
+        odds = self._encoder.substitutes(self._text, positions)[:, pieces]
         found: Counter[int] = Counter()
         by_rank = (2 / np.arange(2, _GUESSES + 2) / len(odds)).tolist()
         for guesses in words[pieces[np.argsort(-odds, kind="stable")[:, :_GUESSES]]].tolist():
