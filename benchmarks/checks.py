@@ -26,7 +26,7 @@ def approve(lexicon):
     """By word, each sense's translations. Half of the words are those with most at stake."""
     glossary = {}
     for order, differ in (("at-stake", True), ("termhood", False)):
-        for summary in lexicon.entries(sort=order, translations_differ=differ, limit=WORDS):
+        for summary in lexicon.entries(order=order, translations_differ=differ, limit=WORDS):
             senses = lexicon.entry(summary.word).senses
             if (
                 all(s.part_of_speech == "noun" and s.translations for s in senses)
@@ -104,7 +104,7 @@ def main():
         Lexicon(given.work / "aligned.db") as aligned,
     ):
         lexicon.build(train, lang="en", to=target)
-        aligned.ingest(train, lang="en", to=target, name="train")
+        aligned.ingest(train, lang="en", to=target)
         aligned.ingest(held, lang="en", to=target, name="held")
         glossary = approve(lexicon)
         right, chance = right_lines(aligned, glossary, target), random.Random(0)

@@ -70,7 +70,7 @@ def main():
             started = time.perf_counter()
             with Lexicon(database) as lexicon:
                 lexicon.build(given.data / "terms" / f"{domain}-{language}.txt.zst", lang=language)
-                ranked = [entry.word for entry in lexicon.entries(sort="termhood", limit=None)]
+                ranked = [entry.word for entry in lexicon.entries(order="termhood", limit=None)]
             found = {"lexbuilder build": (ranked, time.perf_counter() - started)}
             if given.pyate and language == "en":
                 done = subprocess.run(

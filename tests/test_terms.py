@@ -180,6 +180,12 @@ def test_dictionary_forms(code, sentence, phrase, expected):
     assert (cited.text, cited.grammar.removeprefix("proper-")) == expected
 
 
+def test_a_verb_that_is_always_reflexive_is_cited_so():
+    lines = ["Un accident se produit ici.", "Ce miracle se produit souvent.", "Cela se produit."]
+    language, text = read("fr", lines)
+    assert finder.citer(language, text).cite(*places(text, "produit")) == ("se produire", "verb")
+
+
 def test_a_translation_is_plural_only_where_its_source_is_not():
     language, text = read("fr", ["Il lit les documents du jour.", "Elle range les documents ici."])
     citer, spans = finder.citer(language, text), places(text, "documents")

@@ -34,6 +34,8 @@ _WEIGHT_OF_HABIT = 3
 _MOSTLY_CAPITALS = 0.7
 _LEAST_SHARE_AS_NOUN = 0.3
 _MOSTLY_PLURAL = 0.8
+_FEWEST_REFLEXIVE = 3
+_MOSTLY_REFLEXIVE = 0.65
 _FEWEST_OF_GENDER = 10
 _FEWEST_PLURAL_PHRASES = 12
 _COMMONER_PLURAL = 10
@@ -129,6 +131,8 @@ class Citer:
             words[place] = space + self._cased(
                 words[place], token, own, grammar if place == at else ""
             )
+        if grammar == "verb" and not at and self._is_reflexive(starts):
+            words[0] = self.rules.as_reflexive(words[0])
         text = " ".join(printable("".join(words)).replace("’", "'").split())
         return Cited(_SPACE_AFTER_ELISION.sub("", text), grammar + " pl" * plural)
 
@@ -357,6 +361,14 @@ class Citer:
         ):
             return word
         return usual
+
+    def _is_reflexive(self, starts: Ints) -> bool:
+        """Whether the verb nearly always has its pronoun, perhaps before an auxiliary."""
+        before = self._text.tokens.take(starts[:, None] - np.array([1, 2]), mode="clip").tolist()
+        times = sum(
+            any(self.kinds.forms[t] in self.rules.reflexives for t in two) for two in before
+        )
+        return times >= max(_FEWEST_REFLEXIVE, _MOSTLY_REFLEXIVE * len(starts))
 
     def _is_inside(self, positions: Ints) -> Flags:
         """Whether a capital letter there would say something of the word."""

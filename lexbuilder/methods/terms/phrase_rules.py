@@ -3,7 +3,8 @@
 A class is one letter, so that a pattern is a regular expression.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -42,10 +43,23 @@ class PhraseRules:
     endings: Endings = field(default_factory=dict)
     participles_agree: bool = True
     particles_join_verbs: bool = False
+    # The pronouns before a reflexive verb, and how a dictionary writes such a verb.
+    reflexives: frozenset[str] = frozenset()
+    as_reflexive: Callable[[str], str] = str
 
 
-def _romance(links: str, **endings: list[tuple[str, str]]) -> PhraseRules:
-    return PhraseRules(_HEAD_FIRST, "first", frozenset(links.split()), endings)
+def _romance(
+    links: str,
+    reflexives: str,
+    as_reflexive: Callable[[str], str],
+    **endings: list[tuple[str, str]],
+) -> PhraseRules:
+    rules = PhraseRules(_HEAD_FIRST, "first", frozenset(links.split()), endings)
+    return replace(rules, reflexives=frozenset(reflexives.split()), as_reflexive=as_reflexive)
+
+
+def _french_reflexive(verb: str) -> str:
+    return f"s'{verb}" if verb[0] in "aeiouéèêh" else f"se {verb}"
 
 
 def _german(ending: str) -> list[tuple[str, str]]:
@@ -62,11 +76,15 @@ _RULES = {
         particles_join_verbs=True,
     ),
     "ru": PhraseRules("[AG]*N([AG]*N){0,2}", "first"),
-    "fr": _romance("de d' du des à au aux en", m=[("és", "é")], f=[("s", "")]),
-    "es": _romance("de del a al en", **_IBERIAN),
-    "pt": _romance("de do da dos das a à ao em", **_IBERIAN),
+    "fr": _romance(
+        "de d' du des à au aux en", "se s'", _french_reflexive, m=[("és", "é")], f=[("s", "")]
+    ),
+    "es": _romance("de del a al en", "se", "{}se".format, **_IBERIAN),
+    "pt": _romance("de do da dos das a à ao em", "se", "{}-se".format, **_IBERIAN),
     "it": _romance(
         "di d' del dell' della dello dei degli delle a da",
+        "si",
+        lambda verb: verb.removesuffix("e") + "si",
         m=[("ati", "ato"), ("uti", "uto"), ("iti", "ito")],
         f=[("che", "ca"), ("ghe", "ga"), ("e", "a")],
     ),

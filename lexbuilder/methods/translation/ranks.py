@@ -72,6 +72,8 @@ def rank(renderer: Renderer, uses: Uses, sense: int, part: str) -> list[Ranked]:
             cited = renderer.citer.cite_translation(
                 own.start, own.length, part, uses.is_cited[taking]
             )
+            if cited.text.lower() == uses.word and not agrees(cited.grammar, part):
+                cited = cited._replace(grammar=part)  # A tagger can only guess at a loan.
             if earlier := found.get(cited.text):
                 cited = max(earlier[0], cited, key=lambda one: agrees(one.grammar, part))
                 taking = np.concatenate([earlier[1], taking])
