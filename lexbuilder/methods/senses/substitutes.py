@@ -23,8 +23,9 @@ _CONTEXTS_ASKED = 24
 _GUESSES = 10
 _CANDIDATES = 12_000
 _FEWEST_USES = 25
-_LEAST_LIKENESS = 0.55
-_BY_COMMONNESS = 0.025
+_LEAST_LIKENESS = 0.62
+_PART_OF_OWN_LIKENESS = 0.85
+_BY_COMMONNESS = 0.02
 
 
 def usual_parts(text: Text) -> Ints:
@@ -36,6 +37,11 @@ def usual_parts(text: Text) -> Ints:
     cells = vocabulary.term[tokens], vocabulary.parts[vocabulary.tag[tokens]]
     np.add.at(votes, cells, counts[tokens])
     return votes.argmax(axis=1)
+
+
+def _usage(embedder: TopicsAndSlots, words: Ints) -> Floats:
+    """Each word's topic and slots, at equal weight."""
+    return np.hstack([*map(unit, np.split(embedder.usage(words), [-SLOT_DIMENSIONS], axis=1))])
 
 
 class Substitutes:
@@ -89,7 +95,11 @@ class Substitutes:
         weights *= (counts > 1) & (terms != NONE)
         topic = unit(centre[None, :-SLOT_DIMENSIONS])
         grammar = embedder.grammar(distinct[None], weights.astype(np.float32))
-        strength = usage @ np.append(topic, grammar) / 2 + commonness - _LEAST_LIKENESS
+        profile = np.append(topic, grammar) / 2
+        likeness, own = usage @ profile, _usage(embedder, contexts.near[:1, NEAR])[0] @ profile
+        # A word must fit the sense nearly as well as the headword does.
+        is_close = likeness > max(_LEAST_LIKENESS, _PART_OF_OWN_LIKENESS * own)
+        strength = (likeness - _LEAST_LIKENESS + commonness) * is_close
         best = np.argsort(-strength, kind="stable")[:_GUESSES]
         return +Counter(dict(zip(words[best].tolist(), strength[best].tolist(), strict=True)))
 
@@ -99,8 +109,8 @@ class Substitutes:
             vocabulary = self._vocabulary
             most = min(_CANDIDATES, vocabulary.words_seen(_FEWEST_USES))
             words = np.flatnonzero(self._parts[:most] == part)
-            usage = np.hstack([*map(unit, np.split(embedder.usage(words), [-SLOT_DIMENSIONS], 1))])
-            self._by_part[part] = words, usage, _BY_COMMONNESS * np.log(most / (words + 100) + 1)
+            bonus = _BY_COMMONNESS * np.log(most / (words + 100) + 1)
+            self._by_part[part] = words, _usage(embedder, words), bonus
         return self._by_part[part]
 
     @cached_property
