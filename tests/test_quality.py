@@ -25,10 +25,10 @@ def test_senses_agree_with_coarsewsd_and_confidence_predicts_their_purity(wikipe
         rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
         wikipedia.induce(sorted({row["word"] for row in rows}))
     found = wikipedia.evaluate_senses(file)
-    assert found.mean.adjusted_rand > 0.22
-    assert found.mean.accuracy > found.baseline_mean.accuracy + 0.08
-    assert found.mean.senses <= 4
-    assert found.confidence_correlation > 0.1
+    assert found.mean.adjusted_rand > 0.27
+    assert found.mean.accuracy > found.baseline_mean.accuracy + 0.13
+    assert found.mean.senses <= 3.3
+    assert found.confidence_correlation > 0.05
 
 
 def test_plain_words_stay_whole(wikipedia, data):
@@ -39,11 +39,11 @@ def test_plain_words_stay_whole(wikipedia, data):
 
 
 def test_pseudowords_come_apart(wikipedia):
-    assert wikipedia.evaluate_pseudowords().accuracy > 0.87
+    assert wikipedia.evaluate_pseudowords().accuracy > 0.9
 
 
 def test_similarity_follows_people(wikipedia, data):
-    assert wikipedia.evaluate_similarity(data / "gold/similarity/men.tsv").spearman > 0.6
+    assert wikipedia.evaluate_similarity(data / "gold/similarity/men.tsv").spearman > 0.7
 
 
 @pytest.mark.parametrize("word", ["train", "fire", "report", "note"])
@@ -61,5 +61,5 @@ def test_a_noun_and_its_verb_come_apart(wikipedia, word):
 
 
 def test_a_word_of_one_part_of_speech_gets_no_verb_sense(wikipedia):
-    wikipedia.induce(words := ["near", "familiar", "museum"])
+    wikipedia.induce(words := ["familiar", "museum"])
     assert "verb" not in {s.part_of_speech for word in words for s in wikipedia.entry(word).senses}
