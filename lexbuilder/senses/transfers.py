@@ -72,6 +72,7 @@ class Translator:
                     aligned,
                     len(entry.senses),
                     current.termhood,
+                    renderer.citer.has_genders,
                 )
                 found.renderings[sense.number] = [
                     self._rendering(sample, uses, one, approvable(one, *facts)) for one in own

@@ -91,9 +91,8 @@ class Options(NamedTuple):
         return heirs
 
     def precedence(self, approved_only: bool) -> int:
-        """Where entries overlap, an approved one wins, but no word is taken out of an expression.
-
-        It is 0 for an entry that has no sense to give.
+        """Where entries overlap, an approved one wins, but nothing is taken out of an expression or
+        a hyphenated word. It is 0 for an entry that has no sense to give.
         """
         statuses = {sense.status for sense in self.entry.senses}
         if self.is_approved or (self.bans and approved_only):
@@ -101,7 +100,8 @@ class Options(NamedTuple):
         if statuses == {ReviewStatus.REJECTED}:
             return 0
         is_phrase = self.entry.current.headword.basis == Basis.PHRASE
-        if is_phrase and self.entry.senses[0].part_of_speech in _EXPRESSIONS:
+        is_word = " " not in self.entry.current.word  # As MERS-CoV is.
+        if is_phrase and (is_word or self.entry.senses[0].part_of_speech in _EXPRESSIONS):
             return 2
         return 0 if approved_only else 1
 

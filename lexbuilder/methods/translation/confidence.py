@@ -3,7 +3,7 @@
 import math
 
 from lexbuilder.methods.translation.ranks import Ranked
-from lexbuilder.records.grammar import agrees
+from lexbuilder.records.grammar import agrees, gender_in
 
 _CLEAR_SHARE = 0.7
 _WELL_LINKED = 0.6
@@ -11,7 +11,13 @@ _CLEAR_TERMHOOD = 0.6
 
 
 def approvable(
-    best: Ranked, word: str, part: str, aligned: int, senses: int, termhood: float
+    best: Ranked,
+    word: str,
+    part: str,
+    aligned: int,
+    senses: int,
+    termhood: float,
+    has_genders: bool,
 ) -> float:
     """The sense has `aligned` occurrences in parallel text, and its entry has so many `senses`.
 
@@ -23,6 +29,8 @@ def approvable(
     chance *= min(1, count / best.probability / aligned / _WELL_LINKED) ** 0.5
     if not agrees(best.grammar, part):
         chance *= 0.3
+    if has_genders and "noun" in best.grammar and not gender_in(best.grammar):
+        chance *= 0.8
     if best.translation == word and word.islower():  # It may be code that nobody translates.
         chance *= 0.7
     if " " in word:  # Its words may only happen to meet.
