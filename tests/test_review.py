@@ -313,10 +313,10 @@ def test_mistakes_get_one_line_and_change_nothing(local_demo, run):
 
 def test_review_takes_a_key_a_decision_and_resumes(local_demo, run):
     queue = run("review", "--json").json
-    assert queue[:3] == [
-        entry.word for entry in local_demo.entries(translations_differ=True, limit=3)
-    ]
-    run("review", stdin="ar\nn\n1el\nmine\nA\nAuq")
+    assert queue[:3] == [entry.word for entry in local_demo.entries(order="useful", limit=3)]
+    differ = ["review", "--translations-differ"]
+    queue = run(*differ, "--json").json
+    run(*differ, stdin="ar\nn\n1el\nmine\nA\nAuq")
     assert [s.status for s in local_demo.entry(queue[0]).senses] == ["approved", "rejected"]
     edited = local_demo.entry(queue[2]).senses[0]
     assert (edited.label, edited.status, edited.translations[-1].status) == (
@@ -324,9 +324,9 @@ def test_review_takes_a_key_a_decision_and_resumes(local_demo, run):
         "approved",
         "rejected",
     )
-    resumed = run("review", "--json").json
+    resumed = run(*differ, "--json").json
     assert (resumed[0], resumed[-1]) == (queue[3], queue[1])
-    assert run("review", "--json", "--reviewer", "Bo").json[0] == queue[1]
+    assert run(*differ, "--json", "--reviewer", "Bo").json[0] == queue[1]
     assert run("review", "--json", "--status", "rejected").json == queue[:1]
 
 

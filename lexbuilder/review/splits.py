@@ -156,12 +156,10 @@ def _describe(
     else:
         numbers, of_context, counts = np.unique(cluster[inside], False, True, True)
         branches = [clusters[number][1].branch for number in numbers.tolist()]
-        if not (leaving := halves.by_tree(branches, counts.tolist())):
-            raise InputError(
-                f"{public_id(before.number)} has no tree to split by. Name lines that belong to "
-                "the new sense with --example."
-            )
-        leaves = np.array(leaving)[of_context]
+        if leaving := halves.by_tree(branches, counts.tolist()):
+            leaves = np.array(leaving)[of_context]
+        else:
+            leaves = halves.by_contexts(vectors[inside])
     sense_of[np.flatnonzero(inside)[leaves]] = len(own)
 
     each = [one.weight for one in own] + [before.weight * leaves.mean()]

@@ -51,3 +51,9 @@ def by_examples(vectors: Floats, cluster: Ints, chosen: Flags) -> Flags:
             break
         leaving = moved
     return leaving[unit]
+
+
+def by_contexts(vectors: Floats) -> Flags:
+    """For a sense that is one cluster: which contexts leave with the least typical one."""
+    seed = np.arange(len(vectors)) == (vectors @ vectors.sum(axis=0)).argmin()
+    return by_examples(vectors, np.arange(len(vectors)), seed)
