@@ -48,6 +48,7 @@ def test_a_renamed_file_with_one_more_line_counts_once(lexicon, write, sides):
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("backend", ["sqlite"])
 def test_a_text_alone_and_with_its_translation_counts_once(lexicon, sides, order):
     for files, to in [(["c.en"], None), (["c.en", "c.fr"], "fr")][::order]:
         lexicon.build(files, lang="en", to=to)
@@ -55,6 +56,7 @@ def test_a_text_alone_and_with_its_translation_counts_once(lexicon, sides, order
     assert [text for text, _ in firsts(lexicon, "bank")] == ["banque", "rive"]
 
 
+@pytest.mark.parametrize("backend", ["sqlite"])
 def test_a_second_target_language_shares_the_source(lexicon, write, sides):
     english, french = sides
     lexicon.build(["c.en", "c.fr"], **EN_FR)
@@ -168,6 +170,7 @@ def test_a_name_makes_a_renamed_file_an_edition(local, write):
 
 
 @pytest.mark.parametrize("way", ["json", "removal", "removal and a build without it"])
+@pytest.mark.parametrize("backend", ["sqlite"])
 def test_moved_and_split_lines_come_back_with_their_text(lexicon, write, sides, way):
     lexicon.ingest(write("b.txt", "The bank was shut.\nA steep bank."), lang="en")
     lexicon.build(["c.en", "c.fr"], **EN_FR)

@@ -116,7 +116,7 @@ def test_the_views_agree_with_each_other(demo):
     entries = dict(rows("SELECT word, frequency FROM sense_inventory"))
     entries = {word: frequency for word, frequency in entries.items() if " " not in word}
     counted = dict(rows("SELECT word, frequency FROM word_counts WHERE frequency >= 2"))
-    assert len(entries) > 0.95 * len(counted)
+    assert {word for word, frequency in counted.items() if frequency > 4} <= set(entries)
     assert {word: entries[word] for word in entries if "-" not in word}.items() <= counted.items()
     sizes = dict(rows("SELECT sense_id, occurrences FROM sense_inventory"))
     assert all(re.fullmatch(r"s\d+", sense_id) for sense_id in sizes)

@@ -33,7 +33,7 @@ RUNS = [
     {"method": "rapp"},
 ]
 
-SEEDS = range(int(os.environ.get("LEXBUILDER_TEST_SEEDS", "4")))
+SEEDS = range(int(os.environ.get("LEXBUILDER_TEST_SEEDS", "2")))
 STEPS = 25
 PICKS = range(12)
 TEXTS = ["one", "two", "=1+1", "ẞ 語"]

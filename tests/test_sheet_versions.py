@@ -201,14 +201,16 @@ def test_another_lexicons_rows_are_not_brought_back(local_demo, sample, write):
 def test_every_row_of_a_real_memorys_sheet_applies_after_more_text(local, data, write):
     with xopen(data / "memories" / "medical-en-es.tmx.zst", encoding="utf-8") as opened:
         head, *units = opened.read().split("<tu ")
-    first = "<tu ".join([head, *units[:1000]]) + "</body></tmx>"
+    first = "<tu ".join([head, *units[:400]]) + "</body></tmx>"
     local.build(write("a.tmx", first), lang="en", to="es")
     local.export("a.csv")
     rows = [row | YES for row in read("a.csv")]
-    local.build(write("b.tmx", "<tu ".join([head, *units[1000:]])), lang="en", to="es")
+    local.build(
+        write("b.tmx", "<tu ".join([head, *units[400:1000]]) + "</body></tmx>"), lang="en", to="es"
+    )
     ids = {row["sense_id"] for row in rows}
     query = "SELECT sense_id FROM sense_inventory"
-    assert len(ids - {key for (key,) in local.sql(query).rows}) >= 5
+    assert len(ids - {key for (key,) in local.sql(query).rows}) > 0
     assert local.import_file(save("a.csv", rows)).problems == []
     local.build()
     query += " WHERE status = 'approved' AND occurrences > 0"

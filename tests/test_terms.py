@@ -25,7 +25,7 @@ SARS-CoV was found in bats, and SARS-CoV spread to people.
 The judge opened the trial of the thief.
 Her trial lasted for a week, and the people saw the report.
 Some patients developed acute respiratory distress syndrome.
-The doctors treat acute respiratory distress syndrome with oxygen.
+The doctors treat the acute respiratory distress syndrome with oxygen.
 Set max_pool_size or min_pool_size for the week.
 """
 

@@ -219,7 +219,11 @@ class Draft:
             from lexbuilder.lookup.new_headwords import as_written
 
             added = []
-            found = as_written(self.connection, Language(language), [sense.word for sense in own])
+            found = as_written(
+                self.connection,
+                Language(language),
+                [sense.now.headword or sense.word for sense in own],
+            )
             for sense, headword in zip(own, found, strict=True):
                 shown = [one.proposal for one in self._evidence[sense.entry_id].values()]
                 added.append(

@@ -1,7 +1,7 @@
 """Choose the headwords that get an entry unasked: words, terms and expressions."""
 
 from collections import Counter
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from lexbuilder.lookup import finder
 from lexbuilder.lookup.scopes import Scope, scopes
 from lexbuilder.lookup.workspace import Workspace
+from lexbuilder.methods import thresholds
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.terms import expressions, selection
 from lexbuilder.methods.terms.candidates import CandidateCounter, token_words
@@ -21,11 +22,14 @@ from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
 from lexbuilder.records.vocabulary import Shape
+from lexbuilder.text.general_language import word_shares
 from lexbuilder.text.language import Language
 
 # Where so few occurrences earn an entry, they are too few to test whether words go together.
 _FEWEST_TO_TEST = 3
 _PHRASES_TO_SHOW_WORD = 3
+_FEWEST_OF_COMMON_WORD = 3
+_SHARE_OF_RARE_WORD = 3e-6
 _LEAST_SHARE_OF_SHORTER = 0.15
 
 
@@ -60,7 +64,9 @@ def frequent_headwords(
             word = language.form(citer.cite(own.start, own.length, "", plural).text)
             cited.setdefault(word, Headword(word, Basis.PHRASE, phrases[number].terms))
         held = Counter(term for phrase in phrases for term in set(phrase.terms))
-        chosen = _free_words(stream, parts, Coverage(text, kinds, matches), held)
+        chosen = _free_words(
+            stream, word_shares(language), parts, Coverage(text, kinds, matches), held
+        )
     words = [word for word in compress(vocabulary.terms, chosen) if word not in cited]
     return [Headword(word, Basis.LEMMA, (word,)) for word in words] + list(cited.values())
 
@@ -171,13 +177,22 @@ def _expressions(
 
 
 def _free_words(
-    stream: Stream, parts: list[Scope], coverage: Coverage, held: Counter[str]
+    stream: Stream,
+    general: Mapping[str, float],
+    parts: list[Scope],
+    coverage: Coverage,
+    held: Counter[str],
 ) -> list[bool]:
     """For each word, whether it is frequent, and stands alone or is `held` by a few phrases."""
     words = stream.word_count
     needed = np.full(words, np.iinfo(np.int64).max)
     for scope in parts:
         is_frequent = scope.frequency[:words] >= scope.fewest
+        # Two lines are little to go on, which is worth it only for a word that may be a term.
+        fewest = min(thresholds.entry_frequency(scope.size), _FEWEST_OF_COMMON_WORD)
+        for word in np.flatnonzero(is_frequent & (scope.frequency[:words] < fewest)).tolist():
+            share = general.get(stream.text.vocabulary.terms[word].casefold(), 0)
+            is_frequent[word] = share < _SHARE_OF_RARE_WORD
         needed[is_frequent] = np.minimum(needed[is_frequent], (scope.fewest + 1) // 2)
     frequent = np.flatnonzero(needed < np.iinfo(np.int64).max).tolist()
     if not frequent:
