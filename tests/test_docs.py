@@ -2,13 +2,55 @@
 
 import re
 import shlex
+from xml.sax.saxutils import escape
 
 import pytest
 from conftest import ROOT
+from typer.testing import CliRunner
+
+from lexbuilder.cli import app
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+# Times, scores, bars and large counts. Ids, line numbers and small counts must be as shown.
+ESTIMATE = re.compile(r"\d+%|\d+[.,:-]\d[\d.,:-]*|\b\d{3,}|[█░]+")
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def session(page):
+    """Each command of the page's console blocks, and the output that is shown for it."""
+    for step in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        command, _, shown = step.partition("\n")
+        yield shlex.split(command), shown
+
+
+def levelled(text):
+    return [" ".join(ESTIMATE.sub("#", line).split()) for line in text.strip().splitlines()]
+
+
+def assert_prints(command, shown):
+    """A line `…` stands for any lines."""
+    result = CliRunner().invoke(app, command[1:], catch_exceptions=False)
+    assert result.exit_code == (command[1] == "check" and shown != "0 findings.\n")
+    lines = (r"(?:.*\n)*" if line == "…" else re.escape(f"{line}\n") for line in levelled(shown))
+    printed = "".join(f"{line}\n" for line in levelled(result.stdout))
+    assert re.fullmatch("".join(lines), printed), f"{shlex.join(command)}\n{result.stdout}"
+
+
+@pytest.fixture
+def files(sides, write):
+    """The files that the manual's examples read."""
+    for code, lines in zip(("en", "fr"), sides, strict=True):
+        write(f"memory.{code}", "\n".join(lines))
+    unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="fr"><seg>{}</seg></tuv></tu>'
+    units = "\n".join(unit.format(*map(escape, pair)) for pair in zip(*sides, strict=True))
+    write("memory.tmx", f'<tmx version="1.4"><header srclang="en"/><body>{units}</body></tmx>')
+    for command, shown in session("docs/tutorial.md"):
+        if command[0] == "cat":
+            write(command[1], shown)
+    write("new.txt", "The workers closed the plant.\n")
 
 
 QUERIES = blocks("docs/schema.md", "sql")
@@ -37,24 +79,41 @@ def test_the_documented_views_have_the_documented_columns(demo):
         assert demo.sql(f"SELECT * FROM {view} LIMIT 0").columns == columns.split(", ")
 
 
-@pytest.mark.parametrize(
-    "page", ["../README", "tutorial", "translations", "review", "formats", "terms", "hints"]
-)
-def test_the_commands_run(run, sample, write, page, request):
-    script = "".join(blocks(f"docs/{page}.md", "sh"))
-    if "lexbuilder build" not in script:
-        request.getfixturevalue("local_demo")
-    for name in ("corpus.txt", "corpus.en", "europarl.en", "wiki/text.txt", "new.txt"):
-        write(name, sample.read_bytes())
-    for name in ("corpus.fr", "europarl.fr"):
-        write(name, sample.with_name("sample.fr.txt").read_bytes())
-    write("more.txt", "".join(f"Crew {n} painted the zeppelin hangar.\n" for n in range(20)))
-    lines = re.sub(r"postgresql://\S+", "moved.db", script).splitlines()
+def test_the_tutorial_prints_what_it_shows(files):
+    steps = [step for step in session("docs/tutorial.md") if step[0][0] != "cat"]
+    assert {"build", "sense", "export", "hints", "check"} <= {command[1] for command, _ in steps}
+    for step in steps:
+        assert_prints(*step)
+
+
+def test_the_readme_prints_what_it_shows(files, run):
+    build, *later = session("README.md")
+    assert_prints(*build)
+    run("sense", "approve", "--all", "--translations-differ", "--yes")  # In place of `serve`.
+    for step in later:
+        assert_prints(*step)
+
+
+@pytest.mark.parametrize("page", ["entries", "review", "formats", "hints"])
+def test_the_commands_run_on_the_demo(local_demo, files, run, page):
+    for step in session(f"docs/{page}.md"):
+        assert_prints(*step)
+    lines = "".join(blocks(f"docs/{page}.md", "sh")).splitlines()
     commands = [shlex.split(line, comments=True) for line in lines if line.startswith("lexbuilder")]
     assert commands
     for command in commands:
-        if command[1] != "serve":  # It runs until it is stopped.
-            assert run(*command[1:], stdin="Aq" * (command[1] == "review")).out
+        assert run(*command[1:], stdin="Aq" * (command[1] == "review")).out
+
+
+def test_each_link_leads_to_a_file_and_heading():
+    for page in PAGES:
+        for path, anchor in re.findall(r"]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / (path or page.name)
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
+                assert anchor in anchors, f"{page.name}: {path}#{anchor}"
 
 
 def test_the_command_reference_is_current(python):

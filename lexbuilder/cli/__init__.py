@@ -45,9 +45,9 @@ def _start(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Find the senses of words in a corpus and build a lexicon for machine translation.
+    """Find the terms and senses of a translation memory, review them, and use them with MT.
 
-    Start with `lexbuilder demo`, or `lexbuilder build FILE --lang en`.
+    Start with `lexbuilder demo`, or `lexbuilder build memory.tmx`.
     """
     context.obj = db
 

@@ -34,7 +34,7 @@ _STRETCHES_SHOWN = 5
 
 
 def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
-    """Build the bundled sample, and show its first entries and one in full.
+    """Build the bundled sample, and show what it gives.
 
     Unless a database is named, it goes in demo.db, away from your own lexicon.
 
@@ -42,7 +42,7 @@ def demo(context: Context, db: o.Db = None, json: o.Json = False) -> None:
     """
     named = db or context.obj or os.environ.get(DATABASE_VARIABLE)
     with o.opened(context, named or DEMO_DATABASE) as lexicon:
-        hint("Building the sample. The first run also compiles the kernels, once.")
+        hint("Building the sample. The first run takes longer, while some code is compiled.")
         lexicon.build_demo()
         entry = lexicon.entry(DEMO_WORD)
         first = lexicon.entries(order=Order.USEFUL, limit=_FIRST_SHOWN, status="proposed")
@@ -84,10 +84,10 @@ def build(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Go from text to a lexicon, through every stage.
+    """Build a lexicon from a memory or other text.
 
-    The stages are ingest, vectors, induce and translate. With no file, bring stale stages
-    up to date.
+    The stages are ingest, vectors, induce and translate. With no file, it runs those that
+    are out of date.
 
     Example: lexbuilder build memory.tmx --lang en --to fr
     """
@@ -157,7 +157,7 @@ def ingest(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Add a corpus, and count its words and pairs.
+    """Only read files in, ready for a later build.
 
     Example: lexbuilder ingest wiki.txt.zst --lang en --name wiki
     """
@@ -182,7 +182,9 @@ def ingest(
 
 def vectors(
     context: Context,
-    weighting: Annotated[Weighting | None, Option(help="Default: ppmi.")] = None,
+    weighting: Annotated[
+        Weighting | None, Option(help="How counts are weighted. Default: ppmi.")
+    ] = None,
     window: Annotated[
         int | None, Option(help="Content words on each side. Default: ppmi 10, count 25, else 2.")
     ] = None,

@@ -28,7 +28,7 @@ def hints(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Give each line its approved terms, in the sense that they have there.
+    """Give each line its approved terms, in the right sense.
 
     Prints a line of JSON for each line, a block for a language model's prompt, or the line with
     its terms marked for an engine.
@@ -57,8 +57,9 @@ def check(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Find approved terms that are missing, of the wrong sense, or forbidden in a translation.
+    """Check a translation against the approved lexicon.
 
+    It finds terms that are missing, of the wrong sense, or forbidden.
     The exit status is 1 if there are any findings.
 
     Example: lexbuilder check source.en output.fr

@@ -154,7 +154,11 @@ def gaps(
     context: Context,
     limit: Annotated[
         int | None,
-        Option("--limit", "-n", help=f"Of each; 0 for all. Default: {_SHOWN}, or all with --json."),
+        Option(
+            "--limit",
+            "-n",
+            help=f"Rows in each list; 0 for all. Default: {_SHOWN}, or all with --json.",
+        ),
     ] = None,
     to: o.To = None,
     lang: o.Lang = None,

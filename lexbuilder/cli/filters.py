@@ -18,16 +18,16 @@ def _filters(
     words: Annotated[
         str | None, Option(metavar="FILE", help="Only the words in this list, one a line.")
     ] = None,
-    prefix: Annotated[str, Option(help="Only words that begin so.")] = "",
+    prefix: Annotated[str, Option(help="Only words with this beginning.")] = "",
     multiword: Annotated[
         bool, Option("--multiword", help="Only terms and expressions of several words.")
     ] = False,
-    min_frequency: Annotated[int, Option(help="Only words seen this often.")] = 0,
-    min_senses: Annotated[int, Option(help="Only words with this many senses.")] = 1,
+    min_frequency: Annotated[int, Option(help="Only words seen at least this often.")] = 0,
+    min_senses: Annotated[int, Option(help="Only words with at least this many senses.")] = 1,
     translations_differ: Annotated[
         bool, Option("--translations-differ", help="Only words whose senses translate differently.")
     ] = False,
-    kind: Annotated[Kind | None, Option(help="Only senses of this kind.")] = None,
+    kind: Annotated[Kind | None, Option(help="Only ordinary senses, or only names.")] = None,
     part_of_speech: Annotated[
         str | None, Option("--pos", metavar="P", help="Only senses of this part of speech.")
     ] = None,
@@ -35,10 +35,10 @@ def _filters(
         str | None, Option(metavar="TEXT", help="Only senses that have this translation.")
     ] = None,
     status: Annotated[ReviewStatus | None, Option(help="Only senses of this status.")] = None,
-    min_confidence: Annotated[float, Option(help="Only senses this sure, from 0 to 1.")] = 0,
+    min_confidence: Annotated[float, Option(help="Only senses with at least this confidence.")] = 0,
     since: Annotated[
         str | None,
-        Option(metavar="RUN", help="Only senses new or shifted after this run, or `last` build."),
+        Option(metavar="RUN", help="Only what changed in the `last` build, or after this run."),
     ] = None,
     to: Annotated[str | None, Option(help="Only senses translated into this language.")] = None,
     lang: o.Lang = None,

@@ -53,7 +53,7 @@ def undo(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Reverse a change, or name the later one in its way.
+    """Reverse a change, unless a later one depends on it.
 
     Example: lexbuilder undo 12
     """

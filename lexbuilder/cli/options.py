@@ -24,21 +24,21 @@ Db = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Lang = Annotated[
-    str | None, Option(help="Language code, such as en. Needless if the database has only one.")
+    str | None, Option(help="Source language, such as en. Default: the only one there is.")
 ]
-To = Annotated[str | None, Option(help="Target language. Needless if there is only one.")]
+To = Annotated[str | None, Option(help="Target language. Default: the only one there is.")]
 ParallelTo = Annotated[
     str | None,
-    Option(help="Target language of memories, tables, or line-aligned files, source first."),
+    Option(help="Target language of a memory, a table, or the second of two files."),
 ]
 Alignments = Annotated[
-    str | None, Option(metavar="FILE", help="Your own Pharaoh links, for tokenised parallel text.")
+    str | None, Option(metavar="FILE", help="Your own word alignments, in Pharaoh format.")
 ]
 CorpusFormat = Annotated[
     settings.Format | None,
     Option(
         metavar="NAME",
-        help=f"One of {', '.join(settings.Format)}. Default: by each file's name and opening.",
+        help=f"One of {', '.join(settings.Format)}. Default: recognised for each file.",
     ),
 ]
 Columns = Annotated[
@@ -54,7 +54,7 @@ FunctionWords = Annotated[
 Lemmas = Annotated[
     str | None, Option(metavar="FILE", help="Your own table of form and lemma, from now on.")
 ]
-Word = Annotated[str, Argument(help="An entry, or a form of its lemma.")]
+Word = Annotated[str, Argument(help="A word or quoted phrase, in any inflection.")]
 Limit = Annotated[int, Option("--limit", "-n", help="How many to print; 0 for all.")]
 Workers = Annotated[int | None, Option(help="Cores to use. Default: all. The result is the same.")]
 Scheduler = Annotated[
@@ -62,7 +62,7 @@ Scheduler = Annotated[
 ]
 Memory = Annotated[
     float | None,
-    Option(metavar="GB", help="Beyond it, the text is kept on disk. Default: half the machine's."),
+    Option(metavar="GB", help="GB to use before keeping text on disk. Default: half the RAM."),
 ]
 _SEED_HELP = "Seed for sampling and clustering."
 Seed = Annotated[int, Option(help=_SEED_HELP)]
@@ -72,7 +72,7 @@ Space = Annotated[str, Option(help="A vector space's name.")]
 MethodSpace = Annotated[str | None, Option(help="A vector space, in place of the method's own.")]
 Metric = Annotated[settings.Metric, Option(help="How vectors are compared.")]
 Method = Annotated[settings.Method, Option(help="How senses are found.")]
-Experiment = Annotated[str | None, Option(help="An experiment kept beside the lexicon.")]
+Experiment = Annotated[str | None, Option(help="A named trial run, apart from the lexicon.")]
 Features = Annotated[settings.Features, Option(help="Schütze's choice of context words.")]
 Svd = Annotated[bool, Option("--svd/--no-svd", help="Whether Schütze's features are reduced.")]
 Encoder = Annotated[

@@ -19,7 +19,7 @@ _ENTRIES_SHOWN = 50
 def show(
     context: Context,
     word: o.Word,
-    examples: Annotated[int, Option(min=0, help="Examples a sense; 5 are stored.")] = 3,
+    examples: Annotated[int, Option(min=0, help="Examples for each sense, up to 5.")] = 3,
     phrases: Annotated[
         int, Option(min=0, help="How many of its terms and expressions; 0 for all.")
     ] = PHRASES_SHOWN,
@@ -28,7 +28,7 @@ def show(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Show a word's senses, and the terms and expressions that hold it.
+    """Show a word's senses, and the terms that contain it.
 
     Example: lexbuilder show bank
     """
@@ -49,7 +49,9 @@ def list_entries(
     filters: Filters,
     order: Annotated[
         Order | None,
-        Option("--sort", help="Default: frequency; at-stake with --translations-differ."),
+        Option(
+            "--sort", help="The order. Default: frequency, or at-stake with --translations-differ."
+        ),
     ] = None,
     limit: Annotated[
         int | None,
@@ -82,7 +84,7 @@ def list_entries(
 
 
 def status(context: Context, db: o.Db = None, json: o.Json = False) -> None:
-    """Show the corpora, spaces and runs, and what is stale.
+    """Show what has been built, and what is out of date.
 
     Example: lexbuilder status
     """
@@ -99,7 +101,7 @@ def associates(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """List a word's neighbours, by log-likelihood ratio.
+    """List the words that typically stand beside a word.
 
     Example: lexbuilder associates palm
     """
@@ -157,10 +159,11 @@ def concordance(
     word: o.Word,
     sense: Annotated[str | None, Option(metavar="ID", help="Only this sense's lines.")] = None,
     like: Annotated[
-        str | None, Option(metavar="SENTENCE", help="Only lines in this sentence's sense.")
+        str | None,
+        Option(metavar="SENTENCE", help="Only lines that use the word as this sentence does."),
     ] = None,
     translation: Annotated[
-        str | None, Option(metavar="TEXT", help="Only lines where the word is translated so.")
+        str | None, Option(metavar="TEXT", help="Only lines where the word has this translation.")
     ] = None,
     to: Annotated[str | None, Option(help="Show only this language's translations.")] = None,
     limit: o.Limit = 20,
@@ -168,7 +171,7 @@ def concordance(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Show a word's corpus lines, each with its source and its translation.
+    """Show a word's sentences and their translations.
 
     Example: lexbuilder concordance bank --like "They fished from the bank of the river."
     """

@@ -29,7 +29,7 @@ OneTranslation = Annotated[
     str | None, Option("--translation", help="Decide on this translation, and not on the sense.")
 ]
 IfVersion = Annotated[
-    int | None, Option(help="Refuse if the sense's version, as in `show --json`, is now another.")
+    int | None, Option(help="Refuse unless the sense still has this version, from `show --json`.")
 ]
 Label = Annotated[str | None, Option(help="A few words that tell the sense from the others.")]
 PartOfSpeech = Annotated[str | None, Option("--part-of-speech", "--pos", help="Such as noun.")]
@@ -190,7 +190,7 @@ def split(
     db: o.Db = None,
     json: o.Json = False,
 ) -> None:
-    """Split a sense in two, by its tree or around chosen examples.
+    """Split a sense in two, automatically or around your examples.
 
     Example: lexbuilder sense split s7 --example 2 --example news.txt:1204
     """

@@ -25,7 +25,7 @@ def review(
     db: o.Db = None,
     json: Annotated[bool, Option("--json", help="Print the queue, and stop.")] = False,
 ) -> None:
-    """Walk the queue, one key a decision. It resumes where you left off.
+    """Review in the terminal. It resumes where you left off.
 
     The queue holds the entries with proposed senses, unless --status, --since or words are given.
 
