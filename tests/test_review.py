@@ -435,10 +435,10 @@ def test_the_chosen_sense_stays_in_view_in_a_small_terminal(local_demo, monkeypa
     monkeypatch.setenv("COLUMNS", "200")
     for number in range(8):
         local_demo.add("plant", f"added {number}", translations=["taupe"])
-    text = Screen(local_demo.entry("plant"), 5, [5], "1 of 1", "").fitted()
+    text = Screen(local_demo.entry("plant"), 5, {5: "new sense"}, "1 of 1", "").fitted()
     [chosen] = [line for line in text.splitlines() if line.startswith("▶")]
     assert len(text.splitlines()) < rows and "plant" in text.splitlines()[0]
-    assert "new or shifted" in chosen and ("more, which" in text) == (rows < 26)
+    assert "new sense" in chosen and ("more, which" in text) == (rows < 26)
 
 
 def test_review_since_opens_on_the_sense_that_changed(local_demo, run, write):

@@ -358,6 +358,8 @@ def _print_induced(induced: Induced) -> None:
     where = f", in experiment {induced.experiment!r}" if induced.experiment else ""
     found = f"{counted(induced.senses, 'sense')} for {counted(induced.entries, 'entry', 'entries')}"
     print(f"Found {found} ({induced.language}){where}.")
+    if induced.kept:
+        print(f"The new text leaves {counted(induced.kept, 'entry', 'entries')} as before.")
 
 
 def _print_translated(done: Translated) -> None:

@@ -153,12 +153,17 @@ def _with_grammar(text: str, grammar: str) -> str:
 
 def print_summaries(entries: list[EntrySummary], with_stakes: bool) -> None:
     measure = "at stake" if with_stakes else "confidence"
+    with_changes = any(any(entry.changes) for entry in entries)
     print_table(
-        ["word", "part of speech", "frequency", "termhood", measure, "senses"],
+        ["word", "part of speech", "frequency", "termhood", measure]
+        + ["change"] * with_changes
+        + ["senses"],
         [
             (
                 *(e.headword, _parts(e), e.frequency, e.termhood),
-                *(e.at_stake if with_stakes else e.confidence, _senses(e)),
+                e.at_stake if with_stakes else e.confidence,
+                *[", ".join(dict.fromkeys(e.changes))] * with_changes,
+                _senses(e),
             )
             for e in entries
         ],

@@ -17,11 +17,11 @@ _EXAMPLES = 5
 
 @dataclass
 class Screen:
-    """`cursor` and `changed` are places among the entry's senses."""
+    """`cursor` is a place among the entry's senses, and `changed` has reasons by their places."""
 
     entry: Entry
     cursor: int
-    changed: list[int]
+    changed: dict[int, str]
     place: str
     message: str
 
@@ -58,7 +58,7 @@ class Screen:
                 if is_chosen
                 else entry_views.in_brief(sense, examples=int(roomy))
             )
-            mark = typer.style("  new or shifted", fg="yellow") * (at in self.changed)
+            mark = typer.style(f"  {self.changed[at]}", fg="yellow") if at in self.changed else ""
             lines += [""] * roomy + [f"{'▶' if is_chosen else ' '} {title}{mark}", *rest]
         if hidden := len(self.entry.senses) - len(shown):
             lines.append(dim(f"  … and {hidden} more, which j and k reach and Enter approves too"))

@@ -97,13 +97,14 @@ class Walk:
         typer.echo(_CLEAR + screen.fitted() if self._keyboard.is_terminal else screen.whole())
         self._message = ""
 
-    def _changed(self, entry: Entry) -> list[int]:
-        """The places of the senses for which `--since` has queued the entry."""
+    def _changed(self, entry: Entry) -> dict[int, str]:
+        """The places of the senses for which `--since` has queued the entry, with the reasons."""
         if self._since is None:
-            return []
+            return {}
         found = self._lexicon.select(words=[entry.word], since=self._since, lang=self._lang)
-        ids = {sense.sense_id for one in found for sense in one.senses}
-        return [at for at, sense in enumerate(entry.senses) if sense.sense_id in ids]
+        changes = {sense.sense_id: sense.change for one in found for sense in one.senses}
+        ids = (sense.sense_id for sense in entry.senses)
+        return {at: changes[key] for at, key in enumerate(ids) if key in changes}
 
     def _press(self, key: str) -> None:
         sense = self._senses[self._cursor]

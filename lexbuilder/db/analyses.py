@@ -1,7 +1,7 @@
 """Store and publish what `induce` found."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 
@@ -75,6 +75,16 @@ def outdate(
         run_id = runs.start(connection, "review", language, asdict(settings), _NO_INPUTS)
         execute_in_batches(connection, analysis.update().values(run_id=run_id), analysis.c.id, ids)
         runs.finish(connection, run_id)
+
+
+def recount(connection: Connection, frequencies: Mapping[CurrentEntry, int]) -> None:
+    rows = [
+        {"key": current.analysis_id, "frequency": frequency}
+        for current, frequency in frequencies.items()
+        if frequency != current.frequency
+    ]
+    if rows:
+        connection.execute(analysis.update().where(analysis.c.id == sa.bindparam("key")), rows)
 
 
 def sense_numbers(connection: Connection, count: int) -> range:

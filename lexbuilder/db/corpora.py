@@ -107,10 +107,11 @@ def parallel_ids(
     return [(source_id, target_id) for source_id, target_id in rows]
 
 
-def parallel_sizes(connection: Connection, language: str) -> dict[int, int]:
-    """The running words of each text of the language that has a translation, by its id."""
+def sizes(connection: Connection, language: str, only_parallel: bool = False) -> dict[int, int]:
+    """The running words of each text of the language, by its id."""
     size = corpus_text.c.running_words + corpus_text.c.copied_words
-    query = text_ids_query(language).add_columns(size).join(_target, _TRANSLATES)
+    query = text_ids_query(language).add_columns(size)
+    query = query.join(_target, _TRANSLATES) if only_parallel else query
     return dict(sorted(map(tuple, connection.execute(query))))
 
 

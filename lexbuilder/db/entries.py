@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from lexbuilder.db import corpora
+from lexbuilder.db import corpora, runs
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.ids import in_batches
 from lexbuilder.db.schema import (
@@ -59,7 +59,10 @@ class CurrentEntry(NamedTuple):
 
 
 class InduceRun(NamedTuple):
-    """A run that some entries still rest on. `requested` are those asked for by name."""
+    """A run that some entries still rest on. `requested` are those asked for by name.
+
+    It read `texts`, and `is_sound` if it is stale only because text has been added.
+    """
 
     id: int
     settings: InduceSettings
@@ -68,6 +71,9 @@ class InduceRun(NamedTuple):
     entries: int
     senses: int
     requested: list[str]
+    texts: list[int]
+    vector_runs: list[int]
+    is_sound: bool
 
 
 def join_terms(terms: Sequence[str]) -> str:
@@ -215,17 +221,15 @@ def induce_runs(
         requested[row.id].append(row.word)
     texts = corpora.text_ids(connection, language)
     spaces = set(connection.scalars(sa.select(space.c.run_id).where(space.c.name.is_not(None))))
-    return [
-        InduceRun(
-            row.id,
-            InduceSettings(**row.settings),
-            row.inputs["whole"],
-            row.inputs["texts"] != texts or not spaces.issuperset(row.inputs["vector_runs"]),
-            *sizes[row.id],
-            requested[row.id],
-        )
-        for row in connection.execute(sa.select(run).where(run.c.id.in_(sizes)).order_by(run.c.id))
-    ]
+    checked, found = runs.checked_texts(connection, language), []
+    for row in connection.execute(sa.select(run).where(run.c.id.in_(sizes)).order_by(run.c.id)):
+        read, vector_runs = row.inputs["texts"], row.inputs["vector_runs"]
+        seen = checked.get(row.id, read)
+        is_sound = set(seen) <= set(texts) and spaces.issuperset(vector_runs)
+        made = row.id, InduceSettings(**row.settings), row.inputs["whole"]
+        facts = *sizes[row.id], requested[row.id], read, vector_runs, is_sound
+        found.append(InduceRun(*made, seen != texts or not is_sound, *facts))
+    return found
 
 
 def with_unmatched(connection: Connection, language: str) -> Sequence[int]:

@@ -27,6 +27,7 @@ _NOTABLE = 0.2
 _MOST_FOR_STAKES, _MIDDLING_STAKES = 0.9, 100.0
 # A name is mostly kept as it is, and leaves less to decide than a term does.
 _WORTH_OF_A_NAME = 0.8
+_CHOSEN = sa.exists().where(reviewed_translation.c.sense_id == proposal.c.sense_id)
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,14 @@ def count(connection: Connection, wanted: EntryFilter) -> int:
     return connection.scalars(_entries(wanted, sa.func.count())).one()
 
 
-def counted_senses(connection: Connection, wanted: EntryFilter, ids: Sequence[int]) -> set[int]:
-    """Those of these entries' senses that pass the filter."""
-    query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id)
+def counted_senses(
+    connection: Connection, wanted: EntryFilter, ids: Sequence[int]
+) -> dict[int, str]:
+    """Those of these entries' senses that pass the filter, each with any change `since`."""
+    change = sa.case(*_changes(wanted)) if wanted.since is not None else sa.literal("")
+    query = select_current(wanted.language, wanted.experiment, proposal.c.sense_id, change)
     query = query.join(proposal, proposal.c.analysis_id == analysis.c.id).where(*_counted(wanted))
-    return {number for (number,) in in_batches(connection, query, entry.c.id, ids)}
+    return dict(map(tuple, in_batches(connection, query, entry.c.id, ids)))
 
 
 def phrases_with(connection: Connection, current: CurrentEntry) -> Sequence[int]:
@@ -237,6 +241,15 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
         counted.append(_has_status(wanted.status, wanted.target if wanted.translated else None))
     if wanted.min_confidence:
         counted.append(proposal.c.confidence >= wanted.min_confidence)
+    if wanted.translated:
+        own = _CHOSEN.where(reviewed_translation.c.target_language == wanted.target)
+        counted.append(_rendered(wanted) | own.correlate(proposal))
+    if wanted.since is not None:
+        counted.append(sa.or_(*(test for test, _ in _changes(wanted))))
+    return counted
+
+
+def _rendered(wanted: EntryFilter) -> sa.Exists:
     rendered = sa.exists().where(
         transfer.c.entry_id == analysis.c.entry_id,
         transfer.c.is_current,
@@ -244,27 +257,25 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
         rendering.c.transfer_id == transfer.c.id,
         rendering.c.sense_id == proposal.c.sense_id,
     )
-    rendered = rendered.correlate(analysis, proposal)
-    chosen = sa.exists().where(reviewed_translation.c.sense_id == proposal.c.sense_id)
-    if wanted.translated:
-        own = chosen.where(reviewed_translation.c.target_language == wanted.target)
-        counted.append(rendered | own.correlate(proposal))
-    if wanted.since is not None:
-        decided = chosen.where(
-            reviewed_translation.c.target_language == transfer.c.target_language,
-            reviewed_translation.c.translation == rendering.c.translation,
-        )
-        new_translation = rendered.where(
-            rendering.c.since_run > wanted.since,
-            (rendering.c.rank == 1) | (rendering.c.probability >= _NOTABLE),
-            ~decided.correlate(proposal, transfer, rendering),
-        )
-        counted.append(
-            (proposal.c.first_run > wanted.since)
-            | (proposal.c.shifted_run > wanted.since)
-            | new_translation
-        )
-    return counted
+    return rendered.correlate(analysis, proposal)
+
+
+def _changes(wanted: EntryFilter) -> list[tuple[sa.ColumnElement[bool], str]]:
+    """What may have happened to a sense `since`, and the words for it."""
+    decided = _CHOSEN.where(
+        reviewed_translation.c.target_language == transfer.c.target_language,
+        reviewed_translation.c.translation == rendering.c.translation,
+    )
+    new_translation = _rendered(wanted).where(
+        rendering.c.since_run > wanted.since,
+        (rendering.c.rank == 1) | (rendering.c.probability >= _NOTABLE),
+        ~decided.correlate(proposal, transfer, rendering),
+    )
+    return [
+        (proposal.c.first_run > wanted.since, "new sense"),
+        (new_translation, "new translation"),
+        (proposal.c.shifted_run > wanted.since, "different lines"),
+    ]
 
 
 def _has_status(status: ReviewStatus, target: str | None) -> sa.ColumnElement[bool]:

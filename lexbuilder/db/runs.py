@@ -59,6 +59,13 @@ def finished(connection: Connection) -> list[Run]:
     ]
 
 
+def checked_texts(connection: Connection, language: str) -> dict[int, list[int]]:
+    """For each run that a later one has kept, the texts that it was last found to hold for."""
+    query = sa.select(run.c.inputs).where(run.c.language == language, run.c.stage == "induce")
+    every = connection.scalars(query.where(run.c.finished_at.is_not(None)).order_by(run.c.id))
+    return {key: inputs["texts"] for inputs in every for key in inputs.get("kept", [])}
+
+
 def languages(connection: Connection) -> list[str]:
     """Those that the lexicon has ever had."""
     return sorted(connection.scalars(sa.select(run.c.language).distinct()))

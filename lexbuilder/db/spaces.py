@@ -20,6 +20,7 @@ class StoredSpace(NamedTuple):
 
 def catalogue(connection: Connection, language: str) -> dict[str, StoredSpace]:
     texts = corpora.text_ids(connection, language)
+    checked = runs.checked_texts(connection, language)
     rows = connection.execute(
         sa.select(space, run.c.settings, run.c.inputs)
         .join(run)
@@ -36,7 +37,7 @@ def catalogue(connection: Connection, language: str) -> dict[str, StoredSpace]:
             settings.window,
             row.dimensions,
             row.words,
-            stale=row.inputs["texts"] != texts,
+            stale=checked.get(row.run_id, row.inputs["texts"]) != texts,
         )
         found[row.name] = StoredSpace(row.id, row.run_id, settings, summary)
     return found

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from lexbuilder.db import bulk, models, runs, schema
+from lexbuilder.db import bulk, corpora, models, runs, schema
 from lexbuilder.db.connection import Connection
 from lexbuilder.db.entries import select_current
 from lexbuilder.db.ids import execute_in_batches, in_batches
@@ -137,16 +137,19 @@ def rate_senses(connection: Connection, run_id: int) -> None:
 def behind(
     connection: Connection, language: str, target: str, texts: list[tuple[int, int]]
 ) -> Sequence[int]:
-    """The entries whose senses have not been translated from just these parallel texts."""
+    """The entries whose senses have not been translated from just these parallel texts.
+
+    An entry that a build has kept beside more text keeps its translations too.
+    """
     query = sa.select(run.c.id, run.c.inputs).where(run.c.stage == "translate")
-    fresh = [
-        row.id
-        for row in connection.execute(query)
-        if list(map(tuple, row.inputs["texts"])) == texts
-    ]
+    read = {key: list(map(tuple, inputs["texts"])) for key, inputs in connection.execute(query)}
+    now = corpora.text_ids(connection, language)
+    kept = [key for key, seen in runs.checked_texts(connection, language).items() if seen == now]
+    is_fresh = transfer.c.run_id.in_([key for key in read if read[key] == texts])
+    is_sound = transfer.c.run_id.in_([key for key in read if set(read[key]) <= set(texts)])
     done = _current(target, transfer.c.id).where(
         transfer.c.entry_id == entry.c.id,
-        transfer.c.run_id.in_(fresh),
+        is_fresh | (is_sound & analysis.c.run_id.in_(kept)),
         transfer.c.run_id > analysis.c.run_id,
     )
     query = select_current(language, None, entry.c.id).where(~done.exists())

@@ -1,7 +1,7 @@
 """Load a masked language model from a folder or the Hugging Face Hub."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -87,6 +87,10 @@ class Encoder:
             head.norm(head.gelu(head.dense("x", names.transform)), names.norm)
         )
         self._biases = arrays[names.bias]
+
+    def __reduce__(self) -> tuple[Callable[[str], "Encoder"], tuple[str]]:
+        """The runtime cannot be sent to another machine, which loads the model for itself."""
+        return load_encoder, (self.name,)
 
     def vectors(self, words: Sequence[str | None]) -> list[Floats]:
         """Those of the upper layers, and of the top one. Each has a row for each word of a

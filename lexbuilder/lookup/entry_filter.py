@@ -85,7 +85,11 @@ def read(
         counted = entry_lists.counted_senses(connection, wanted, some)
         currents = entries.by_ids(connection, some, wanted.experiment)
         for entry in senses.read(connection, currents, examples, aligned):
-            entry.senses[:] = [s for s in entry.senses if sense_number(s.sense_id) in counted]
+            entry.senses[:] = [
+                replace(sense, change=change) if change else sense
+                for sense in entry.senses
+                if (change := counted.get(sense_number(sense.sense_id))) is not None
+            ]
             yield entry
 
 
@@ -136,6 +140,7 @@ def summaries(
                 entry.termhood,
                 [sense.part_of_speech for sense in own],
                 [one.grammar if one else "" for one in best],
+                [sense.change for sense in own],
             )
         )
     return found

@@ -1,6 +1,6 @@
 """Find a headword's occurrences in the loaded text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -41,6 +41,21 @@ class Units:
             every = find(self._stream, self._language, headword)
             is_own = self.coverage.is_free(every.positions(self._stream))
         return every, every.only(np.flatnonzero(is_own)) if is_own.any() else every
+
+    def counter(self, segments: Flags) -> Callable[[Headword], int]:
+        """What tells how often a lemma or one of the phrases occurs in these segments."""
+        text, found = self._stream.text, self._matches
+        words = text.frequency_in(segments)
+        inside = found.phrase[segments[text.segment_of(found.start)]]
+        phrases = np.bincount(inside, minlength=len(self._number))
+
+        def count(headword: Headword) -> int:
+            if headword.basis == Basis.PHRASE:
+                return int(phrases[self._number[headword.word]])
+            word = word_of(headword, text.vocabulary)
+            return int(words[word]) if word >= 0 else 0
+
+        return count
 
     def places(self, headword: Headword, addresses: Ints) -> tuple[Occurrences, Flags]:
         """As `at`, but without searching again."""

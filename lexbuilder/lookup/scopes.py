@@ -36,15 +36,13 @@ def scopes(workspace: Workspace, language: Language) -> list[Scope]:
         Scope(np.arange(len(text.lines)), vocabulary.frequency, vocabulary.running_words, False)
     ]
     with workspace.database.reading() as connection:
-        sizes = corpora.parallel_sizes(connection, language.code)
+        sizes = corpora.sizes(connection, language.code, only_parallel=True)
         addresses = {key: texts.read_addresses(connection, key) for key in sizes}
     small = [key for key, size in sizes.items() if size < thresholds.SMALL_SIZE]
     for ids in filter(None, [small, list(sizes) if len(small) < len(sizes) else []]):
         inside = np.isin(text.addresses, np.concatenate([addresses[key] for key in ids]))
         if inside.all():
             return [found[0]._replace(is_parallel=True), *found[1:]]
-        frequency = np.bincount(
-            vocabulary.term[text.only(inside).tokens], minlength=len(vocabulary.terms)
-        )
+        frequency = text.frequency_in(inside)
         found.append(Scope(np.flatnonzero(inside), frequency, sum(sizes[key] for key in ids), True))
     return found

@@ -130,6 +130,7 @@ class Sense:
 
     `version` is the last change that people made to it, or 0. `first_run` found it, and
     `shifted_run` is the last run that changed it much. `source` names a file that it came from.
+    Under the filter `since`, `change` says why the sense passes it.
     """
 
     sense_id: str
@@ -155,6 +156,7 @@ class Sense:
     version: int = 0
     first_run: int = 0
     shifted_run: int = 0
+    change: str = ""
 
     @property
     def awaits_review(self) -> bool:
@@ -226,7 +228,7 @@ class EntrySummary:
 
     `translations` has each sense's best, or None, and `grammars` their grammar. `at_stake` counts
     the occurrences that are translated rightly by sense, and wrongly by one translation for the
-    whole word. `headword` is `word` as a dictionary writes it.
+    whole word. `headword` is `word` as a dictionary writes it. `changes` has each sense's `change`.
     """
 
     language: str
@@ -243,6 +245,7 @@ class EntrySummary:
     termhood: float
     parts_of_speech: list[str]
     grammars: list[str]
+    changes: list[str]
 
 
 @dataclass(frozen=True)
@@ -336,11 +339,14 @@ class Space:
 
 @dataclass(frozen=True)
 class Induced:
+    """`kept` counts the other entries, which a little more text has left as they were."""
+
     run_id: int
     language: str
     experiment: str | None
     entries: int
     senses: int
+    kept: int = 0
 
 
 @dataclass(frozen=True)

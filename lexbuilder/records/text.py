@@ -131,6 +131,13 @@ class Text:
             addresses=self.addresses[segments],
         )
 
+    def frequency_in(self, segments: Flags) -> Ints:
+        """How often each term occurs in these segments."""
+        if segments.all():
+            return self.vocabulary.frequency
+        terms = self.vocabulary.term[self.only(segments).tokens]
+        return np.bincount(terms, minlength=len(self.vocabulary.terms))
+
     def spell(self, start: int, end: int) -> str:
         return "".join(map(self.vocabulary.spellings.__getitem__, self.tokens[start:end].tolist()))
 

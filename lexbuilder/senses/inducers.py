@@ -1,9 +1,7 @@
 """Set up a method of finding senses from the stored text and vectors."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -57,12 +55,6 @@ def make_encoder(
     workspace: Workspace, language: Language, settings: InduceSettings
 ) -> Readings | None:
     return workspace.encoder(language, settings.encoder) if settings.encoder else None
-
-
-def runner(workspace: Workspace, with_encoder: bool) -> Callable[..., Iterator[Any]]:
-    """An encoder's runtime can be neither forked nor sent, and it releases the GIL."""
-    workers = workspace.workers
-    return workers.map if with_encoder else partial(workers.spread, holds_gil=True)
 
 
 def make_inducer(

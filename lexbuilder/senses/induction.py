@@ -1,6 +1,6 @@
 """Store one induce run, and publish it without losing a decision that was made meanwhile."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -12,7 +12,6 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.analysis import Analysis
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Induced
-from lexbuilder.senses import inducers
 from lexbuilder.senses.analyst import Analyst
 from lexbuilder.text.language import Language
 
@@ -23,12 +22,15 @@ _ROUNDS = 10
 
 @dataclass
 class Induction:
+    """The `steady` entries are left as they are, but for their frequencies."""
+
     workspace: Workspace
     language: Language
     analyst: Analyst
     run_id: int
     experiment: str | None
     superseded: list[int]
+    steady: Mapping[CurrentEntry, int]
     _requested: set[str] = field(default_factory=set)
     _reviewed: dict[str, tuple[CurrentEntry, set[int]]] = field(default_factory=dict)
     _sizes: dict[str, int] = field(default_factory=dict)
@@ -66,6 +68,7 @@ class Induction:
                 if not (changed and rounds_left):
                     # Those that people never left alone stay as they are until the next build.
                     analyses.outdate(connection, changed)
+                    analyses.recount(connection, self.steady)
                     analyses.publish(
                         connection, code, self.run_id, self.experiment, self.superseded
                     )
@@ -74,7 +77,7 @@ class Induction:
                 changed = entries.by_ids(connection, [one.entry_id for one in changed])
                 wanted = self._recall(connection, changed, by_word)
         sizes = [size for size in self._sizes.values() if size]
-        return Induced(self.run_id, code, self.experiment, len(sizes), sum(sizes))
+        return Induced(self.run_id, code, self.experiment, len(sizes), sum(sizes), len(self.steady))
 
     def _recall(
         self, connection: Connection, currents: Sequence[CurrentEntry], by_word: dict[str, Headword]
@@ -100,9 +103,9 @@ class Induction:
     def _step(self, title: str, wanted: list[Headword], size: int) -> Iterator[Analysis]:
         blocks = [wanted[first : first + size] for first in range(0, len(wanted), size)]
         with self.workspace.progress.step(title, len(wanted)) as advance:
-            for found in inducers.runner(self.workspace, self.analyst.uses_encoder)(
-                self.analyst.analyse, blocks
-            ):
+            # An encoder's runtime cannot be forked, and it releases the GIL.
+            holds_gil = not self.analyst.uses_encoder
+            for found in self.workspace.workers.spread(self.analyst.analyse, blocks, holds_gil):
                 advance(len(found))
                 yield from found
 

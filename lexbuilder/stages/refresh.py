@@ -7,7 +7,7 @@ from lexbuilder.db import corpora, entries, spaces
 from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records.results import Induced, Space, Translated
 from lexbuilder.records.settings import AUTO_ENCODER, DEFAULT_SPACE, InduceSettings
-from lexbuilder.stages import induce, space, translate
+from lexbuilder.stages import growth, induce, space, translate
 from lexbuilder.text.language import Language
 
 
@@ -34,8 +34,8 @@ def refresh(
     for language in languages:
         before = _spaces(workspace, language)
         induced += _refresh(workspace, language, before, changes)
-        after = _spaces(workspace, language)
-        made += [space.summary for name, space in after.items() if space != before.get(name)]
+        after, known_ids = _spaces(workspace, language), {one.id for one in before.values()}
+        made += [space.summary for name, space in after.items() if space.id not in known_ids]
         translated += translate.catch_up(workspace, language, workspace.targets(language))
     return made, induced, translated
 
@@ -61,7 +61,9 @@ def _refresh(
     settings = replace(last, **changes)
     induced = []
     if not whole or settings != last or any(run.stale for run in whole):
-        induced.append(induce.again(workspace, language, settings, None, whole + added, True))
+        keeps = settings == last and growth.is_slight(workspace, language, whole)
+        replaced, kept = (added, whole) if keeps else (whole + added, [])
+        induced.append(induce.again(workspace, language, settings, None, replaced, True, kept))
     elif stale := [run for run in added if run.stale]:
         induced.append(induce.again(workspace, language, settings, None, stale, whole=False))
     for name in [DEFAULT_SPACE, *known]:

@@ -14,7 +14,7 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.methods.blas import single_threaded
 from lexbuilder.records.analysis import Rendering, Transfer
 from lexbuilder.records.results import Translated
-from lexbuilder.senses import inducers, stored_models
+from lexbuilder.senses import stored_models
 from lexbuilder.senses.adoption import adopt
 from lexbuilder.senses.transfers import Translator
 from lexbuilder.text.language import Language
@@ -86,9 +86,8 @@ def _run(
             return [translator(embedders.get(one.key), one) for one in own]
 
         encoded = any(current.settings.encoder for current in wanted)
-        run_blocks = inducers.runner(workspace, encoded)
         with workspace.progress.step(f"Translating into {target.code}", len(stored)) as advance:
-            results = run_blocks(translate, blocks)
+            results = workspace.workers.spread(translate, blocks, holds_gil=not encoded)
             found = (one for block in results for one in block)
             while batch := list(islice(found, _ENTRIES_A_TRANSACTION)):
                 with database.writing() as connection:

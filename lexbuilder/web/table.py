@@ -51,6 +51,7 @@ def page() -> ResponseReturnValue:
     return render_template(
         "table.html",
         rows=rows,
+        changes=_changes(shown),
         places={sense_id: place for place, sense_id in enumerate(shown, pager.part.start)},
         is_outdated=len(rows) < len(shown),
         is_respelled=listing.is_respelled,
@@ -88,6 +89,14 @@ def table_at(entry: Entry) -> str | None:
     if "list" not in request.args or (place := _listing().place_of(entry)) is None:
         return None
     return link("table.page", page=place // _size() + 1, _anchor=f"row-{place}")
+
+
+def _changes(sense_ids: list[str]) -> dict[str, str]:
+    """Why each sense counts as changed, where the table shows only those that have."""
+    if not request.args.get("since"):
+        return {}
+    found = lexicon().select(senses=sense_ids, since=filters()["since"], lang=lang(), to=to())
+    return {sense.sense_id: sense.change for entry in found for sense in entry.senses}
 
 
 def _listing() -> Listing:

@@ -45,6 +45,9 @@ class Readings:
         # All the words of a passage share one reading of it.
         self._read = lru_cache(_CACHED_PASSAGES)(self._read_afresh)
 
+    def __reduce__(self) -> tuple[type, tuple[LanguageModel, Floats, Floats, Floats]]:
+        return type(self), (self.model, self.mean, self.spread, self._trends)
+
     @classmethod
     def fitted(cls, model: LanguageModel, corpus: Text) -> Self:
         evenly = np.linspace(0, len(corpus.tokens) - 1, _PASSAGES_FOR_THE_MEAN).astype(np.int64)
