@@ -226,9 +226,9 @@ def induce_runs(
         read, vector_runs = row.inputs["texts"], row.inputs["vector_runs"]
         seen = checked.get(row.id, read)
         is_sound = set(seen) <= set(texts) and spaces.issuperset(vector_runs)
-        made = row.id, InduceSettings(**row.settings), row.inputs["whole"]
         facts = *sizes[row.id], requested[row.id], read, vector_runs, is_sound
-        found.append(InduceRun(*made, seen != texts or not is_sound, *facts))
+        settings, stale = InduceSettings(**row.settings), seen != texts or not is_sound
+        found.append(InduceRun(row.id, settings, row.inputs["whole"], stale, *facts))
     return found
 
 
