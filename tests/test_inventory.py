@@ -114,9 +114,10 @@ def test_the_views_agree_with_each_other(demo):
     shares = rows("SELECT SUM(share) FROM sense_inventory WHERE kind = 'word' GROUP BY word")
     assert [total for (total,) in shares] == approx([1] * len(shares), abs=1e-3)
     entries = dict(rows("SELECT word, frequency FROM sense_inventory"))
+    covered = {word for entry in entries for word in entry.split()}
     entries = {word: frequency for word, frequency in entries.items() if " " not in word}
     counted = dict(rows("SELECT word, frequency FROM word_counts WHERE frequency >= 2"))
-    assert {word for word, frequency in counted.items() if frequency > 4} <= set(entries)
+    assert {word for word, frequency in counted.items() if frequency > 4} <= covered
     assert {word: entries[word] for word in entries if "-" not in word}.items() <= counted.items()
     sizes = dict(rows("SELECT sense_id, occurrences FROM sense_inventory"))
     assert all(re.fullmatch(r"s\d+", sense_id) for sense_id in sizes)

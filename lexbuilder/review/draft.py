@@ -219,11 +219,14 @@ class Draft:
             from lexbuilder.lookup.new_headwords import as_written
 
             added = []
-            found = as_written(
-                self.connection,
-                Language(language),
-                [sense.now.headword or sense.word for sense in own],
-            )
+            # Capitals tell AIDS from aids, but a headword in the plural must not narrow its entry.
+            written = [
+                sense.now.headword
+                if sense.now.headword.lower() == sense.word.lower()
+                else sense.word
+                for sense in own
+            ]
+            found = as_written(self.connection, Language(language), written)
             for sense, headword in zip(own, found, strict=True):
                 shown = [one.proposal for one in self._evidence[sense.entry_id].values()]
                 added.append(
