@@ -95,7 +95,9 @@ def test_a_corrected_memory_replaces_the_old_and_keeps_every_decision(
     english = ["A zebra ran by.", *(line.replace("bicycle", "tricycle") for line in english)]
     french = ["Un zèbre passa.", *(line.replace("usine", "fabrique") for line in french)]
     files = write("june/c.en", "\n".join(english)), write("june/c.fr", "\n".join(french))
-    assert "Replaced corpus 'memory'" in run("build", *files, "--to", "fr", "--db", db).out
+    said = run("build", *files, "--to", "fr", "--db", db).out
+    assert "Replaced corpus 'memory'" in said
+    assert said.startswith("Read 40 new pairs, and 481 unchanged or repeated.")
     assert [corpus.name for corpus in lexicon.corpora()] == ["memory"]
     words = stored_words(lexicon)
     assert (words["bank"], words["tricycle"], "bicycle" in words) == (46, 20, False)

@@ -318,10 +318,15 @@ def _print_ingested(ingested: Ingested) -> None:
             "in another language": pairs.foreign,
         }
         others = "".join(f", {count:,} {cause}" for cause, count in causes.items() if count)
-        print(
-            f"Kept {counted(pairs.added, 'pair')}. Left out {pairs.empty:,} with an empty "
-            f"side, {pairs.untranslated:,} untranslated{others} and {pairs.repeated:,} repeated."
+        left_out = (
+            f"{pairs.empty:,} with an empty side, {pairs.untranslated:,} untranslated{others}"
         )
+        if ingested.replaced:  # What the earlier edition had is repeated, but not left out.
+            new = counted(pairs.added, "new pair")
+            print(f"Read {new}, and {pairs.repeated:,} unchanged or repeated. Left out {left_out}.")
+        else:
+            kept = counted(pairs.added, "pair")
+            print(f"Kept {kept}. Left out {left_out} and {pairs.repeated:,} repeated.")
         _print_stretches(ingested.damaged, "with a control character that XML forbids", "pair")
         _print_stretches(ingested.one_sided, "with text on one side only", "pair")
         _print_stretches(ingested.misaligned, "whose sides do not translate each other", "pair")
