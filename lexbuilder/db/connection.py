@@ -55,9 +55,15 @@ class Database:
 
     @cached_property
     def engine(self) -> sa.Engine:
-        if not self.is_sqlite:
+        if self.is_sqlite:
+            return self._sqlite_engine(connect_args={"timeout": _BUSY_SECONDS})
+        try:
             return sa.create_engine(self.url, pool_pre_ping=True, client_encoding="utf8")
-        return self._sqlite_engine(connect_args={"timeout": _BUSY_SECONDS})
+        except ImportError:
+            raise DatabaseError(
+                f"{self} needs PostgreSQL's client library, libpq, which was not found. Install "
+                'it with PostgreSQL\'s own tools, or try `pip install "psycopg[binary]"`.'
+            ) from None
 
     @cached_property
     def _read_only_engine(self) -> sa.Engine:
