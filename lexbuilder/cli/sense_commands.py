@@ -14,7 +14,7 @@ from lexbuilder.cli.output import counted, hint, print_json, print_json_array, p
 from lexbuilder.errors import InputError
 from lexbuilder.lexicon import Lexicon
 from lexbuilder.records.filters import Filters
-from lexbuilder.records.results import Entry, ReviewStatus
+from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import Seen
 
 _PREVIEWED = 20
@@ -72,7 +72,7 @@ def approve(
                 lexicon.approve(seen, translation=translation, to=filters["to"]), json
             )
         filters["status"] = filters["status"] or ReviewStatus.PROPOSED
-        return _approve_all(lexicon, lexicon.select(**filters), yes, json)
+        return _approve_all(lexicon, filters, yes, json)
 
 
 @app.command()
@@ -277,8 +277,25 @@ def _refuse_filters(filters: Filters) -> None:
         raise InputError("Filters go with --all. Leave out either them or the ids.")
 
 
-def _approve_all(lexicon: Lexicon, entries: list[Entry], yes: bool, json: bool) -> None:
-    senses = [sense for entry in entries for sense in entry.senses]
+def _approve_all(lexicon: Lexicon, filters: Filters, yes: bool, json: bool) -> None:
+    if json and not yes:
+        return print_json_array(lexicon.select(**filters))
+    senses = lexicon.seen(**filters)
+    if not json and senses:
+        _preview(lexicon, filters, senses)
+    asked = not yes and senses and sys.stdin.isatty() and typer.confirm("Approve them?")
+    if not (yes or asked):
+        return hint("Nothing was changed. Add --yes to approve." if senses else "No sense matches.")
+    made = lexicon.approve(senses, to=filters["to"])
+    if json:
+        return print_json(made)
+    changes.print_change(made, 0)
+    return hint("Next: `lexbuilder export FILE.tbx`; or `lexbuilder undo` takes it back.")
+
+
+def _preview(lexicon: Lexicon, filters: Filters, senses: list[Seen]) -> None:
+    ids, lang = [one.sense_id for one in senses], filters["lang"]
+    first = lexicon.sense_rows(ids[:_PREVIEWED], lang=lang, to=filters["to"])
     rows = [
         (
             s.sense_id,
@@ -286,19 +303,8 @@ def _approve_all(lexicon: Lexicon, entries: list[Entry], yes: bool, json: bool) 
             s.label,
             ", ".join(t.translation for t in s.translations if t.status != ReviewStatus.REJECTED),
         )
-        for e in entries
-        for s in e.senses
+        for s in (row.sense for row in first)
     ]
-    if not json and senses:
-        print_table(["sense", "word", "label", "translations"], rows[:_PREVIEWED])
-        print(f"\n{counted(len(senses), 'sense')} of {counted(len(entries), 'word')} in all.")
-    asked = not (yes or json) and senses and sys.stdin.isatty() and typer.confirm("Approve them?")
-    if yes or asked:
-        made = lexicon.approve(senses)
-        if json:
-            return print_json(made)
-        changes.print_change(made, 0)
-        return hint("Next: `lexbuilder export FILE.tbx`; or `lexbuilder undo` takes it back.")
-    if json:
-        return print_json_array(entries)
-    return hint("Nothing was changed. Add --yes to approve." if senses else "No sense matches.")
+    print_table(["sense", "word", "label", "translations"], rows)
+    words = counted(lexicon.count(senses=ids, lang=lang), "word")
+    print(f"\n{counted(len(senses), 'sense')} of {words} in all.")

@@ -1,16 +1,19 @@
 """What people have decided about senses. A run only updates where examples stand."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from lexbuilder.db import bulk
 from lexbuilder.db.connection import Connection
-from lexbuilder.db.ids import execute_in_batches, in_batches
+from lexbuilder.db.entries import CURRENT, of_experiment
+from lexbuilder.db.ids import among, execute_in_batches, in_batches
 from lexbuilder.db.schema import (
+    analysis,
     entry,
+    example,
     proposal,
     reviewed_example,
     reviewed_sense,
@@ -52,11 +55,24 @@ def read(
     return found
 
 
-def write(connection: Connection, senses: Mapping[int, Decided | None]) -> None:
-    """None takes a sense out of people's hands."""
-    for table in _TABLES:
-        execute_in_batches(connection, table.delete(), table.columns[0], list(senses))
+def versions(connection: Connection) -> dict[int, int]:
+    """Of all reviewed senses."""
+    query = sa.select(reviewed_sense.c.id, reviewed_sense.c.version)
+    return dict(map(tuple, connection.execute(query).all()))
+
+
+def write(
+    connection: Connection, senses: Mapping[int, Decided | None], as_shown: Container[int] = ()
+) -> None:
+    """None takes a sense out of people's hands.
+
+    Senses that are `as_shown` keep the examples that they are shown with, not their values'.
+    """
     kept = {number: one for number, one in senses.items() if one}
+    for table in _TABLES:
+        spared = as_shown if table is reviewed_example else ()
+        numbers = [number for number, one in senses.items() if not (one and number in spared)]
+        execute_in_batches(connection, table.delete(), table.columns[0], numbers)
     plain = [column.name for column in list(reviewed_sense.c)[4:]]
     rows = (
         (number, entry_id, version, str(values.status), *(getattr(values, name) for name in plain))
@@ -70,13 +86,30 @@ def write(connection: Connection, senses: Mapping[int, Decided | None]) -> None:
     )
     bulk.insert(connection, reviewed_translation, choices)
     examples = (
-        (number, rank, *vars(example).values())
+        (number, rank, *vars(line).values())
         for number, one in kept.items()
-        for rank, example in enumerate(sorted(one.values.examples, key=lambda e: not e.pinned), 1)
+        if number not in as_shown
+        for rank, line in enumerate(sorted(one.values.examples, key=lambda e: not e.pinned), 1)
     )
     bulk.insert(connection, reviewed_example, examples)
+    _adopt_examples(connection, sorted(number for number in kept if number in as_shown))
     if len(kept) >= _ROWS_WORTH_ANALYSING:
         bulk.analyse(connection, _TABLES)
+
+
+def _adopt_examples(connection: Connection, numbers: Sequence[int]) -> None:
+    """Copy the run's examples to those of the senses that have none of their own."""
+    own = reviewed_example.c.sense_id
+    having = {row[0] for row in in_batches(connection, sa.select(own).distinct(), own, numbers)}
+    shown = sa.select(*list(example.c)[1:], sa.false()).select_from(CURRENT)
+    shown = shown.join(proposal, proposal.c.analysis_id == analysis.c.id).where(
+        of_experiment(None),
+        example.c.analysis_id == proposal.c.analysis_id,
+        example.c.sense_id == proposal.c.sense_id,
+    )
+    lacking = [number for number in numbers if number not in having]
+    lines = shown.where(among(connection, proposal.c.sense_id, lacking))
+    connection.execute(reviewed_example.insert().from_select(list(reviewed_example.c), lines))
 
 
 def set_places(connection: Connection, moves: Sequence[tuple[int, Line, Line]]) -> None:

@@ -24,11 +24,14 @@ def lemma_of(connection: Connection, language: str, form: str) -> str | None:
     return connection.scalar(query.order_by(inflection.c.text_id).limit(1))
 
 
-def forms_among(connection: Connection, language: str, lemma: str, forms: list[str]) -> set[str]:
-    """Those of `forms` that the corpora have as inflections of the lemma."""
+def inflections(connection: Connection, language: str) -> dict[str, list[str]]:
+    """By lemma, the inflected forms that the corpora have."""
     in_language = inflection.c.text_id.in_(text_ids_query(language))
-    query = sa.select(inflection.c.form).where(inflection.c.word == lemma, in_language)
-    return set(connection.scalars(query.where(inflection.c.form.in_(forms))))
+    query = sa.select(inflection.c.word, inflection.c.form).where(in_language)
+    found: dict[str, list[str]] = {}
+    for lemma, form in connection.execute(query).all():
+        found.setdefault(lemma, []).append(form)
+    return found
 
 
 def lemmas_in(connection: Connection, text_id: int) -> dict[str, str]:

@@ -3,19 +3,18 @@
 from collections.abc import Container
 from typing import Any
 
-from lexbuilder.db.connection import Connection
 from lexbuilder.formats.lexicons.senses import sentence
 from lexbuilder.records.exchange import ImportedSense
 from lexbuilder.records.results import ReviewStatus
 from lexbuilder.records.review import line_key, translation_name
 from lexbuilder.review import edits, new_sense
-from lexbuilder.review.draft import DraftSense
+from lexbuilder.review.draft import Draft, DraftSense
 
 TEXTS = ("label", "part_of_speech", "definition", "note", "subject", "concept_id")
 
 
 def fill(
-    connection: Connection,
+    draft: Draft,
     sense: DraftSense,
     term: ImportedSense,
     source: str,
@@ -73,16 +72,12 @@ def fill(
             values.status = term.status
 
     known = set(map(sentence, values.examples))
-    new = [
-        new_sense.example_from(connection, sense, t, source)
-        for t in term.examples
-        if t not in known
-    ]
+    new = [new_sense.example_from(draft, sense, t, source) for t in term.examples if t not in known]
     keys = set(map(line_key, values.examples))
     values.examples += [
         line
         for line in new + term.lines
-        if line_key(line) not in keys and f"example {line_key(line)}" not in peoples
+        if (key_of_line := line_key(line)) not in keys and f"example {key_of_line}" not in peoples
     ]
     return differing
 

@@ -76,7 +76,7 @@ def _apply(
             yield (
                 term,
                 sense,
-                fill(connection, sense, term, source, peoples[sense.number], overwrite),
+                fill(draft, sense, term, source, peoples[sense.number], overwrite),
             )
     draft.expect_reshaping([ids[word] for word, _ in new])
     for number, (word, term) in zip(analyses.sense_numbers(connection, len(new)), new, strict=True):
@@ -84,7 +84,7 @@ def _apply(
             draft, number, ids[word], language, word, label_of(term), term.kind
         )
         sense.now.status, sense.now.source = term.status, source
-        yield term, sense, fill(connection, sense, term, source, (), overwrite=True)
+        yield term, sense, fill(draft, sense, term, source, (), overwrite=True)
 
 
 def _pairs(term: ImportedSense) -> Iterator[ImportedSense]:

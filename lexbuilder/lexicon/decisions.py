@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from lexbuilder.db import entries, entry_lists, history, passed
-from lexbuilder.db.ids import sense_number
+from lexbuilder.db import decisions, entries, entry_lists, history, passed
+from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lexicon.base import Base
 from lexbuilder.lookup import entry_filter, headwords
@@ -204,7 +204,7 @@ class Decisions(Base):
                 edits.add_translations(sense, target, _written(sense, target, translations))
             source = f"added by {self.reviewer}"
             sense.now.examples += [
-                new_sense.example_from(change.connection, sense, sentence, source)
+                new_sense.example_from(change, sense, edits.clean("example", sentence), source)
                 for sentence in sentences
                 if sentence.strip()
             ]
@@ -264,6 +264,14 @@ class Decisions(Base):
             entry.senses[:] = [entry_filter.into(sense, wanted.target) for sense in entry.senses]
         return found
 
+    def seen(self, **filters: Unpack[Filters]) -> list[Seen]:
+        """The ids and versions of the same senses, which is quicker and enough for `approve`."""
+        wanted = entry_filter.checked(self._workspace(), filters)
+        with self._database.reading() as connection:
+            numbers = entry_lists.sense_ids(connection, wanted, Order.USEFUL)
+            versions = decisions.versions(connection)
+        return [Seen(public_id(number), versions.get(number, 0)) for number in numbers]
+
     def queue(
         self,
         *,
@@ -310,7 +318,7 @@ class Decisions(Base):
 
         def alter(change: Draft) -> None:
             targets: dict[str, str] = {}
-            for sense in change.open(named):
+            for sense in change.open(named, examples=False):
                 if to and sense.language not in targets:
                     targets[sense.language] = self._target(sense, to)
                 target = targets.get(sense.language)

@@ -15,7 +15,7 @@ from lexbuilder.text.language import Language
 
 def as_written(connection: Connection, language: Language, typed: Sequence[str]) -> list[Headword]:
     """A phrase matches in any inflection. A plural noun is a form of its lemma."""
-    text = new_text.read_lines(typed, headwords.stored_terms(connection, language)).text
+    text = new_text.as_text(typed, headwords.stored_terms(connection, language))
     vocabulary, kinds = text.vocabulary, token_kinds(language, text.vocabulary)
     found = []
     for written, (first, last) in zip(typed, pairwise(text.starts.tolist()), strict=True):

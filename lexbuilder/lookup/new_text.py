@@ -19,9 +19,13 @@ _MOST_TOKENS_A_WORD = 5
 
 
 def read_lines(lines: Sequence[str], terms: Terms) -> Stream:
+    return Stream.of(as_text(lines, terms))
+
+
+def as_text(lines: Sequence[str], terms: Terms) -> Text:
     """A segment for each line."""
     spellings, tokens, lengths = _encode(lines, terms)
-    return _stream(*_tagged(spellings, tokens, lengths, terms), lengths)
+    return _text(*_tagged(spellings, tokens, lengths, terms), lengths)
 
 
 def read_instances(
@@ -46,7 +50,7 @@ def read_instances(
     own = Vocabulary.collect(
         own.spellings, term, own.shape, every, frequency, is_word, own.tag, own.tags
     )
-    stream = _stream(_renumbered(own, known) if known else own, tokens, sizes)
+    stream = Stream.of(_text(_renumbered(own, known) if known else own, tokens, sizes))
     return stream, stream.anchor_at(places + numbers)
 
 
@@ -94,6 +98,6 @@ def _renumbered(own: Vocabulary, known: Vocabulary) -> Vocabulary:
     )
 
 
-def _stream(vocabulary: Vocabulary, tokens: Ints, lengths: Ints) -> Stream:
+def _text(vocabulary: Vocabulary, tokens: Ints, lengths: Ints) -> Text:
     numbers, starts = np.arange(len(lengths)), np.concatenate([[0], np.cumsum(lengths)])
-    return Stream.of(Text(vocabulary, tokens, starts, numbers, numbers, starts[:-1], []))
+    return Text(vocabulary, tokens, starts, numbers, numbers, starts[:-1], [])

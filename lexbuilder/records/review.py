@@ -77,6 +77,10 @@ class Values:
         return values
 
 
+def names_examples(fields: Fields) -> bool:
+    return any(name == EXAMPLE_ORDER or name.startswith("example ") for name in fields)
+
+
 def translation_name(target: str, text: str) -> str:
     return f"translation {target} {text}"
 

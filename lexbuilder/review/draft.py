@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache, partial
 
 import msgspec
 
-from lexbuilder.db import analyses, decisions, entries, evidence, history, senses
+from lexbuilder.db import analyses, decisions, entries, evidence, history, senses, words
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.db.decisions import Decided
 from lexbuilder.db.entries import CurrentEntry
@@ -16,7 +17,15 @@ from lexbuilder.db.ids import public_id, sense_number
 from lexbuilder.errors import ConflictError, LexbuilderError, NotFoundError
 from lexbuilder.records.analysis import Analysis, Evidence
 from lexbuilder.records.results import ReviewStatus, Sense, Translation
-from lexbuilder.records.review import Change, Conflict, Fields, Seen, SenseChange, Values
+from lexbuilder.records.review import (
+    Change,
+    Conflict,
+    Fields,
+    Seen,
+    SenseChange,
+    Values,
+    names_examples,
+)
 from lexbuilder.review.change_text import describe_conflict, said
 from lexbuilder.text.language import Language
 
@@ -92,27 +101,29 @@ class Draft:
         self._evidence: dict[int, dict[int, Evidence]] = {}
         self._evidence_before: dict[int, Evidence | None] = {}
         self.undoes: int | None = None
+        self.inflections = cache(partial(words.inflections, connection))
 
-    def open(self, wanted: Iterable[Seen]) -> list[DraftSense]:
+    def open(self, wanted: Iterable[Seen], examples: bool = True) -> list[DraftSense]:
         """Raises if any is not in the lexicon."""
         seen = {sense_number(one.sense_id): one for one in wanted}
-        found = self.find(list(seen))
+        found = self.find(list(seen), examples)
         for number, one in seen.items():
             if number not in found:
                 raise self._missing(number, one)
             found[number].seen_version = one.version
         return [found[number] for number in seen]
 
-    def find(self, numbers: Sequence[int]) -> dict[int, DraftSense]:
+    def find(self, numbers: Sequence[int], examples: bool = True) -> dict[int, DraftSense]:
         """Those that are in the lexicon."""
-        self.load(list(entries.holding(self.connection, numbers).values()))
+        self.load(list(entries.holding(self.connection, numbers).values()), examples)
         return {number: self._senses[number] for number in numbers if number in self._senses}
 
-    def load(self, entry_ids: Sequence[int]) -> None:
+    def load(self, entry_ids: Sequence[int], examples: bool = True) -> None:
+        """`examples` take most of the time. Leave them out only if no sense's will change."""
         ids = [key for key in dict.fromkeys(entry_ids) if key not in self._currents]
         currents = entries.by_ids(self.connection, ids)
         decided = decisions.read(self.connection, ids, examples=False)
-        found = senses.read(self.connection, currents, aligned=False)
+        found = senses.read(self.connection, currents, examples, aligned=False)
         for current, entry in zip(currents, found, strict=True):
             self._currents[current.entry_id] = current
             for sense in entry.senses:
@@ -169,7 +180,7 @@ class Draft:
 
     def save(self, reviewer: str, action: str) -> Change:
         self._check_versions()
-        items, decided = [], {}
+        items, decided, as_shown = [], {}, set()
         for sense in self._senses.values():
             before, after = sense.difference()
             if before == after and sense.number not in self._evidence_before:
@@ -185,12 +196,15 @@ class Draft:
             if kept and sense.restored_version is None and self.undoes is None:
                 sense.keep_as_seen()
             decided[sense.number] = Decided(sense.entry_id, version, kept) if kept else None
+            if before is not None and after is not None and not names_examples(after):
+                as_shown.add(sense.number)
         change_id = self.change_id if items else None
         facts = datetime.now(UTC), reviewer, action, self.undoes, None, len(items)
         made = Change(change_id, *facts, [item.changed for item in items])
         if items:
+            # First, since it copies the examples that the new evidence may replace.
+            decisions.write(self.connection, decided, as_shown)
             self._save_evidence("import" if action == "import" else "review")
-            decisions.write(self.connection, decided)
             history.write(self.connection, made, items)
         return made
 

@@ -2,8 +2,7 @@
 
 import re
 
-from lexbuilder.db import analyses, words
-from lexbuilder.db.connection import Connection
+from lexbuilder.db import analyses
 from lexbuilder.errors import InputError
 from lexbuilder.lookup import headwords
 from lexbuilder.records.analysis import Evidence, Proposal
@@ -12,6 +11,9 @@ from lexbuilder.records.review import Values
 from lexbuilder.review.draft import Draft, DraftSense
 from lexbuilder.review.edits import clean
 from lexbuilder.text.language import Language
+
+# One pattern for all words, since compiling one for each takes far longer than the search.
+_WORD_THEN_USE = re.compile(r"([^\0]*+)\0.*?(?<!\w)(\1\w*)", re.IGNORECASE | re.DOTALL)
 
 
 def add(draft: Draft, language: Language, typed: str, label: str) -> DraftSense:
@@ -42,13 +44,16 @@ def create(
     return draft.create(number, entry_id, language, word, values, Evidence(Proposal(kind, label)))
 
 
-def example_from(connection: Connection, sense: DraftSense, sentence: str, source: str) -> Example:
-    """A sentence from outside the corpora. If it holds the headword, runs find lines like it."""
-    sentence, language = clean("example", sentence), Language(sense.language)
-    found = re.search(rf"(?<!\w){re.escape(sense.word)}\w*", sentence, re.IGNORECASE)
-    if not found:
-        tokens = [(language.form(token[0]), token) for token in re.finditer(r"\w+", sentence)]
-        own = words.forms_among(connection, language.code, sense.word, [f for f, _ in tokens])
-        found = next((token for form, token in tokens if form in own), None)
-    start, end = found.span() if found else (len(sentence), len(sentence))
+def example_from(draft: Draft, sense: DraftSense, sentence: str, source: str) -> Example:
+    """A `clean` sentence from no corpus. If it holds the headword, runs find lines like it."""
+    if found := _WORD_THEN_USE.match(f"{sense.word}\0{sentence}"):
+        start, end = (place - len(sense.word) - 1 for place in found.span(2))
+    else:
+        language, own = (
+            Language(sense.language),
+            draft.inflections(sense.language).get(sense.word, []),
+        )
+        tokens = re.finditer(r"\w+", sentence) if own else []
+        spans = (token.span() for token in tokens if language.form(token[0]) in own)
+        start, end = next(spans, (len(sentence), len(sentence)))
     return Example(sentence[:start], sentence[start:end], sentence[end:], "", "", source, 0)

@@ -8,7 +8,15 @@ from lexbuilder.db.ids import sense_number
 from lexbuilder.errors import ConflictError, InputError, NotFoundError
 from lexbuilder.records.analysis import Evidence
 from lexbuilder.records.results import Example, ReviewStatus
-from lexbuilder.records.review import EXAMPLE_ORDER, Conflict, Fields, SenseChange, Values, line_key
+from lexbuilder.records.review import (
+    EXAMPLE_ORDER,
+    Conflict,
+    Fields,
+    SenseChange,
+    Values,
+    line_key,
+    names_examples,
+)
 from lexbuilder.review.change_text import attribution, describe
 from lexbuilder.review.draft import Draft, DraftSense
 
@@ -23,9 +31,10 @@ def undo(draft: Draft, reviewer: str, change_id: int | None) -> None:
     if by := found[0].undone_by:
         raise InputError(f"Change {key} was undone by change {by}. To have it back, undo that.")
     items = history.items(connection, key)
-    draft.load([item.entry_id for item in items])
     reshaping = [i.entry_id for i in items if i.evidence or i.changed.before is None]
     draft.expect_reshaping(reshaping)
+    draft.load([item.entry_id for item in items if names_examples(item.changed.before or {})])
+    draft.load([item.entry_id for item in items], examples=False)
     senses = draft.find([sense_number(item.changed.sense_id) for item in items])
     is_split = any(item.evidence for item in items)
     for item in items:

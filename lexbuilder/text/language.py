@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib import resources
 from typing import Any
 
@@ -54,6 +54,7 @@ class Language:
     code: str
 
     @classmethod
+    @lru_cache
     def parse(cls, code: str) -> "Language":
         """Accept a language tag in any letter case.
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexbuilder.errors import InputError
@@ -39,7 +40,7 @@ _CATEGORIES = {
 _FIELD_OF = {name: field for field, names in _CATEGORIES.items() for name in names.split()}
 
 
-@dataclass
+@dataclass(slots=True)
 class Section:
     """A concept, one of its languages or a term. Fields that nothing takes are reported.
 
@@ -54,10 +55,15 @@ class Section:
     taken: set[str] = field(default_factory=set)
 
     def add(self, category: str, text: str) -> None:
-        category = category.lower().removeprefix("x-").replace(" ", "")
-        if category in ("forbidden", "preferred", "fuzzy"):
+        if (category := _field_named(category)) in ("forbidden", "preferred", "fuzzy"):
             category, text = "status", ticked(category, text)
-        self.fields.setdefault(_FIELD_OF.get(category, category), []).append(text)
+        self.fields.setdefault(category, []).append(text)
+
+
+@lru_cache(1000)
+def _field_named(category: str) -> str:
+    category = category.lower().removeprefix("x-").replace(" ", "")
+    return _FIELD_OF.get(category, category)
 
 
 class Sides(NamedTuple):
@@ -74,13 +80,31 @@ def tag_of(written: str, place: str) -> str:
     raise InputError(f"{place}: the language is {written!r}. Give it a tag, such as en or pt-BR.")
 
 
-def choose_sides(
-    tags: Iterable[str], working: str | None, lang: str | None, to: str | None, name: str
-) -> Sides:
-    """With no `to`, every other language is a target.
+def with_sides(
+    every: Iterable[Section], working: str | None, lang: str | None, to: str | None, name: str
+) -> tuple[list[Section], Sides]:
+    """All the concepts, since the sides depend on the languages of the whole file.
 
     By custom, the `working` language of the file as a whole is that of its source terms.
     """
+    held, first = [], dict[str, Section]()
+    wanted = [code for code in (lang or working, to) if code]
+    for concept in every:
+        for place, language in enumerate(concept.parts):
+            if not language.name:
+                continue
+            earlier = first.setdefault(language.name, language)
+            # A language that will not be read is only counted, so one section may stand for all.
+            if to and len(first) > 2 and not any(matching([language.name], c) for c in wanted):
+                concept.parts[place] = earlier
+        held.append(concept)
+    return held, choose_sides(first, working, lang, to, name)
+
+
+def choose_sides(
+    tags: Iterable[str], working: str | None, lang: str | None, to: str | None, name: str
+) -> Sides:
+    """With no `to`, every other language is a target."""
     if not (found := list(dict.fromkeys(tags))):
         raise InputError(f"{name}: it holds no terms. Export the termbase again.")
     if len(found) > 1 and not (lang or to or working):
@@ -133,11 +157,11 @@ def _take(category: str, levels: tuple[Section, ...]) -> list[str]:
         if category in section.fields:
             section.taken.add(category)
             texts += section.fields[category]
-    return list(dict.fromkeys(texts))
+    return list(dict.fromkeys(texts)) if len(texts) > 1 else texts
 
 
 def _nearest(category: str, levels: tuple[Section, ...]) -> str:
-    return "".join(_take(category, levels)[-1:])
+    return texts[-1] if (texts := _take(category, levels)) else ""
 
 
 def _preference(levels: tuple[Section, ...]) -> Preference:

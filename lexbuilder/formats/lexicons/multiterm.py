@@ -16,10 +16,11 @@ def read(
     file: str, lang: str | None, to: str | None, encoding: str, omitted: Omissions
 ) -> Iterator[ImportedSense]:
     name = display_name(file)
-    languages = read_elements(file, _ROOTS, bare={"language"}, encoding=encoding)
-    sides = concepts.choose_sides((_tag(one, name) for one in languages), None, lang, to, name)
-    for element in read_elements(file, _ROOTS, {"conceptGrp"}, encoding=encoding):
-        yield from concepts.senses(_gathered(element, Section(element.line), name), sides, omitted)
+    elements = read_elements(file, _ROOTS, {"conceptGrp"}, encoding=encoding)
+    every = (_gathered(element, Section(element.line), name) for element in elements)
+    held, sides = concepts.with_sides(every, None, lang, to, name)
+    for concept in held:
+        yield from concepts.senses(concept, sides, omitted)
 
 
 def _gathered(element: Element, section: Section, name: str) -> Section:

@@ -25,16 +25,22 @@ def read(
     file: str, lang: str | None, to: str | None, encoding: str, omitted: Omissions
 ) -> Iterator[ImportedSense]:
     name, ours = display_name(file), False
-    elements = read_elements(file, _ROOTS, bare={*_ROOTS, *_LANGUAGES}, encoding=encoding)
+    elements = read_elements(file, _ROOTS, {"sourceDesc", *_CONCEPTS}, _ROOTS, encoding=encoding)
     working = language_tag(next(elements).attributes.get("xml:lang", ""))
-    sides = concepts.choose_sides((_tag(one, name) for one in elements), working, lang, to, name)
-    for element in read_elements(file, _ROOTS, {"sourceDesc", *_CONCEPTS}, encoding=encoding):
-        if element.tag == "sourceDesc":
-            ours = element.text().strip() == PRODUCER
-            continue
-        concept = Section(element.line, concept_id(element.attributes.get("id", "")))
-        concept.flags = flagged(element.attributes.get("weblate-flags", ""))
-        _gather(element, concept, name, ours)
+
+    def every() -> Iterator[Section]:
+        nonlocal ours
+        for element in elements:
+            if element.tag == "sourceDesc":
+                ours = element.text().strip() == PRODUCER
+            elif element.tag in _CONCEPTS:
+                concept = Section(element.line, concept_id(element.attributes.get("id", "")))
+                concept.flags = flagged(element.attributes.get("weblate-flags", ""))
+                _gather(element, concept, name, ours)
+                yield concept
+
+    held, sides = concepts.with_sides(every(), working, lang, to, name)
+    for concept in held:
         yield from concepts.senses(concept, sides, omitted, _OWN_CITATIONS if ours else ())
 
 
@@ -44,7 +50,9 @@ def _tag(element: Element, name: str) -> str:
 
 
 def _gather(element: Element, section: Section, name: str, ours: bool) -> None:
-    for child in element.children():
+    for child in element.content:
+        if isinstance(child, str):
+            continue
         if child.tag in _SECTIONS:
             tag = _tag(child, name) if child.tag in _LANGUAGES else ""
             section.parts.append(Section(child.line, tag))

@@ -88,6 +88,7 @@ def _reliability(written: str) -> int:
     return int(written) if is_code else _RELIABILITIES.get(_key(written), 0)
 
 
+@lru_cache(1000)
 def _key(status: str) -> str:
     """Without the word term, so that memoQ's NonTerm is "non"."""
     return re.sub(r"term|admn-sts|[\W_]", "", status.lower())

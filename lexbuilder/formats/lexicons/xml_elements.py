@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
+
+import msgspec
 
 from lexbuilder.formats.files import MAX_LINE_CHARACTERS
 from lexbuilder.formats.xml_stream import DAMAGED, XmlReader
@@ -11,7 +13,7 @@ _ELEMENT_SIZE = 100  # About the memory that an element takes, in characters.
 _WRAPPED = re.compile(r"(?<![ \t])[ \t]*\n[ \t]\s*")
 
 
-class Element(NamedTuple):
+class Element(msgspec.Struct, gc=False):
     """`tag` has no namespace prefix."""
 
     tag: str
@@ -23,10 +25,12 @@ class Element(NamedTuple):
         return [part for part in self.content if not isinstance(part, str)]
 
     def text(self, without: Container[str] = ()) -> str:
-        return "".join(
-            part if isinstance(part, str) else "" if part.tag in without else part.text(without)
-            for part in self.content
-        )
+        text = ""
+        for part in self.content:
+            text += (
+                part if isinstance(part, str) else "" if part.tag in without else part.text(without)
+            )
+        return text
 
 
 def unwrapped(text: str) -> str:
@@ -62,31 +66,35 @@ class _Reader(XmlReader[Element]):
         self._unclosed: list[Element] = []
 
     def opened(self, tag: str, attributes: dict[str, str]) -> None:
-        if self._unclosed or tag in self._whole:
-            element = Element(tag, attributes, self.parser.CurrentLineNumber, [])
-            if self._unclosed:
-                self._add(element)
+        parser, unclosed = self.parser, self._unclosed
+        if unclosed or tag in self._whole:
+            element = Element(tag, attributes, parser.CurrentLineNumber, [])
+            if unclosed:
+                unclosed[-1].content.append(element)
+                self._size += _ELEMENT_SIZE
             else:
                 self._size = 0
-            self._unclosed.append(element)
+            unclosed.append(element)
+            parser.CharacterDataHandler = element.content.append
         elif tag in self._bare:
-            self.done.append(Element(tag, attributes, self.parser.CurrentLineNumber, []))
+            self.done.append(Element(tag, attributes, parser.CurrentLineNumber, []))
 
     def text(self, text: str) -> None:
-        if self._unclosed:
-            self._add(text.replace(DAMAGED, " "))
-
-    def _add(self, part: str | Element) -> None:
-        self._unclosed[-1].content.append(part)
-        self._size += len(part) if isinstance(part, str) else _ELEMENT_SIZE
-        if self._size > MAX_LINE_CHARACTERS:
-            self.refuse(f"one <{self._unclosed[0].tag}> is too large to read", "Divide it")
+        """This lies outside any record. Within one, expat adds text straight to its element."""
 
     def closed(self, tag: str) -> None:
-        if self._unclosed:
-            element = self._unclosed.pop()
-            if not self._unclosed:
+        if unclosed := self._unclosed:
+            element = unclosed.pop()
+            self.parser.CharacterDataHandler = unclosed[-1].content.append if unclosed else None
+            if not unclosed:
                 self.done.append(element)
+
+    def _feed(self, chunk: str, is_last: bool) -> list[Element]:
+        self._size += len(chunk)
+        done = super()._feed(chunk.replace(DAMAGED, " "), is_last)
+        if self._unclosed and self._size > MAX_LINE_CHARACTERS:
+            self.refuse(f"one <{self._unclosed[0].tag}> is too large to read", "Divide it")
+        return done
 
     def _refuse_entity(self, name: str, *details: object) -> NoReturn:
         self.refuse(f"entities such as &{name}; are not read", "Write out their text")
