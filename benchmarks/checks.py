@@ -1,30 +1,62 @@
 """Plant errors in held-out translations, and see how many `check` and plain matching catch.
 
-    python benchmarks/checks.py WORK TRAIN.en TRAIN.xx HELD.en HELD.xx --to xx
+    python benchmarks/checks.py DATA WORK {europarl,software} [--speed]
 
-The lexicon is built from the first two files. A script approves its surest senses, each with the
-translations that have a tenth of it. A second lexicon aligns the held-out lines, and a line is
-right if the aligner links each use of an approved word there to one of its approved translations.
+A script builds a lexicon in WORK and approves its surest senses, each with the translations that
+have a tenth of it. A second lexicon aligns the held-out lines, and a line is right if the aligner
+links each use of an approved word there to one of its approved translations. Lexicons that are
+already in WORK are used again.
 """
 
 import argparse
 import random
 import re
-import time
 from collections import Counter, defaultdict
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import simplemma
+from measuring import lexbuilder
+from xopen import xopen
 
 from lexbuilder import Lexicon
+from lexbuilder.formats.parallel.bitext import read_pairs
 
+TARGETS = {"europarl": "fr", "software": "de"}
 WORDS = 300
-FORBIDDEN = "zorglub{}"
+FORBIDDEN = "zorglub"
+
+
+def europarl(data):
+    """The pairs to build on, and the held-out ones, which are from other sittings."""
+
+    def first(part, pairs):
+        stem = data / f"europarl-en-fr/part-{part}"
+        with xopen(f"{stem}.en.zst") as english, xopen(f"{stem}.fr.zst") as french:
+            return list(islice(zip(english, french, strict=True), pairs))
+
+    return first(1, 80_000), first(3, 5_000)
+
+
+def software(data):
+    """Each source is taken once, so that no held-out one is in the rest."""
+    memory = read_pairs([str(data / "memories/software-en-de.tmx.zst")], "en", "de")
+    pairs = list({" ".join(pair.source.split()): pair.target for pair in memory}.items())
+    random.Random(1).shuffle(pairs)
+    return pairs[2_500:], pairs[:2_500]
+
+
+def written(stem, pairs, target):
+    files = [stem.with_suffix(f".{code}") for code in ("en", target)]
+    for side, file in enumerate(files):
+        file.write_text("".join(" ".join(pair[side].split()) + "\n" for pair in pairs), "utf-8")
+    return files
 
 
 def approve(lexicon):
-    """By word, each sense's translations. Half of the words are those with most at stake."""
-    glossary = {}
+    """Nouns only. Half of the words are those with most at stake."""
+    chosen = {}
     for order, differ in (("at-stake", True), ("termhood", False)):
         for summary in lexicon.entries(order=order, translations_differ=differ, limit=WORDS):
             senses = lexicon.entry(summary.word).senses
@@ -32,20 +64,27 @@ def approve(lexicon):
                 all(s.part_of_speech == "noun" and s.translations for s in senses)
                 and summary.confidence > 0.7
             ):
-                glossary[summary.word] = senses
-    found = {}
-    for number, (word, senses) in enumerate(glossary.items()):
-        found[word] = []
+                chosen[summary.word] = senses
+    for number, senses in enumerate(chosen.values()):
         for sense in senses:
             own = [t.translation for t in sense.translations if t.probability >= 0.1] or [
                 sense.translations[0].translation
             ]
-            lexicon.edit(sense.sense_id, translations=own, forbid=[FORBIDDEN.format(number)])
+            lexicon.edit(sense.sense_id, translations=own, forbid=[f"{FORBIDDEN}{number}"])
             lexicon.approve([sense.sense_id])
-            found[word].append(own)
-    return found
 
 
+def approved(lexicon):
+    """By word, the approved translations of each sense."""
+    query = """SELECT word, sense_id, translation FROM sense_translations
+               WHERE status = 'approved' ORDER BY word, sense_id, rank"""
+    found = defaultdict(lambda: defaultdict(list))
+    for word, sense, translation in lexicon.sql(query).rows:
+        found[word][sense].append(translation)
+    return {word: list(senses.values()) for word, senses in found.items()}
+
+
+@cache
 def lemmas(text, language):
     return [simplemma.lemmatize(word, language).lower() for word in re.findall(r"\w+", text)]
 
@@ -69,66 +108,94 @@ def right_lines(aligned, glossary, target):
     return {line: own for line, own in uses.items() if line not in wrong}
 
 
-def planted(kind, target, use, glossary, chance):
+def planted(kind, target, use, glossary, forbidden, chance):
     """The sentence with one error, or None if it cannot have one of this kind."""
     word, sense, form = use
     own = glossary[word][sense]
     others = [t for texts in glossary[word] for t in texts if t not in own]
     if target.lower().count(form.lower()[:5]) > 1 or (kind == "wrong-sense" and not others):
         return None
-    forbidden = FORBIDDEN.format(list(glossary).index(word))
-    new = {"missing": "xyz", "forbidden": forbidden}.get(kind) or chance.choice(others)
+    new = {"missing": "xyz", "forbidden": forbidden[word]}.get(kind) or chance.choice(others)
     return target.replace(form, new)
 
 
+def cases_in(lexicon, aligned, pairs, target):
+    """Each has its kind, the word that has the error if any, and its two sentences."""
+    glossary, chance = approved(lexicon), random.Random(0)
+    query = (
+        f"SELECT word, translation FROM sense_translations WHERE translation LIKE '{FORBIDDEN}%'"
+    )
+    forbidden, right = dict(lexicon.sql(query).rows), right_lines(aligned, glossary, target)
+    cases = [("right", "", *pairs[line - 1]) for line in right]
+    for kind in ("missing", "wrong-sense", "forbidden"):
+        for line, uses in right.items():
+            (source, text), use = pairs[line - 1], chance.choice(uses)
+            if text := planted(kind, text, use, glossary, forbidden, chance):
+                cases.append((kind, use[0], source, text))
+    return cases
+
+
 def by_strings(source, target, glossary):
-    """Whether a glossary's term is in the source as it stands, and its translation is not."""
-    return any(
-        re.search(rf"\b{re.escape(word)}\b", source, re.I)
-        and not any(t.lower() in target.lower() for texts in senses for t in texts)
+    """The terms that are in the source as they stand, while none of their translations is."""
+    return {
+        word
         for word, senses in glossary.items()
         if word in source.lower()
-    )
+        and re.search(rf"\b{re.escape(word)}\b", source, re.I)
+        and not any(t.lower() in target.lower() for texts in senses for t in texts)
+    }
+
+
+def print_catches(lexicon, cases):
+    """Any finding in a right line is a false alarm. An error is caught if its word is named,
+    alone or in a longer term.
+    """
+    glossary, flagged = approved(lexicon), defaultdict(set)
+    for finding in lexicon.check_pairs(case[2:] for case in cases):
+        flagged[finding.line].add(finding.word)
+    totals, ours, theirs = Counter(), Counter(), Counter()
+    for line, (kind, word, source, text) in enumerate(cases, 1):
+        totals[kind] += 1
+        for counts, words in ((ours, flagged[line]), (theirs, by_strings(source, text, glossary))):
+            counts[kind] += any(word in named for named in words)
+    print(f"{len(glossary)} words")
+    for kind, total in totals.items():
+        print(f"| {kind} | {total:,} | {ours[kind] / total:.1%} | {theirs[kind] / total:.1%} |")
+
+
+def print_speeds(work, pairs, target):
+    for size in (20_000, 80_000):
+        files = written(work / "timed", pairs[:size], target)
+        for command in (["tag", files[0]], ["hints", files[0]], ["check", *files]):
+            done = lexbuilder(*command, "--workers", 1, "--db", work / "checked.db", fine=(0, 1))
+            cells = f"{len(pairs[:size]):,} | {done.seconds:.1f} s | {done.memory * 1024:.0f} MB"
+            print(f"| {command[0]} | {cells} |")
 
 
 def main():
     parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("files", type=Path, nargs=4)
-    parser.add_argument("--to", required=True)
+    parser.add_argument("corpus", choices=TARGETS)
+    parser.add_argument("--speed", action="store_true")
     given = parser.parse_args()
-    train, held, target = given.files[:2], given.files[2:], given.to
-    sources, targets = (file.read_text("utf-8").split("\n") for file in held)
+    work, target = given.work, TARGETS[given.corpus]
+    rest, pairs = {"europarl": europarl, "software": software}[given.corpus](given.data)
+    work.mkdir(parents=True, exist_ok=True)
+    train, held = written(work / "train", rest, target), written(work / "held", pairs, target)
+    is_new = not (work / "checked.db").exists()
     with (
-        Lexicon(given.work / "checked.db", reviewer="script") as lexicon,
-        Lexicon(given.work / "aligned.db") as aligned,
+        Lexicon(work / "checked.db", reviewer="script") as lexicon,
+        Lexicon(work / "aligned.db") as aligned,
     ):
-        lexicon.build(train, lang="en", to=target)
-        aligned.ingest(train, lang="en", to=target)
-        aligned.ingest(held, lang="en", to=target, name="held")
-        glossary = approve(lexicon)
-        right, chance = right_lines(aligned, glossary, target), random.Random(0)
-        cases = [("right", sources[line - 1], targets[line - 1]) for line in right]
-        for kind in ("missing", "wrong-sense", "forbidden"):
-            for line, uses in right.items():
-                if text := planted(kind, targets[line - 1], chance.choice(uses), glossary, chance):
-                    cases.append((kind, sources[line - 1], text))
-        files = [given.work / f"cases.{code}" for code in ("en", target)]
-        for side, file in enumerate(files, 1):
-            file.write_text("".join(case[side] + "\n" for case in cases), "utf-8")
-        started = time.perf_counter()
-        flagged = {finding.line for finding in lexicon.check(files)}
-        checked = time.perf_counter()
-        sum(1 for _ in lexicon.tag_file(files[0]))
-        ratio = (checked - started) / (time.perf_counter() - checked)
-        print(f"{len(glossary)} words; check took {ratio:.1f} times as long as tag")
-    totals, ours, theirs = Counter(), Counter(), Counter()
-    for line, (kind, source, text) in enumerate(cases, 1):
-        totals[kind] += 1
-        ours[kind] += line in flagged
-        theirs[kind] += by_strings(source, text, glossary)
-    for kind, total in totals.items():
-        print(f"| {kind} | {total:,} | {ours[kind] / total:.1%} | {theirs[kind] / total:.1%} |")
+        if is_new:
+            lexicon.build(train, lang="en", to=target)
+            approve(lexicon)
+            aligned.ingest(train, lang="en", to=target)
+            aligned.ingest(held, lang="en", to=target, name="held")
+        print_catches(lexicon, cases_in(lexicon, aligned, pairs, target))
+    if given.speed:
+        print_speeds(work, rest, target)
 
 
 if __name__ == "__main__":

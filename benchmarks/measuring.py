@@ -17,7 +17,8 @@ class Measured(NamedTuple):
     own_memory: float
 
 
-def measure(*command, env=None):
+def measure(*command, env=None, fine=(0,)):
+    """An exit status that is not `fine` ends the benchmark."""
     peaks = [0, 0]
 
     def watch():
@@ -37,13 +38,13 @@ def measure(*command, env=None):
     Thread(target=watch, daemon=True).start()
     errors = process.communicate()[1]
     seconds = time.perf_counter() - started
-    if process.returncode:
+    if process.returncode not in fine:
         sys.exit(errors.decode())
     return Measured(seconds, *(peak / 2**20 for peak in peaks))
 
 
-def lexbuilder(*arguments, env=None):
-    return measure(sys.executable, "-m", "lexbuilder", *arguments, env=env)
+def lexbuilder(*arguments, **options):
+    return measure(sys.executable, "-m", "lexbuilder", *arguments, **options)
 
 
 def seconds_of(call, *arguments, **options):

@@ -126,10 +126,19 @@ def test_the_readme_test_command_is_the_one_that_ci_runs():
     assert command in (ROOT / ".ci/run").read_text()
 
 
+def test_the_engine_recipe_steers_a_stand_in(local_demo, capsys):
+    def engine(lines):
+        return [line.replace("plant", "plante") for line in lines]
+
+    local_demo.approve(local_demo.entry("plant").senses)
+    exec(blocks("docs/hints.md", "python")[1], {"engine": engine})
+    assert capsys.readouterr().out.endswith("closed the usine.\n")
+
+
 def test_the_chat_recipe_gives_the_sense_s_term(local_demo):
     local_demo.approve(local_demo.entry("plant").senses)
     names = {}
-    exec(blocks("docs/hints.md", "python")[0], names)
+    exec(blocks("docs/hints.md", "python")[2], names)
     assert 'translate as "usine"' in names["messages"][1]["content"]
 
 

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from lexbuilder import InputError, NotFoundError
 from lexbuilder.cli import app
+from lexbuilder.records.hints import Hint, HintedLine
 
 GLOSSARY = """en\tfr
 SARS-CoV\tSRAS-CoV
@@ -110,6 +111,56 @@ def test_a_sense_in_doubt_forces_nothing(local, write, run):
     assert problems(local, write, ("A plant.", "Une plante."), ("A plant.", "Un chat.")) == [
         (2, "plant", "missing", None)
     ]
+
+
+def test_a_sense_that_is_ruled_out_is_neither_offered_nor_accepted(plants):
+    source = "The workers went on strike at the car plant."
+    [[hint]] = (line.terms for line in plants.hints(source))
+    assert "plante" not in hint.alternatives
+    [finding] = plants.check_pairs([(source, "Grève à l'usine."), (source, "Grève à la plante.")])
+    assert (finding.line, finding.problem) == (2, "wrong-sense")
+
+
+@pytest.mark.parametrize("word", ["beta-screening", "screening_test", "--screening", "a.screening"])
+def test_a_part_of_a_longer_word_is_neither_forced_nor_missed(termbase, word):
+    [[hint]] = (line.terms for line in termbase.hints(f"Use the {word} here."))
+    assert (hint.translation, hint.alternatives) == (None, ["dépistage"])
+    pairs = [(f"Use the {one} here.", "Utilisez-le ici.") for one in (word, "screening")]
+    assert [finding.line for finding in termbase.check_pairs(pairs)] == [2]
+
+
+def test_a_noun_is_not_asked_of_a_verb(plants):
+    assert not list(plants.check_pairs([("They are planting trees.", "Ils sèment des arbres.")]))
+
+
+def test_a_term_with_other_words_among_its_own_is_not_replaced():
+    form, word = "take it into account", "take into account"
+    hint = Hint(0, len(form), form, word, "s1", "", 1, "verb", "considérer", "", [], [], "")
+    line = HintedLine(1, form, [hint])
+    assert line.as_inline() == line.with_translations([word]) == form
+
+
+def test_steering_asks_again_only_where_a_sure_term_is_wrong(local, write):
+    local.import_file(write("t.tsv", "en\tfr\ncat\tchat\nplant\tusine\nplant\tplante\n"))
+    replies = {
+        "A cat.": "Un chat.",
+        "My cat.": "Mon minou.",
+        "My chat.": "Mon chat.",
+        "The cat.": "Le minou.",
+        "The chat.": "La discussion.",
+        "A plant.": "Un truc.",
+    }
+    asked = []
+
+    def engine(lines):
+        asked.extend(lines)
+        return [replies[line] for line in lines]
+
+    outputs = local.steer(["A cat.", "My cat.", "The cat.", "A plant."], engine, batch_size=2)
+    assert list(outputs) == ["Un chat.", "Mon chat.", "Le minou.", "Un truc."]
+    assert asked == [*list(replies)[:4], "A plant.", "The chat."]
+    with pytest.raises(InputError, match="given 1 lines and returned 0"):
+        list(local.steer("A cat.", lambda lines: []))
 
 
 def test_users_text_stays_text_in_prompts_and_markup(plants, run):

@@ -9,14 +9,16 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from lexbuilder.db import decisions
-from lexbuilder.errors import NotFoundError
+from lexbuilder.errors import InputError, NotFoundError
 from lexbuilder.lexicon.base import Base, FilePath, as_list
 from lexbuilder.records.hints import Finding, HintedLine
 from lexbuilder.records.results import Instance, Tagged, TaggedWord
 from lexbuilder.text.language import Language
 
 if TYPE_CHECKING:
+    from lexbuilder.tagging.steering import Engine
     from lexbuilder.tagging.tagger import Tagger
+    from lexbuilder.tagging.target_search import TargetSearch
 
 _LINES_AT_ONCE = 20_000
 
@@ -112,9 +114,7 @@ class NewText(Base):
         """
         from lexbuilder.formats.files import can_reread, find_files
         from lexbuilder.formats.parallel.bitext import Bitext
-        from lexbuilder.lookup.headwords import stored_terms
-        from lexbuilder.tagging.checker import findings
-        from lexbuilder.tagging.target_search import TargetSearch
+        from lexbuilder.tagging.checker import findings, in_languages
 
         tagger, language, target = self._term_tagger(lang, to)
         paths = as_list(files)
@@ -123,9 +123,49 @@ class NewText(Base):
             if given.source_file != given.target_file and all(map(can_reread, given[:2])):
                 # Files of unequal length are refused before every line is found to be wrong.
                 deque(bitext.pairs(given), maxlen=0)
+        return findings(tagger, self._search(target), in_languages(bitext, (language, target)))
+
+    def check_pairs(
+        self, pairs: Iterable[tuple[str, str]], *, lang: str | None = None, to: str | None = None
+    ) -> Iterator[Finding]:
+        """The same for sentences and their translations. A finding's `line` counts them from 1.
+
+        No pair is refused for its language, since an engine's attempts may be of any kind.
+        """
+        from lexbuilder.formats.parallel.pairs import Pair
+        from lexbuilder.tagging.checker import findings
+
+        tagger, _, target = self._term_tagger(lang, to)
+        numbered = (Pair(*texts, "", line) for line, texts in enumerate(pairs, 1))
+        return findings(tagger, self._search(target), numbered)
+
+    def steer(
+        self,
+        text: str | Iterable[str],
+        engine: Engine,
+        *,
+        lang: str | None = None,
+        to: str | None = None,
+        batch_size: int = 32,
+    ) -> Iterator[str]:
+        """The translation of each line by `engine`, which is steered towards the approved terms.
+
+        `engine` takes a list of up to `batch_size` lines, and returns a translation of each.
+        """
+        from lexbuilder.tagging.steering import steered
+
+        if batch_size < 1:
+            raise InputError("batch_size must be 1 or more.")
+        tagger, _, target = self._term_tagger(lang, to)
+        search, batches = self._search(target), _batches(text, batch_size)
+        return (output for lines in batches for output in steered(tagger, search, lines, engine))
+
+    def _search(self, target: Language) -> TargetSearch:
+        from lexbuilder.lookup.headwords import stored_terms
+        from lexbuilder.tagging.target_search import TargetSearch
+
         with self._database.reading() as connection:
-            search = TargetSearch(stored_terms(connection, target))
-        return findings(tagger, search, (language, target), bitext)
+            return TargetSearch(stored_terms(connection, target))
 
     def _term_tagger(self, lang: str | None, to: str | None) -> tuple[Tagger, Language, Language]:
         workspace = self._workspace()
@@ -158,20 +198,17 @@ class NewText(Base):
         return Tagger(workspace, language, target, experiment, approved_only)
 
 
-def _batches(text: str | Iterable[str]) -> Iterator[list[str]]:
+def _batches(text: str | Iterable[str], size: int = _LINES_AT_ONCE) -> Iterator[list[str]]:
     lines = iter(text.split("\n") if isinstance(text, str) else text)
-    return iter(lambda: list(islice(lines, _LINES_AT_ONCE)), [])
+    return iter(lambda: list(islice(lines, size)), [])
 
 
 def _hint_batches(tagger: Tagger, batches: Iterable[list[str]]) -> Iterator[HintedLine]:
-    from lexbuilder.tagging.hints import terms_in
+    from lexbuilder.tagging.hints import hinted_lines
 
     number = 1
     for lines in batches:
-        hinted = [HintedLine(at, line.rstrip("\r\n"), []) for at, line in enumerate(lines, number)]
-        for row, hint, _ in terms_in(tagger, lines):
-            hinted[row].terms.append(hint)
-        yield from hinted
+        yield from hinted_lines(tagger, lines, number)
         number += len(lines)
 
 

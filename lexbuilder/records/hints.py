@@ -2,11 +2,15 @@
 
 import html
 import json
+import re
 from collections import Counter
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 from lexbuilder.records.printable import printable
+
+_WORD = re.compile(r"\w+")
 
 
 class HintFormat(StrEnum):
@@ -62,13 +66,27 @@ class HintedLine:
         A term whose sense is in doubt is left to the engine.
         """
         parts, done = [], 0
-        for hint in self.terms:
-            if hint.translation and hint.start >= done:
-                tag = f'<mstrans:dictionary translation="{_escaped(hint.translation)}">'
-                before = _escaped(self.text[done : hint.start])
-                parts.append(f"{before}{tag}{_escaped(hint.form)}</mstrans:dictionary>")
-                done = hint.end
+        for hint, translation in self._replaceable():
+            tag = f'<mstrans:dictionary translation="{_escaped(translation)}">'
+            before = _escaped(self.text[done : hint.start])
+            parts.append(f"{before}{tag}{_escaped(hint.form)}</mstrans:dictionary>")
+            done = hint.end
         return "".join(parts) + _escaped(self.text[done:])
+
+    def with_translations(self, words: Container[str]) -> str:
+        """The line, with the translation in place of each of these words whose sense is sure."""
+        parts, done = list[str](), 0
+        for hint, translation in self._replaceable():
+            if hint.word in words:
+                parts += self.text[done : hint.start], translation
+                done = hint.end
+        return "".join(parts) + self.text[done:]
+
+    def _replaceable(self) -> Iterator[tuple[Hint, str]]:
+        """Not a term with other words among its own, which would be lost (take it off)."""
+        for hint in self.terms:
+            if hint.translation and len(_WORD.findall(hint.form)) <= len(_WORD.findall(hint.word)):
+                yield hint, hint.translation
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Find where a translation departs from the approved lexicon."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 from lexbuilder.errors import InputError
 from lexbuilder.formats.language_names import english_name
@@ -21,26 +21,24 @@ _PAIRS_TO_TELL_LANGUAGE = 200
 _UNCHECKED = (Flaw.UNTRANSLATED, Flaw.DO_NOT_TRANSLATE)
 
 
-def findings(
-    tagger: Tagger, search: TargetSearch, languages: Sequence[Language], pairs: Iterable[Pair]
-) -> Iterator[Finding]:
+def findings(tagger: Tagger, search: TargetSearch, pairs: Iterable[Pair]) -> Iterator[Finding]:
     """In the order of the text. A pair that its file marks as having no translation is left out."""
     rest = (
         pair._replace(source=tidy(pair.source, pair.target), target=tidy(pair.target, pair.source))
         for pair in pairs
         if pair.flaw not in _UNCHECKED
     )
-    is_first = True
     while batch := list(islice(rest, _PAIRS_AT_ONCE)):
-        if is_first:
-            _check_languages(batch[:_PAIRS_TO_TELL_LANGUAGE], languages)
-        is_first = False
         found = terms_in(tagger, [pair.source for pair in batch])
         by_row = {row: list(own) for row, own in groupby(found, lambda term: term.row)}
         if not by_row:
             continue
         every = (term for own in by_row.values() for term in own)
-        search.expect(text for t in every for text in (*_allowed(t), *t.others, *t.hint.forbidden))
+        search.expect(
+            text
+            for t in every
+            for text in (*_allowed(t), *t.possible, *t.ruled_out, *t.hint.forbidden)
+        )
         targets = search.words([batch[row].target or "." for row in by_row])
         for (row, own), words in zip(by_row.items(), targets, strict=True):
             yield from _in_pair(search, batch[row], own, words)
@@ -56,8 +54,6 @@ def _in_pair(
     def spans(texts: Iterable[str], loosely: bool) -> list[tuple[int, int]]:
         return [span for text in texts for span in search.find(text, words, loosely)]
 
-    rendered = [spans(_allowed(term), loosely=True) for term in terms]
-
     def stray(texts: list[str]) -> tuple[int, int] | None:
         """Where one of these stands, other than as the approved translation of some term."""
         found = spans(texts, loosely=False)
@@ -65,16 +61,14 @@ def _in_pair(
         return next((s for s in found if not any(a <= s[0] and s[1] <= b for a, b in taken)), None)
 
     reported = set()
-    for term, own in zip(terms, rendered, strict=True):
+    for term in terms:
         hint = term.hint
         if span := stray(hint.forbidden):
             problem = Fault.FORBIDDEN
-        elif own or not hint.sense_id:
+        elif not term.required or spans([*_allowed(term), *term.possible], loosely=True):
             continue
-        elif hint.translation is None and spans(term.others, loosely=True):
-            continue  # It has one of the senses that were in doubt.
         else:
-            span = stray(term.others)
+            span = stray(term.ruled_out)
             problem = Fault.WRONG_SENSE if span else Fault.MISSING
         if (key := (hint.word, hint.sense_id, problem)) not in reported:
             reported.add(key)
@@ -96,6 +90,14 @@ def _in_pair(
                 hint.end,
                 *(span or (0, 0)),
             )
+
+
+def in_languages(pairs: Iterable[Pair], languages: Sequence[Language]) -> Iterator[Pair]:
+    """The pairs, but an error at a file that begins in other languages than these."""
+    for _, own in groupby(pairs, lambda pair: pair.file):
+        first = list(islice(own, _PAIRS_TO_TELL_LANGUAGE))
+        _check_languages([pair for pair in first if pair.flaw not in _UNCHECKED], languages)
+        yield from chain(first, own)  # noqa: B031
 
 
 def _check_languages(pairs: list[Pair], languages: Sequence[Language]) -> None:

@@ -26,10 +26,13 @@ _TINY = 1e-300
 
 
 class Chosen(NamedTuple):
+    """`chances` has the probability of each of the entry's senses."""
+
     sense: StoredSense
     confidence: float
     translation: str | None
     translation_confidence: float | None
+    chances: Floats
 
 
 class Options(NamedTuple):
@@ -176,11 +179,12 @@ def choose(
             confidence,
             options[own].texts[text] if chance else None,
             chance or None,
+            senses[row],
         )
         if is_kept
         else None
-        for own, is_kept, sense, confidence, text, chance in zip(
-            *(column.tolist() for column in columns), strict=True
+        for row, (own, is_kept, sense, confidence, text, chance) in enumerate(
+            zip(*(column.tolist() for column in columns), strict=True)
         )
     ]
 

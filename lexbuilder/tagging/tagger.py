@@ -19,7 +19,7 @@ from lexbuilder.methods.contexts.windows import Occurrences
 from lexbuilder.methods.kernel import interpreted
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.terms.matcher import Matches
-from lexbuilder.methods.terms.phrase_rules import VERB
+from lexbuilder.methods.terms.phrase_rules import NOUN
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Instance, Tagged, TaggedWord
@@ -37,13 +37,16 @@ _FEW_CHARACTERS = 500
 
 
 class Use(NamedTuple):
-    """An entry at `form`, which is `lines[row][start:end]`."""
+    """An entry at `form`, which is `lines[row][start:end]`.
+
+    `word_class` is the class that the tagger gives a single word. A phrase counts as a noun.
+    """
 
     row: int
     start: int
     end: int
     form: str
-    is_verb: bool
+    word_class: int
     options: Options
     chosen: Chosen | None
 
@@ -110,13 +113,13 @@ class Tagger:
         segments = text.segment_of(found.start)
         bounds = offsets[[found.start, found.start + found.length]] - offsets[text.starts[segments]]
         classes = token_kinds(self._language, vocabulary).classes[text.tokens[found.start]]
-        columns = segments, *bounds, found.phrase, (classes == VERB) & (found.length == 1)
+        columns = segments, *bounds, found.phrase, np.where(found.length == 1, classes, NOUN)
         uses = []
-        for row, start, end, own, is_verb, made in zip(
+        for row, start, end, own, word_class, made in zip(
             *(c.tolist() for c in columns), chosen, strict=True
         ):
             form = lines[row][start:end].replace("\0", " ").lstrip()
-            uses.append(Use(row, end - len(form), end, form, is_verb, options[own], made))
+            uses.append(Use(row, end - len(form), end, form, word_class, options[own], made))
         return uses
 
     def _matched(self, text: Text) -> tuple[list[Options], Matches]:
@@ -192,7 +195,7 @@ class Tagger:
         chosen = self._choose(stream, self._load(list(currents.values())), found)
         for row, made in zip(known, chosen, strict=True):
             if made:
-                tagged[row] = Tagged(instances[row].id, made.sense.sense_id, *made[1:])
+                tagged[row] = Tagged(instances[row].id, made.sense.sense_id, *made[1:4])
         return tagged
 
     def _choose(
