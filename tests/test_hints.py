@@ -202,6 +202,25 @@ def test_check_knows_inflections_and_contractions(termbase, write):
     assert problems(termbase, write, *pairs) == [(3, "sars-cov-2", "missing", None)]
 
 
+def test_check_accepts_a_word_of_the_same_family(local, write):
+    local.import_file(write("terms.tsv", "en\tes\nvirology\tvirología\n"))
+    pairs = [
+        ("The virology samples.", f"Las muestras {word}.") for word in ("virológicas", "rojas")
+    ]
+    assert [finding.line for finding in local.check_pairs(pairs)] == [2]
+
+
+def test_check_lets_a_noun_become_its_own_verb_but_no_other(local, write):
+    rows = ["en\tes\tpart of speech", "use\tuso\tnoun", "use\tusar\tverb"]
+    local.import_file(
+        write("t.tsv", "\n".join([*rows, "book\tlibro\tnoun", "book\treservar\tverb"]))
+    )
+    pairs = [("Avoid the use of soap.", "Evite usar jabón."), ("Read the book.", "Lea reservar.")]
+    assert [(one.word, one.problem) for one in local.check_pairs(pairs)] == [
+        ("book", "wrong-sense")
+    ]
+
+
 def test_check_knows_compounds_and_separable_verbs(local, write):
     local.import_file(write("terms.tsv", "en\tde\ntable\tTabelle\nshow\tanzeigen\n"))
     pairs = "en\tde\nShow the foreign table.\tZeigen Sie die Fremdtabelle an.\n"
@@ -253,6 +272,32 @@ def test_check_refuses_files_that_do_not_belong_together(plants, write, sides):
         plants.check(["c.en", write("short.fr", "\n".join(sides[1][:-1]))])
     with pytest.raises(InputError, match="translation seems to be in English"):
         list(plants.check(["c.en", write("other.txt", "\n".join(sides[0][::-1]))]))
+
+
+def test_check_judges_the_language_of_each_file(plants, write, sides):
+    def table(name, targets):
+        return write(
+            name, "en\tfr\n" + "\n".join(map("\t".join, zip(sides[0], targets, strict=True)))
+        )
+
+    with pytest.raises(InputError, match=r"b\.tsv: its translation seems to be in English"):
+        list(plants.check([table("a.tsv", sides[1]), table("b.tsv", sides[0][::-1])]))
+
+
+def test_hints_refuse_a_file_in_another_language(plants, sides):
+    with pytest.raises(InputError, match="the text seems to be in French, not English"):
+        list(plants.hints_file("c.fr"))
+
+
+def test_a_glossary_s_parts_of_speech_tell_a_noun_from_a_verb(local, write):
+    rows = "book\tlivre\tnoun\nbook\tréserver\tverb\nplant\tplanter\tverb\n"
+    local.import_file(write("t.tsv", "en\tfr\tpart of speech\n" + rows))
+    lines = local.hints(["We must book a room.", "I read the book.", "The plant died."])
+    assert [[term.translation for term in one.terms] for one in lines] == [
+        ["réserver"],
+        ["livre"],
+        [],
+    ]
 
 
 def test_hints_need_an_approved_term(local_demo):

@@ -95,10 +95,14 @@ class NewText(Base):
         encoding: str = "utf-8",
     ) -> Iterator[HintedLine]:
         """The same for a file, or for "-" (standard input), whose lines are read as they come."""
-        from lexbuilder.formats.files import lines_as_they_come
+        from lexbuilder.formats.files import can_reread, display_name, lines_as_they_come
+        from lexbuilder.tagging.language_guard import batches_in
 
-        batches = lines_as_they_come(os.fspath(file), encoding, _LINES_AT_ONCE)
-        return _hint_batches(self._term_tagger(lang, to)[0], batches)
+        tagger, language, _ = self._term_tagger(lang, to)
+        batches = lines_as_they_come(path := os.fspath(file), encoding, _LINES_AT_ONCE)
+        if can_reread(path):  # On a pipe, one foreign line at the start must not end the stream.
+            batches = batches_in(language, batches, display_name(path))
+        return _hint_batches(tagger, batches)
 
     def check(
         self,
@@ -114,7 +118,8 @@ class NewText(Base):
         """
         from lexbuilder.formats.files import can_reread, find_files
         from lexbuilder.formats.parallel.bitext import Bitext
-        from lexbuilder.tagging.checker import findings, in_languages
+        from lexbuilder.tagging.checker import findings
+        from lexbuilder.tagging.language_guard import pairs_in
 
         tagger, language, target = self._term_tagger(lang, to)
         paths = as_list(files)
@@ -123,7 +128,7 @@ class NewText(Base):
             if given.source_file != given.target_file and all(map(can_reread, given[:2])):
                 # Files of unequal length are refused before every line is found to be wrong.
                 deque(bitext.pairs(given), maxlen=0)
-        return findings(tagger, self._search(target), in_languages(bitext, (language, target)))
+        return findings(tagger, self._search(target), pairs_in(language, target, bitext))
 
     def check_pairs(
         self, pairs: Iterable[tuple[str, str]], *, lang: str | None = None, to: str | None = None

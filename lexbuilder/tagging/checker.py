@@ -1,24 +1,18 @@
 """Find where a translation departs from the approved lexicon."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
-from lexbuilder.errors import InputError
-from lexbuilder.formats.language_names import english_name
 from lexbuilder.formats.memories.units import Flaw
 from lexbuilder.formats.parallel.pairs import Pair
 from lexbuilder.records.hints import Fault, Finding
 from lexbuilder.tagging.hints import Term, terms_in
 from lexbuilder.tagging.tagger import Tagger
 from lexbuilder.tagging.target_search import TargetSearch, Word
-from lexbuilder.text.foreign import foreign_stretches
-from lexbuilder.text.language import Language
 from lexbuilder.text.segments import tidy
-from lexbuilder.text.tokens import cut
 
 _PAIRS_AT_ONCE = 10_000
-_PAIRS_TO_TELL_LANGUAGE = 200
-_UNCHECKED = (Flaw.UNTRANSLATED, Flaw.DO_NOT_TRANSLATE)
+UNCHECKED = (Flaw.UNTRANSLATED, Flaw.DO_NOT_TRANSLATE)
 
 
 def findings(tagger: Tagger, search: TargetSearch, pairs: Iterable[Pair]) -> Iterator[Finding]:
@@ -26,7 +20,7 @@ def findings(tagger: Tagger, search: TargetSearch, pairs: Iterable[Pair]) -> Ite
     rest = (
         pair._replace(source=tidy(pair.source, pair.target), target=tidy(pair.target, pair.source))
         for pair in pairs
-        if pair.flaw not in _UNCHECKED
+        if pair.flaw not in UNCHECKED
     )
     while batch := list(islice(rest, _PAIRS_AT_ONCE)):
         found = terms_in(tagger, [pair.source for pair in batch])
@@ -37,7 +31,7 @@ def findings(tagger: Tagger, search: TargetSearch, pairs: Iterable[Pair]) -> Ite
         search.expect(
             text
             for t in every
-            for text in (*_allowed(t), *t.possible, *t.ruled_out, *t.hint.forbidden)
+            for text in (*_allowed(t), *t.tolerated, *t.ruled_out, *t.hint.forbidden)
         )
         targets = search.words([batch[row].target or "." for row in by_row])
         for (row, own), words in zip(by_row.items(), targets, strict=True):
@@ -65,7 +59,7 @@ def _in_pair(
         hint = term.hint
         if span := stray(hint.forbidden):
             problem = Fault.FORBIDDEN
-        elif not term.required or spans([*_allowed(term), *term.possible], loosely=True):
+        elif not term.required or spans([*_allowed(term), *term.tolerated], loosely=True):
             continue
         else:
             span = stray(term.ruled_out)
@@ -89,24 +83,4 @@ def _in_pair(
                 hint.start,
                 hint.end,
                 *(span or (0, 0)),
-            )
-
-
-def in_languages(pairs: Iterable[Pair], languages: Sequence[Language]) -> Iterator[Pair]:
-    """The pairs, but an error at a file that begins in other languages than these."""
-    for _, own in groupby(pairs, lambda pair: pair.file):
-        first = list(islice(own, _PAIRS_TO_TELL_LANGUAGE))
-        _check_languages([pair for pair in first if pair.flaw not in _UNCHECKED], languages)
-        yield from chain(first, own)  # noqa: B031
-
-
-def _check_languages(pairs: list[Pair], languages: Sequence[Language]) -> None:
-    for side, (name, language) in enumerate(zip(("source", "translation"), languages, strict=True)):
-        texts = [pair.texts[side] for pair in pairs]
-        foreign = foreign_stretches(language, texts, cut(language, texts))
-        if 2 * sum(one.last - one.first for one in foreign) > len(texts):
-            raise InputError(
-                f"{pairs[0].file}: the {name} seems to be in {english_name(foreign[0].language)}, "
-                f"not {english_name(language.code)}. Give the source first, and check --lang "
-                "and --to."
             )

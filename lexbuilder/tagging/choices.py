@@ -21,6 +21,7 @@ from lexbuilder.text.language import Language
 _WEIGHT = {ReviewStatus.APPROVED: 3.0, ReviewStatus.PROPOSED: 1.0, ReviewStatus.REJECTED: 0.0}
 _SENSE_WEIGHT = 0.2
 _LEAST_SHARE = 0.05
+_MISTAGGED = 0.02
 _EXPRESSIONS = ("verb", "adverb", "preposition")
 _TINY = 1e-300
 
@@ -134,10 +135,18 @@ def by_context(
     return senses, np.exp(odds - odds.max(axis=1, keepdims=True))
 
 
-def by_share(options: Sequence[Options], entry: Ints) -> tuple[Floats, Floats | None]:
-    """With no context to go by, the commoner sense is the likelier."""
-    shares = np.array([[_share(sense) for sense in one.entry.senses] for one in options])
-    return (shares / shares.sum(axis=1, keepdims=True))[entry], None
+def by_share(
+    options: Sequence[Options], entry: Ints, tags: list[str]
+) -> tuple[Floats, Floats | None]:
+    """With no models, the likelier sense has the use's part of speech, or else is the commoner."""
+    shares = np.array([[_share(sense) for sense in one.entry.senses] for one in options])[entry]
+    if shares.shape[1] > 1:
+        fits = [
+            [agrees(tag, sense.part_of_speech) for sense in options[own].entry.senses]
+            for own, tag in zip(entry.tolist(), tags, strict=True)
+        ]
+        shares = shares * np.where(fits, 1, _MISTAGGED)
+    return _as_shares(shares), None
 
 
 def choose(

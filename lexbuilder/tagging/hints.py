@@ -1,10 +1,10 @@
 """Give each line its approved terms, in the sense that they have there."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexbuilder.methods.terms.phrase_rules import PARTICIPLE, VERB
 from lexbuilder.records.hints import Hint, HintedLine
 from lexbuilder.records.results import ReviewStatus, Translation
 from lexbuilder.tagging.tagger import Tagger, Use
@@ -12,12 +12,13 @@ from lexbuilder.tagging.tagger import Tagger, Use
 # A sense with less chance than this is ruled out. The models are surer than they are right, so
 # the figure is low: at 0.2, `check` accused twice as many right lines.
 _POSSIBLE = 0.05
+_SHARED_BY_KIN = 0.6
 # What ties a word into a longer one, as in trade-off, max_size, user.name and --force.
 _TIE = re.compile(r"(?<=\w[-‐‑_.])(?=\w)|(?<=\w)(?=[-‐‑_.]\w)|(?<=--)")
 
 
 class Term(NamedTuple):
-    """A hint for `lines[row]`. `possible` and `ruled_out` translate the word's other senses.
+    """A hint for `lines[row]`. `tolerated` and `ruled_out` translate the word's other senses.
 
     A translation may do without a term that is not `required`.
     """
@@ -25,7 +26,7 @@ class Term(NamedTuple):
     row: int
     hint: Hint
     required: bool
-    possible: list[str]
+    tolerated: list[str]
     ruled_out: list[str]
 
 
@@ -45,20 +46,27 @@ def hinted_lines(tagger: Tagger, lines: Sequence[str], first: int) -> list[Hinte
 def _term(use: Use, line: str) -> Term | None:
     row, start, end, form, _, options, chosen = use
     place = start, end, form, options.entry.current.word
-    if not (chosen and chosen.translation) or _is_verb_for_noun(use, chosen.sense.part_of_speech):
+    if not (chosen and chosen.translation) or _is_other_part(use, chosen.sense.part_of_speech):
         if not options.bans:
             return None
         hint = Hint(*place, None, "", 0, "", None, "", [], options.bans, "")
         return Term(row, hint, False, [], [])
     sense, own = chosen.sense, options.offers[chosen.sense.number]
     approved = {one.translation: one.grammar for one in own if one.status == ReviewStatus.APPROVED}
-    possible, ruled_out = list[Translation](), list[Translation]()
+    possible, kindred, ruled_out = list[Translation](), list[Translation](), list[Translation]()
     for other, chance in zip(options.entry.senses, chosen.chances, strict=True):
-        if other is not sense and other.status != ReviewStatus.REJECTED:
-            new = (
-                t for t in _leading(options.offers[other.number]) if t.translation not in approved
-            )
-            (possible if chance >= _POSSIBLE else ruled_out).extend(new)
+        if other is sense or other.status == ReviewStatus.REJECTED:
+            continue
+        is_recast = other.part_of_speech != sense.part_of_speech
+        for one in _leading(options.offers[other.number]):
+            if one.translation in approved:
+                continue
+            if chance >= _POSSIBLE:
+                possible.append(one)
+            elif is_recast and any(_are_kin(one.translation, text) for text in approved):
+                kindred.append(one)  # A translator may well turn a noun into its verb.
+            else:
+                ruled_out.append(one)
     # Nobody has approved the longer word, which may have a translation of its own.
     is_whole = not (_TIE.match(line, start) or _TIE.match(line, end))
     translation = chosen.translation if is_whole and not possible else None
@@ -77,24 +85,35 @@ def _term(use: Use, line: str) -> Term | None:
         [text for text in forbidden if text not in allowed],
         sense.definition,
     )
-    texts = ([one.translation for one in others] for others in (possible, ruled_out))
+    texts = ([one.translation for one in others] for others in (possible + kindred, ruled_out))
     return Term(row, hint, is_whole, *texts)
 
 
-def _is_verb_for_noun(use: Use, part_of_speech: str) -> bool:
-    """A noun's translation says nothing of the verb that is spelled like it.
+def _is_other_part(use: Use, part_of_speech: str) -> bool:
+    """A noun's translation says nothing of the verb that is spelled like it, nor the reverse.
 
-    But in terse text the tagger takes many nouns for verbs ("file is too large"). If the corpus
-    showed no sense as a verb, the bare word is the noun.
+    But in terse text the tagger often confuses the two ("file is too large"). If the corpus
+    showed the word as only one of them, that is what the bare word is.
     """
-    if use.word_class not in (VERB, PARTICIPLE) or "noun" not in part_of_speech:
+    part, *features = use.tag.split() or [""]
+    if {part, part_of_speech.removeprefix("proper-")} != {"noun", "verb"}:
         return False
     entry = use.options.entry
-    is_only_noun = any(sense.weight for sense in entry.senses) and all(
-        "noun" in sense.part_of_speech for sense in entry.senses
+    is_settled = any(sense.weight for sense in entry.senses) and not any(
+        sense.part_of_speech == part for sense in entry.senses
     )
-    is_bare = use.word_class == VERB and use.form.lower() == entry.current.word.lower()
-    return not (is_only_noun and is_bare)
+    is_bare = use.form.lower() == entry.current.word.lower() and not {"pp", "ger"} & set(features)
+    return not (is_settled and is_bare)
+
+
+def _are_kin(one: str, other: str) -> bool:
+    """Whether they begin alike, as words of one family do.
+
+    >>> _are_kin("uso", "usar"), _are_kin("livre", "réserver")
+    (True, False)
+    """
+    stem = math.ceil(_SHARED_BY_KIN * min(len(one), len(other)))
+    return one[:stem].lower() == other[:stem].lower()
 
 
 def _leading(offers: Sequence[Translation]) -> list[Translation]:

@@ -19,7 +19,6 @@ from lexbuilder.methods.contexts.windows import Occurrences
 from lexbuilder.methods.kernel import interpreted
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.terms.matcher import Matches
-from lexbuilder.methods.terms.phrase_rules import NOUN
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis, Instance, Tagged, TaggedWord
@@ -37,16 +36,13 @@ _FEW_CHARACTERS = 500
 
 
 class Use(NamedTuple):
-    """An entry at `form`, which is `lines[row][start:end]`.
-
-    `word_class` is the class that the tagger gives a single word. A phrase counts as a noun.
-    """
+    """An entry at `form`, which is `lines[row][start:end]`. Only a single word has a `tag`."""
 
     row: int
     start: int
     end: int
     form: str
-    word_class: int
+    tag: str
     options: Options
     chosen: Chosen | None
 
@@ -112,14 +108,13 @@ class Tagger:
         offsets = np.concatenate([[0], np.cumsum(sizes[text.tokens])])
         segments = text.segment_of(found.start)
         bounds = offsets[[found.start, found.start + found.length]] - offsets[text.starts[segments]]
-        classes = token_kinds(self._language, vocabulary).classes[text.tokens[found.start]]
-        columns = segments, *bounds, found.phrase, np.where(found.length == 1, classes, NOUN)
+        columns = segments, *bounds, found.phrase, np.array(_tags(text, found))
         uses = []
-        for row, start, end, own, word_class, made in zip(
+        for row, start, end, own, tag, made in zip(
             *(c.tolist() for c in columns), chosen, strict=True
         ):
             form = lines[row][start:end].replace("\0", " ").lstrip()
-            uses.append(Use(row, end - len(form), end, form, word_class, options[own], made))
+            uses.append(Use(row, end - len(form), end, form, tag, options[own], made))
         return uses
 
     def _matched(self, text: Text) -> tuple[list[Options], Matches]:
@@ -224,7 +219,7 @@ class Tagger:
                 contexts = embedder.contexts(stream, Occurrences.of_spans(stream, *own[1:])[0])
                 chances = choices.by_context(alike, entry, embedder, contexts)
             else:
-                chances = choices.by_share(alike, entry)
+                chances = choices.by_share(alike, entry, _tags(stream.text, own))
             return choices.choose(alike, entry, *chances, self._approved_only)
 
         groups = np.split(order, np.flatnonzero(np.diff(group[order])) + 1) if len(order) else []
@@ -250,6 +245,11 @@ class Tagger:
             options = Options.of(entry, offers, model, self._approved_only)
             self._options[entry.current.analysis_id] = options
         return [self._options[current.analysis_id] for current in currents]
+
+
+def _tags(text: Text, found: Matches) -> list[str]:
+    numbers = text.vocabulary.tag[text.tokens[found.start]] * (found.length == 1)
+    return [text.vocabulary.tags[number] for number in numbers.tolist()]
 
 
 def sense_of(workspace: Workspace, language: Language, typed: str, sentence: str) -> str:

@@ -1,5 +1,7 @@
 """Look for a translation in a sentence, however it is inflected, contracted or compounded."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,13 +18,15 @@ _LONGEST_ENDING = 3
 # So many other words may stand among those of one translation.
 _SLACK = 3
 _LONGEST_PARTICLE = 8
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class Word(NamedTuple):
-    """In lower case. It is `sentence[start:end]`."""
+    """In lower case, and `plain` is without accents too. It is `sentence[start:end]`."""
 
     form: str
     lemma: str
+    plain: str
     is_content: bool
     start: int
     end: int
@@ -43,6 +47,7 @@ class TargetSearch:
             vocabulary.terms[term].lower() if term < vocabulary.word_count else form
             for term, form in zip(vocabulary.term.tolist(), kinds.forms, strict=True)
         ]
+        plain = [_ACCENT.sub("", unicodedata.normalize("NFD", form)) for form in kinds.forms]
         sizes = np.array([(len(one), len(one.lstrip())) for one in vocabulary.spellings])
         offsets = np.append(0, np.cumsum(sizes[text.tokens, 0]))
         ends = offsets[1:] - np.repeat(offsets[text.starts[:-1]], np.diff(text.starts))
@@ -50,7 +55,7 @@ class TargetSearch:
         tokens = text.tokens[kept]
         columns = tokens.tolist(), (ends[kept] - sizes[tokens, 1]).tolist(), ends[kept].tolist()
         every = [
-            Word(kinds.forms[token], lemmas[token], is_content[token], start, end)
+            Word(kinds.forms[token], lemmas[token], plain[token], is_content[token], start, end)
             for token, start, end in zip(*columns, strict=True)
         ]
         return (every[a:b] for a, b in pairwise(np.searchsorted(kept, text.starts).tolist()))
@@ -65,7 +70,7 @@ class TargetSearch:
         """The spans of characters that hold it.
 
         To accuse a sentence, words must have the same lemma. To clear it, they may `loosely` differ
-        in their endings, or lie within a compound.
+        in their endings and accents (virología, virológico), or lie within a compound.
         """
         wanted = self._wanted[translation]
         places = [
@@ -85,12 +90,12 @@ class TargetSearch:
             return True
         if not loosely or len(wanted.form) < _SHORTEST_STEM - 1 or not wanted.form.isalpha():
             return False
-        stem = wanted.form[: max(len(wanted.form) - 2, _SHORTEST_STEM)]
-        if word.form.startswith(stem) and len(word.form) - len(wanted.form) < _LONGEST_ENDING:
+        stem = wanted.plain[: max(len(wanted.plain) - 2, _SHORTEST_STEM)]
+        if word.plain.startswith(stem) and len(word.plain) - len(wanted.plain) < _LONGEST_ENDING:
             return True
         if not self._has_compounds:
             return False
-        if len(stem) >= _SHORTEST_STEM and stem in word.form:
+        if len(stem) >= _SHORTEST_STEM and stem in word.plain:
             return True
         particle = wanted.form.removesuffix(word.lemma)  # As in "zeigt … an", for anzeigen.
         return len(particle) < min(len(wanted.form), _LONGEST_PARTICLE) and any(
