@@ -306,5 +306,7 @@ def _preview(lexicon: Lexicon, filters: Filters, senses: list[Seen]) -> None:
         for s in (row.sense for row in first)
     ]
     print_table(["sense", "word", "label", "translations"], rows)
-    words = counted(lexicon.count(senses=ids, lang=lang), "word")
+    # A second look at --words would name the unknown ones again.
+    same: Filters = {"senses": ids, "lang": lang} if filters.get("words") else filters
+    words = counted(lexicon.count(**same), "word")
     print(f"\n{counted(len(senses), 'sense')} of {words} in all.")

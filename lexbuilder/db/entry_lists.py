@@ -165,6 +165,11 @@ def _of_entry(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     tests = []
     if wanted.entry_ids is not None:
         tests.append(_among(entry.c.id, wanted.entry_ids))
+    if wanted.sense_ids is not None:
+        holding = sa.select(proposal.c.analysis_id).correlate(None)
+        tests.append(
+            analysis.c.id.in_(holding.where(_among(proposal.c.sense_id, wanted.sense_ids)))
+        )
     if wanted.prefix:
         tests += [entry.c.word >= wanted.prefix, entry.c.word < wanted.prefix + chr(0x10FFFF)]
     if wanted.multiword:
@@ -179,7 +184,7 @@ def _of_entry(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     return tests
 
 
-def _among(column: sa.Column[Any], numbers: Sequence[int]) -> sa.ColumnElement[bool]:
+def _among(column: sa.ColumnElement[Any], numbers: Sequence[int]) -> sa.ColumnElement[bool]:
     """They are written into the statement, which could not take so many parameters."""
     return column.in_(sa.bindparam(None, numbers, expanding=True, literal_execute=True))
 
@@ -231,7 +236,8 @@ def _counted(wanted: EntryFilter) -> list[sa.ColumnElement[bool]]:
     if wanted.kind:
         counted.append(proposal.c.kind == str(wanted.kind))
     if wanted.sense_ids is not None:
-        counted.append(_among(proposal.c.sense_id, wanted.sense_ids))
+        # By the plain column, SQLite would look up every one of them for every entry.
+        counted.append(_among(proposal.c.sense_id + 0, wanted.sense_ids))
     if wanted.part_of_speech:
         typed = sa.select(sa.func.nullif(reviewed_sense.c.part_of_speech, ""))
         typed = typed.where(reviewed_sense.c.id == proposal.c.sense_id).correlate(proposal)
