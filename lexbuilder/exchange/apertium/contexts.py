@@ -74,7 +74,8 @@ class Gatherer:
                 own.append(SenseUses("", rest, hints=[]))  # Nobody has approved those uses.
         thin = set(by_id)
         if self._pair and stored and corpora.text_ids(self._connection, self._language.code):
-            thin -= self._add_uses(self._pair, stored, target, by_id)
+            shown = [entry for entry in stored if entry.current.frequency]
+            thin -= self._add_uses(self._pair, shown, target, by_id) if shown else set()
         divided = (entry for entry in stored if len(found[entry.current.word]) > 1)
         wanted = [e.current for e in divided if any(s.sense_id in thin for s in e.senses)]
         described = [

@@ -1,7 +1,7 @@
 """Inflect words and terms that a pair lacks, after those that one of its dictionaries has."""
 
 import os
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 
 from lexbuilder.formats.apertium.additions import Inflected
@@ -40,7 +40,7 @@ class Inflector:
 
     @cached_property
     def analogy(self) -> Analogy:
-        return Analogy(self._generator.lemmas(), self._forms_of)
+        return Analogy(self._generator.lemmas(), partial(_forms_of, self._generator))
 
     def guess(self, lemma: str, text: str, tags: Tags) -> Inflected | None:
         """For one plain word."""
@@ -90,7 +90,8 @@ class Inflector:
         tags = tuple("pl" if tag == "sg" else tag for tag in form.tags)
         return self._generator.forms(form.lemma).get(Form(form.lemma, tags))
 
-    def _forms_of(self, lemma: str, tags: str) -> Forms:
-        own = (str(one.uninflected()) for one in self._generator.inverted.analyses(lemma))
-        forms = self._generator.entries(lemma, joined=True) if lemma + tags in own else []
-        return tuple({r: form for r, form in forms if r.startswith(tags) and "#" not in r}.items())
+
+def _forms_of(generator: Transducer, lemma: str, tags: str) -> Forms:
+    own = (str(one.uninflected()) for one in generator.inverted.analyses(lemma))
+    forms = generator.entries(lemma, joined=True) if lemma + tags in own else []
+    return tuple({r: form for r, form in forms if r.startswith(tags) and "#" not in r}.items())

@@ -80,7 +80,8 @@ def add_word(
     additions.pairings += [Pairing(Form(word.cited.lemma, key), form) for key, form in hidden]
     if habit.usual and len({form.lemma for _, form in hidden}) > 1:
         additions.defaults += rules(word.readings, True, habit.usual, _FIRST_LISTED)
-    if usual := fitted.get(choice.default):
+    # A new word has just one translation, so a rule would choose nothing, and take long to compile.
+    if (usual := fitted.get(choice.default)) and (not word.new or any(word.listed.values())):
         additions.defaults += rules(usual.usable, True, usual.target.form, _DEFAULT)
         for form in (form for form in ruled if not is_same(form, usual.target.form)):
             additions.rules += rules(usual.usable, False, form, _REMOVAL)

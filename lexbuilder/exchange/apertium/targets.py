@@ -16,6 +16,7 @@ from lexbuilder.formats.apertium.forms import (
     parse,
     safe_lemma,
     spell,
+    uninflected,
 )
 from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.records.grammar import gender_in
@@ -76,7 +77,7 @@ class Targets:
             return self._new(text, (*tags, gender) if gender else tags, is_plural)
         if part in NOUNS and not gender and len({one.gender for one in own}) > 1:
             raise UnfitError(_NO_GENDER)
-        best = min(own, key=lambda one: (one.gender != gender, len(one.uninflected().tags)))
+        best = min(own, key=lambda one: (one.gender != gender, len(uninflected(one.tags))))
         return self._known(best.uninflected())
 
     def is_generated(self, form: Form) -> bool:
@@ -87,7 +88,7 @@ class Targets:
         own = [one for one in self._pair.generator.forms(form.lemma) if one.part == form.part]
         if tags != form.tags:
             return any(one.tags[: len(tags)] == tags for one in own)
-        own = [one for one in own if one.uninflected().tags == tags]
+        own = [one for one in own if uninflected(one.tags) == tags]
         numbers = {tag for one in own for tag in one.tags if tag in NUMBERS}
         # A shortened adjective, such as Spanish "gran", has no plural.
         return bool(own) and (form.part != "adj" or numbers != {"sg"})

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from lexbuilder.exchange.apertium.new_headwords import NewHeadwords
 from lexbuilder.exchange.apertium.targets import Target, Targets, UnfitError, is_cited
 from lexbuilder.formats.apertium.additions import Inflected
-from lexbuilder.formats.apertium.forms import NOUNS, Form, Tags, is_safe, parse
+from lexbuilder.formats.apertium.forms import NOUNS, Form, Tags, is_safe, parse, uninflected
 from lexbuilder.formats.apertium.pair import Pair
 from lexbuilder.formats.lexicons.senses import headword
 from lexbuilder.records.exchange import Omissions
@@ -47,8 +46,8 @@ class Word:
 
     def key(self, reading: Tags) -> Tags:
         """Only the longest entry that fits a form is used, so ours must match the pair's."""
-        fitting = (key for key in self.listed if reading[: len(key)] == key)
-        return max(fitting, key=len, default=Form("", reading).uninflected().tags)
+        fitting = [key for key in self.listed if reading[: len(key)] == key]
+        return max(fitting, key=len) if fitting else uninflected(reading)
 
     def lengthen(self) -> None:
         """List under each gender what the pair lists for any, as a new translation's may differ."""
@@ -81,7 +80,6 @@ class Matcher:
     def __init__(self, pair: Pair | None, source: str, target: str, omitted: Omissions) -> None:
         self._new = NewHeadwords(pair, source) if pair else None
         self._pair, self._targets, self._omitted = pair, Targets(pair, target), omitted
-        self._analysed = lru_cache(1)(self._analyses)  # An entry's senses come together.
         self._words: dict[tuple[str, str], Word] = {}
 
     def options(self, entries: Iterable[Entry]) -> list[list[Option]]:
@@ -114,7 +112,7 @@ class Matcher:
         parts = _parts(sense.part_of_speech, translation.grammar)
         if parts and not agrees(translation.grammar, sense.part_of_speech):
             # It can serve where the pair takes the headword for that part of speech.
-            known = {one.part for one in self._analysed(sense.headword)} if self._pair else set()
+            known = {one.part for one in self._analyses(sense.headword)} if self._pair else set()
             if known.isdisjoint(parts):
                 raise UnfitError(_OTHER_PART)
         words = self._source_words(headword(entry, sense), parts)
@@ -131,9 +129,9 @@ class Matcher:
                     Option(entry.word, sense.sense_id, translation.translation, word, target)
                 )
             except UnfitError as error:
-                errors.append(error)
+                errors.append(str(error))
         if not found:
-            raise errors[0]
+            raise UnfitError(errors[0])
         return found[:1] if parts else found
 
     def _fitting(
@@ -178,7 +176,7 @@ class Matcher:
                 raise UnfitError(_NO_PART)
             part = parts[-1]
             return [self._word(Form(text, (part, "sg") if part in NOUNS else (part,)))]
-        analyses = self._analysed(text)
+        analyses = self._analyses(text)
         if not analyses:
             return [self._new_word(text, parts)]
         cited = [one for one in analyses if is_cited(one, text)]

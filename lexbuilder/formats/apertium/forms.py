@@ -1,7 +1,7 @@
 """Apertium's lexical forms, such as `bat<n><pl>`, and the stream that carries them."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ _FORM = re.compile(r"([^<>]+)((?:<[^<>]+>)+)(#[^<>+]*)?")
 _STREAM_MARKS = re.compile(r"[\\^$/<>@\[\]{}]")
 # Escaping does not protect these in a lemma: lrx-proc and the transfer rules cut it at them.
 _LEMMA_MARKS = re.compile(r"[\\^$/<>@\[\]{}*+~]|#(?! )")
+_UNSAFE = re.compile(f"#|{_LEMMA_MARKS.pattern}")
 # A blank in brackets, a unit, or an escaped character between units.
 PIECES = re.compile(r"\[((?:\\.|[^\\\]])*+)\]|\^((?:\\.|[^\\$])*+)\$|\\.", re.DOTALL)
 
@@ -49,7 +50,7 @@ class Form(NamedTuple):
 
     @property
     def gender(self) -> str:
-        return next((tag for tag in self.tags if tag in GENDERS), "")
+        return _gender(self.tags)
 
     def uninflected(self) -> "Form":
         """With only the tags that all the word's forms share. A noun's gender is one.
@@ -57,8 +58,19 @@ class Form(NamedTuple):
         >>> [str(parse(one).uninflected()) for one in ("red<n><f><pl>", "rojo<adj><f><pl>")]
         ['red<n><f>', 'rojo<adj>']
         """
-        varying = _INFLECTIONS if self.part in NOUNS else _INFLECTIONS | _AGREEMENT
-        return Form(self.lemma, tuple(takewhile(lambda tag: tag not in varying, self.tags)))
+        return Form(self.lemma, uninflected(self.tags))
+
+
+# A pair has few sequences of tags, and each is asked about thousands of times.
+@cache
+def uninflected(tags: Tags) -> Tags:
+    varying = _INFLECTIONS if tags[0] in NOUNS else _INFLECTIONS | _AGREEMENT
+    return tuple(takewhile(lambda tag: tag not in varying, tags))
+
+
+@cache
+def _gender(tags: Tags) -> str:
+    return next((tag for tag in tags if tag in GENDERS), "")
 
 
 @lru_cache(1 << 16)
@@ -73,10 +85,12 @@ def parse(written: str) -> Form | None:
     return Form(match[1] + (match[3] or ""), tuple(match[2][1:-1].split("><")))
 
 
+@cache
 def spell(tags: Tags) -> str:
     return "".join(f"<{tag}>" for tag in tags)
 
 
+@cache
 def inflections(tags: Tags) -> Tags:
     return tuple(tag for tag in tags if tag in _INFLECTIONS)
 
@@ -96,4 +110,4 @@ def safe_lemma(text: str) -> str:
     >>> safe_lemma("I+D / C#")
     'I_2bD _2f C_23'
     """
-    return re.sub(f"#|{_LEMMA_MARKS.pattern}", lambda mark: f"_{ord(mark[0]):x}", text)
+    return _UNSAFE.sub(lambda mark: f"_{ord(mark[0]):x}", text)

@@ -6,7 +6,7 @@ has, and at which tag an entry ends.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,12 +23,29 @@ _START = -1
 _Arc = tuple[int, str, str, int]
 
 
+@dataclass(slots=True)
+class _Prefix:
+    """The states that some letters lead to, each with what was written on the way.
+
+    Words share their first letters, which have the most paths, so all that is found is kept.
+    """
+
+    paths: list[tuple[int, str]]
+    longer: dict[str, "_Prefix"]
+    analyses: list[Form] | None = None
+    forms: dict[str, dict[Form, str]] | None = None
+
+
+_NOWHERE = _Prefix([], {}, [], {})
+
+
 @dataclass(frozen=True)
 class Transducer:
     """Each arc is a state, what it reads, what it writes and the next state."""
 
     arcs: list[_Arc]
     finals: set[int]
+    _known_endings: dict[tuple[int, bool], list[tuple[str, str]]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, listing: str) -> "Transducer":
@@ -50,31 +67,36 @@ class Transducer:
         return Transducer([(a, written, read, b) for a, read, written, b in self.arcs], self.finals)
 
     def analyses(self, text: str) -> list[Form]:
-        written = {written for state, written in self._after(text) if state in self.finals}
-        return sorted(filter(None, map(parse, written)))
+        prefix = self._after(text)
+        if prefix.analyses is None:
+            written = {written for state, written in prefix.paths if state in self.finals}
+            prefix.analyses = sorted(filter(None, map(parse, written)))
+        return prefix.analyses
 
     def entries(self, lemma: str, joined: bool = False) -> list[tuple[str, str]]:
         """The tags that may follow a lemma, each with what is then written.
 
         Only with `joined` does it go on into further words, such as clitics.
         """
-        found = set()
-        paths = [(state, "", written) for state, written in self._after(lemma)]
-        while paths:
-            state, rest, written = paths.pop()
-            if rest and state in self.finals:
-                found.add((rest, written))
-            if len(rest) + len(written) < _LONGEST:
-                for read, arcs in self._leaving[state].items():
-                    if (joined or read != "+") if rest else len(read) > 1:
-                        paths += [(to, rest + read, written + more) for more, to in arcs]
-        return sorted(found)
+        found = [
+            (rest, written + more)
+            for state, written in self._after(lemma).paths
+            for rest, more in self._endings(state, joined)
+        ]
+        return sorted(dict.fromkeys(found))
 
     def forms(self, lemma: str) -> dict[Form, str]:
         """As `entries`, for a dictionary in which a multiword's end follows the tags."""
         head = lemma.partition("#")[0]
-        found = ((parse(head + rest), written) for rest, written in self.entries(head))
-        return {form: written for form, written in found if form and form.lemma == lemma}
+        prefix = self._after(head)
+        if prefix.forms is None:
+            prefix.forms = {}
+            for rest, written in self.entries(head):
+                # A lemma's own letters would make each of these new to the parser's cache.
+                if form := parse("_" + rest):
+                    own = prefix.forms.setdefault(head + form.lemma[1:], {})
+                    own[Form(head + form.lemma[1:], form.tags)] = written
+        return prefix.forms.get(lemma, {})
 
     def lemmas(self) -> Iterator[str]:
         """Those of small letters. Regular expressions are known by their loops, and left out."""
@@ -101,16 +123,48 @@ class Transducer:
             leaving[state].setdefault(read, []).append((written, to))
         return leaving
 
-    def _after(self, text: str) -> list[tuple[int, str]]:
-        """The states that the text leads to, each with what was written on the way."""
-        leaving, found, paths = self._leaving, [], [(_START, 0, "")]
+    @cached_property
+    def _start(self) -> _Prefix:
+        return self._closed([(_START, "")])
+
+    def _after(self, text: str) -> _Prefix:
+        prefix = self._start
+        for letter in text:
+            if not prefix.paths:
+                break
+            if (longer := prefix.longer.get(letter)) is None:
+                leaving = self._leaving
+                longer = prefix.longer[letter] = self._closed(
+                    [
+                        (to, written + more)
+                        for state, written in prefix.paths
+                        for more, to in leaving[state].get(letter, ())
+                    ]
+                )
+            prefix = longer
+        return prefix
+
+    def _closed(self, paths: list[tuple[int, str]]) -> _Prefix:
+        """With the paths that go on from these without reading."""
+        leaving = self._leaving
+        for state, written in paths:
+            if "" in leaving[state] and len(written) < _LONGEST:
+                paths += [(to, written + more) for more, to in leaving[state][""]]
+        return _Prefix(paths, {}) if paths else _NOWHERE
+
+    def _endings(self, start: int, joined: bool) -> list[tuple[str, str]]:
+        """What is read and written from a tag onwards. The words of a paradigm share its state."""
+        if (found := self._known_endings.get((start, joined))) is not None:
+            return found
+        found, paths = [], [(start, "", "")]
         while paths:
-            state, place, written = paths.pop()
-            arcs = leaving[state]
-            if place == len(text):
-                found.append((state, written))
-            elif text[place] in arcs:
-                paths += [(to, place + 1, written + more) for more, to in arcs[text[place]]]
-            if "" in arcs and len(written) < _LONGEST:
-                paths += [(to, place, written + more) for more, to in arcs[""]]
+            state, rest, written = paths.pop()
+            if rest and state in self.finals:
+                found.append((rest, written))
+            if len(rest) + len(written) < _LONGEST:
+                for read, arcs in self._leaving[state].items():
+                    if (joined or read != "+") if rest else len(read) > 1:
+                        paths += [(to, rest + read, written + more) for more, to in arcs]
+        found.sort()
+        self._known_endings[start, joined] = found
         return found

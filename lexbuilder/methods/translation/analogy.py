@@ -29,7 +29,9 @@ class Analogy:
     """
 
     def __init__(self, lemmas: Iterable[str], forms_of: Callable[[str, str], Forms]) -> None:
-        self._forms_of, self._agreed = cache(forms_of), cache(self._vote)
+        self._forms_of = cache(forms_of)
+        # `cache` on a method would make a cycle, which is slow to collect with all that it holds.
+        self._votes: dict[tuple[str, str], Paradigm | None] = {}
         self._ending_in: dict[str, list[str]] = defaultdict(list)
         for lemma in sorted(set(lemmas)):
             for length in range(1, min(len(lemma), _LONGEST_ENDING + 1)):
@@ -49,6 +51,11 @@ class Analogy:
         """Those that enough words have, longest first."""
         endings = (word[-length:] for length in range(min(len(word), _LONGEST_ENDING), 0, -1))
         return [one for one in endings if len(self._ending_in.get(one, [])) >= _FEWEST_MODELS]
+
+    def _agreed(self, ending: str, kind: str) -> Paradigm | None:
+        if (ending, kind) not in self._votes:
+            self._votes[ending, kind] = self._vote(ending, kind)
+        return self._votes[ending, kind]
 
     def _vote(self, ending: str, kind: str) -> Paradigm | None:
         votes: Counter[tuple[int, Forms]] = Counter()
