@@ -118,12 +118,15 @@ def time_pages(address: str, lexicon: Lexicon) -> None:
 
 
 def time_table(address: str, lexicon: Lexicon) -> None:
-    """Opening a table chooses and sorts all its rows. Turning to a page of it reads only those."""
-    for table in TABLES:
-        report(
-            f"open the table, {table}", [fetch(f"{address}terms?{table}") for _ in range(REPEATS)]
-        )
+    """The first opening of a table chooses and sorts all its rows. Later ones mend that list."""
     ids, opened = lexicon.sense_ids(), f"{address}terms?status=any&list=kept"
+    for table in TABLES:
+        print(f"| open the table, {table} | 1 | {fetch(f'{address}terms?{table}'):.0f} | |")
+        times = []
+        for _ in range(REPEATS):
+            lexicon.reject(random.choice(ids))
+            times.append(fetch(f"{address}terms?{table}"))
+        report("the same, after a decision", times)
     fetch(opened)
     pages = random.choices(range(1, len(ids) // 50 + 2), k=ENTRIES)
     report("turn to any page", [fetch(f"{opened}&page={page}") for page in pages])

@@ -214,6 +214,31 @@ def test_one_box_finds_forms_misspellings_phrases_and_translations(both):
         assert both.words(f"terms?q={typed}") == []
 
 
+def test_kept_lists_and_searches_follow_every_kind_of_change(demo, demo_db):
+    def answers(lexicon):
+        filters = [{"status": "proposed"}, {"part_of_speech": "noun"}, {"min_senses": 2}]
+        lists = [lexicon.sense_ids(order=o, **f) for f in filters for o in ("useful", "senses")]
+        return lists, [lexicon.search(text) for text in ("usine", "fabrique", "fabriqeu", "spy")]
+
+    first, second = (sense.sense_id for sense in demo.entry("plant").senses)
+    [factory] = demo.sense_ids(translation="usine", prefix="plant")
+    changes = [
+        lambda: demo.approve(first),
+        lambda: demo.edit(factory, translations="fabrique", headword="spy", part_of_speech="verb"),
+        lambda: demo.reopen(first),
+        lambda: demo.merge([first, second]),
+        demo.undo,
+        lambda: demo.add("spy", "agent"),
+        demo.undo,
+        lambda: demo.remove_corpus(demo.corpora()[0].name),
+    ]
+    with Lexicon(demo_db, keep_text=True) as kept:
+        answers(kept)
+        for change in changes:
+            change()
+            assert answers(kept) == answers(demo)
+
+
 def test_senses_are_chosen_by_translation_and_part_of_speech(demo, demo_db, run):
     def listed(*options):
         return [one["word"] for one in run("list", *options, "--json", "--db", demo_db).json]

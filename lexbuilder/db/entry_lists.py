@@ -82,7 +82,10 @@ def sense_ids(connection: Connection, wanted: EntryFilter, order: Order) -> Sequ
     if order == Order.CONFIDENCE:
         query, order = query.order_by(proposal.c.confidence.desc()), Order.FREQUENCY
     _without_compiling(connection)
-    return connection.scalars(_ordered(query, wanted, order).order_by(proposal.c.rank)).all()
+    with connection.execute(_ordered(query, wanted, order).order_by(proposal.c.rank)) as found:
+        # Straight from the driver, since wrapping the rows would take half as long as sorting them.
+        rows: Any = found.cursor.fetchall()
+    return [number for (number,) in rows]
 
 
 def count(connection: Connection, wanted: EntryFilter) -> int:

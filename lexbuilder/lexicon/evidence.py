@@ -10,7 +10,7 @@ from lexbuilder.lexicon.base import Base
 from lexbuilder.lookup import entry_filter, headwords, search
 from lexbuilder.lookup.entry_filter import MAX_NUMBER
 from lexbuilder.records.filters import Filters
-from lexbuilder.records.results import DescriptorPair, Order
+from lexbuilder.records.results import DescriptorPair, Order, ReviewStatus
 from lexbuilder.records.sense_lines import Dot, LinePage
 from lexbuilder.records.sense_rows import Matches, SenseRow
 from lexbuilder.records.settings import check_range, choice
@@ -32,11 +32,11 @@ class SenseEvidence(Base):
         self, *, order: Order | str = Order.USEFUL, **filters: Unpack[Filters]
     ) -> list[str]:
         """All the senses that pass the filter. `sense_rows` reads any part of the list."""
-        wanted = entry_filter.checked(self._workspace(), filters)
+        workspace, order = self._workspace(), choice(Order, order)
+        wanted = entry_filter.checked(workspace, filters)
         with self._database.reading() as connection:
-            return list(
-                map(public_id, entry_lists.sense_ids(connection, wanted, choice(Order, order)))
-            )
+            numbers = entry_filter.ordered_senses(workspace, connection, wanted, order)
+        return list(map(public_id, numbers))
 
     def sense_rows(
         self, senses: Sequence[str], *, lang: str | None = None, to: str | None = None
@@ -50,7 +50,7 @@ class SenseEvidence(Base):
         """By headword, inflected form, part of a term or translation, or else by near spelling."""
         language, target = self._language(lang), self._target_code(lang, to)
         with self._database.reading() as connection:
-            return search.find(connection, language, target, text)
+            return search.find(self._workspace(), connection, language, target, text)
 
     def stored_pairs(self, word: str, *, lang: str | None = None) -> list[DescriptorPair]:
         """The best descriptor pairs as the entry's run found them. It loads no vectors."""
@@ -87,7 +87,10 @@ class SenseEvidence(Base):
         return context_map(self._workspace(), self._language(lang), current)
 
     def warm_up(self, *, lang: str | None = None) -> None:
-        """Load now what the first lines, map and split would wait for."""
+        """Load now what the first table, search, lines, map and split would wait for."""
+        self.sense_ids(lang=lang, status=ReviewStatus.PROPOSED)
+        with self._database.reading() as connection:
+            search.spellings_of(self._workspace(), connection, self._language(lang), None)
         wanted = entry_filter.checked(self._workspace(), {"lang": lang})
         with self._database.reading() as connection:
             commonest = entries.by_ids(

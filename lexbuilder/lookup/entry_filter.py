@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from lexbuilder.db import entries, entry_lists, runs, senses
 from lexbuilder.db.connection import Connection
@@ -13,7 +14,7 @@ from lexbuilder.lookup.workspace import Workspace
 from lexbuilder.records import grammar
 from lexbuilder.records.filters import Filters
 from lexbuilder.records.printable import printable
-from lexbuilder.records.results import Entry, EntrySummary, Kind, Phrase, ReviewStatus, Sense
+from lexbuilder.records.results import Entry, EntrySummary, Kind, Order, Phrase, ReviewStatus, Sense
 from lexbuilder.records.sense_rows import SenseRow
 from lexbuilder.records.settings import check_range, choice
 from lexbuilder.text.language import Language
@@ -70,6 +71,24 @@ def checked(workspace: Workspace, given: Filters, experiment: str | None = None)
         since,
         differ,
     )
+
+
+def ordered_senses(
+    workspace: Workspace, connection: Connection, wanted: EntryFilter, order: Order
+) -> Sequence[int]:
+    """The senses that pass the filter. A decision may take one out, and leaves the order alone."""
+
+    def mend(earlier: Sequence[int], changed: list[int]) -> list[int] | None:
+        if wanted.min_senses > 1 or wanted.translations_differ or order == Order.SENSES:
+            return None  # A sense's place then depends on what people say of the others.
+        passing = set(entry_lists.sense_ids(connection, replace(wanted, sense_ids=changed), order))
+        gone = set(changed) - passing
+        return None if passing.difference(earlier) else [n for n in earlier if n not in gone]
+
+    work_out = partial(entry_lists.sense_ids, connection, wanted, order)
+    if wanted.sense_ids is not None or wanted.entry_ids is not None:
+        return work_out()
+    return workspace.answers.get(connection, (wanted, order), work_out, mend)
 
 
 def read(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lexbuilder.db import corpora, entries, spaces, translations
 from lexbuilder.db.connection import Connection, Database
 from lexbuilder.errors import InputError, NotFoundError
+from lexbuilder.lookup.kept_answers import KeptAnswers
 from lexbuilder.progress import Progress
 from lexbuilder.text.language import Language
 from lexbuilder.workers import Workers
@@ -40,6 +41,7 @@ class Workspace:
     _embedders: dict[int, Embedder] = field(default_factory=dict)
     _encoders: dict[tuple[str, bytes], Readings] = field(default_factory=dict)
     _citer: Citer | None = None
+    answers: KeptAnswers = field(default_factory=KeptAnswers)
     # Threads that share a workspace take turns with what it has loaded.
     in_turn: RLock = field(default_factory=RLock)
 
