@@ -4,6 +4,7 @@
 
 The lexicon is that of apertium.py, whose senses have corpus lines and so cues. A made-up glossary
 brings it to the size: half words that are nouns, verbs or adjectives, and half terms of two words.
+Each has an example, which gives it cues if its word has other senses.
 """
 
 import argparse
@@ -26,13 +27,15 @@ def glossary(count):
         [word for word in top_n_list(code, WORDS)[300:] if word.isalpha()] for code in ("en", "es")
     )
     verbs = [word for word in spanish if word.endswith(("ar", "er", "ir"))]
-    yield "en", "es", "part of speech", "gender (es)"
+    yield "en", "es", "part of speech", "gender (es)", "example"
     for number in range(count):
         size = 1 + number % 2
         part = random.choice(PARTS) if size == 1 else "noun"
         source = random.choices(english, k=size)
         target = random.choices(verbs if part == "verb" else spanish, k=size)
-        yield " ".join(source), " ".join(target), part, random.choice("mf") * (part == "noun")
+        example = [*random.choices(english, k=2), *source, *random.choices(english, k=2)]
+        gender = random.choice("mf") * (part == "noun")
+        yield " ".join(source), " ".join(target), part, gender, " ".join(example)
 
 
 def enlarged(data, work, senses):

@@ -26,46 +26,52 @@ quoted() { printf "'%s'" "$(printf %s "$PWD/compiled/$1" | sed "s/'/'\\\\''/g")"
 last_word() { eval "set -- $(printf %s "$1" | sed 's/\$[12]//')"; shift $(($# - 1)); file=$1; }
 
 # Apertium's tools fail on an empty dictionary or set of rules, so those are passed over.
+has_entries() { grep -q '^<e ' "$1.dix"; }
+# lrx-comp slows sharply as rules are added, so they are compiled in parts. Empty lines part words.
+parts_of() {
+    grep -q '^<rule ' "$1.lrx" || return 0
+    awk -v name="$1" '
+        !part { head = head $0 "\n" }
+        !part && !/^<rules>/ { next }
+        !part || (!NF && cost > 5000) {
+            if (part) { print "</rules></lrx>" > file; close(file) }
+            part += 1; cost = 0; print name "." part
+            file = "compiled/" name "." part ".lrx"; printf "%s", head > file; next
+        }
+        /^<rule / { cost += 1 }
+        /^ <seq / { cost += 10 }
+        { print > file }' "$1.lrx"
+}
+sel=$(parts_of sel) defaults=$(parts_of defaults)
+{
+    for one in lr:bil rl:gen lr:ana; do
+        dix=${one#*:}
+        ! has_entries "$dix" || echo lt-comp "${one%:*}" "$dix.dix" "compiled/$dix.added.bin"
+    done
+    for part in $sel $defaults; do echo lrx-comp "compiled/$part.lrx" "compiled/$part.bin"; done
+} | xargs -L 1 -P "$(getconf _NPROCESSORS_ONLN)" sh -c \
+    'said=$("$@" 2>&1) || { printf "%s\n" "$said" >&2; exit 1; }' compile || exit 1
+
 extend() {
-    if grep -q '^<e ' "$1.dix"; then
+    if has_entries "$1"; then
         last_word "$stage"
-        lt-comp "$2" "$1.dix" "compiled/$1.added.bin" > /dev/null
         lt-append "$file" "compiled/$1.added.bin" "compiled/$1.bin" > /dev/null
         options=$(printf %s "$stage" | sed -E 's/^( *[^ ]+( +[-$][^ ]*)*).*/\1/')
         stage="$options $(quoted "$1.bin") "
     fi
 }
-# lrx-comp slows sharply as rules are added, so they are compiled in parts. Empty lines part words.
-add_rules() {
-    grep -q '^<rule ' "$1.lrx" || return 0
-    parts=$(awk -v name="compiled/$1" '
-        !part { head = head $0 "\n" }
-        !part && !/^<rules>/ { next }
-        !part || (!NF && cost > 5000) {
-            if (part) { print "</rules></lrx>" > file; close(file) }
-            part += 1; file = name "." part ".lrx"; cost = 0; printf "%s", head > file; next
-        }
-        /^<rule / { cost += 1 }
-        /^ <seq / { cost += 10 }
-        { print > file }
-        END { print part }' "$1.lrx")
-    for part in $(seq "$parts"); do
-        lrx-comp "compiled/$1.$part.lrx" "compiled/$1.$part.bin" > "compiled/$1.log" 2>&1 ||
-            { cat "compiled/$1.log" >&2; exit 1; }
-        mode="$mode| lrx-proc -m $(quoted "$1.$part.bin") "
-    done
-}
+add_rules() { for part in $1; do mode="$mode| lrx-proc -m $(quoted "$part.bin") "; done; }
 
 mode='' at=analysis
 while IFS= read -r stage; do
-    [ -n "$mode" ] || extend ana lr
+    [ -n "$mode" ] || extend ana
     case $at:$stage in
-        analysis:*lt-proc*' -b '*) extend bil lr; mode="$mode|$stage"; add_rules sel
+        analysis:*lt-proc*' -b '*) extend bil; mode="$mode|$stage"; add_rules "$sel"
             at=selection; continue ;;
         selection:*lrx-proc*) ;;
-        selection:*) add_rules defaults; at=transfer ;;
+        selection:*) add_rules "$defaults"; at=transfer ;;
     esac
-    case $at:$stage in transfer:*lt-proc*'$1'*) extend gen rl; at=end ;; esac
+    case $at:$stage in transfer:*lt-proc*'$1'*) extend gen; at=end ;; esac
     [ -z "$stage" ] || mode="$mode|$stage"
 done <<END
 $pipeline
