@@ -75,12 +75,13 @@ class GrowingArray:
                 self._file.write(held.getbuffer())
 
     def finish(self) -> Any:
-        """All the pieces end to end, without a copy."""
+        """All the pieces end to end."""
         import numpy as np
 
         held, self._file = self._file, io.BytesIO()
         if isinstance(held, io.BytesIO):
-            return np.frombuffer(held.getbuffer(), self._dtype)
+            # numpy's own memory has huge pages, which are much quicker to read at random.
+            return np.frombuffer(held.getbuffer(), self._dtype).copy()
         with _needing_room(), held:
             held.flush()
             return np.frombuffer(_mapped(held), self._dtype)

@@ -44,6 +44,8 @@ class Workers:
 
         Threads suit kernels, BLAS, polars and zstd, which release the GIL.
         """
+        if self.count == 1:
+            return map(work, blocks)
         return self._in_order(ThreadPoolExecutor(self.count), work, blocks)
 
     def spread(
@@ -121,3 +123,7 @@ def _usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+# For work that is too small to share.
+ALONE = Workers(1)

@@ -1,7 +1,7 @@
 """Tag tokens with a linear model over a window of five."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise, repeat
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, pairwise, repeat
 
 import numpy as np
 
@@ -16,9 +16,11 @@ from lexbuilder.records.paragraph import Token
 from lexbuilder.records.raw_text import UNANNOTATED, Annotated, TokenTypes
 from lexbuilder.text.language import Language
 from lexbuilder.text.tokens import cut
+from lexbuilder.workers import ALONE, Workers
 
 # Readings are scored once a block, and tokens a piece at a time, which the processor's cache holds.
-_BLOCK_TOKENS = 1 << 22
+_BLOCK_TOKENS = 1 << 21
+_BLOCK_SPELLINGS = 20_000
 _PIECE_TOKENS = 1 << 11
 _PADDED_WIDTH = 24
 _SPLIT_TOKENS = 1 << 17
@@ -50,44 +52,64 @@ class Tagger:
         found = list(map(Token, written, self.lemmas(written, tags), tags))
         return [found[start:end] for start, end in pairwise([0, *np.cumsum(lengths).tolist()])]
 
-    def tag(self, spellings: Sequence[str], tokens: Ints, lengths: Ints) -> Ints:
+    def tag(
+        self, spellings: Sequence[str], tokens: Ints, lengths: Ints, workers: Workers = ALONE
+    ) -> Ints:
         """A place in TAGS for each token. Tokens index `spellings`, in segments of `lengths`."""
-        readings = read_spellings(self.language, spellings)
+        if not len(tokens):
+            return np.zeros(0, np.uint8)
+        read = list(workers.spread(self._read, _in_blocks(spellings), holds_gil=True))
+        looks = np.concatenate([own for own, _ in read])
+        rows = np.concatenate([*(own[:-1] for _, own in read), read[0][1][-1:]])
+        del read
         starts = np.append(0, np.cumsum(lengths))
         cuts = np.searchsorted(starts, np.arange(0, len(tokens), _BLOCK_TOKENS))
-        tags = np.zeros(len(tokens), np.uint8)
-        width = 3 + len(self._model.own_rows) + len(self._model.near_rows)
-        known = np.zeros((2 * len(spellings) + 1, width), np.int32)
-        for first, last in pairwise(np.union1d(cuts, [len(lengths)]).tolist()):
-            if starts[first] < starts[last]:
-                block = slice(starts[first], starts[last])
-                tags[block] = self._tag_block(readings, known, tokens[block], lengths[first:last])
-        return tags
+        blocks = (
+            (tokens[starts[first] : starts[last]], lengths[first:last])
+            for first, last in pairwise(np.union1d(cuts, [len(lengths)]).tolist())
+            if starts[first] < starts[last]
+        )
+        tagged = workers.spread(lambda block: self._tag_block(looks, rows, *block), blocks, True)
+        return np.concatenate(list(tagged))
 
-    def annotate(self, types: TokenTypes, tokens: Ints, lengths: Ints) -> Annotated:
+    def annotate(
+        self, types: TokenTypes, tokens: Ints, lengths: Ints, workers: Workers = ALONE
+    ) -> Annotated:
         """Split each type by its tags, and renumber `tokens` in place to match.
 
         A segment in which any token came with a lemma or a tag is left as it is.
         """
         is_given = np.array([one != UNANNOTATED for one in types.annotations], bool)
         if not is_given.any():
-            tags = self.tag(types.spellings, tokens, lengths)
+            tags = self.tag(types.spellings, tokens, lengths, workers)
         else:
             tags = np.zeros(len(tokens), np.uint8)
             starts = np.cumsum(lengths) - lengths
             is_bare = ~np.logical_or.reduceat(np.append(is_given[tokens], False), starts)
             bare = np.repeat(is_bare, lengths)
-            tags[bare] = self.tag(types.spellings, tokens[bare], lengths[is_bare])
+            tags[bare] = self.tag(types.spellings, tokens[bare], lengths[is_bare], workers)
         old, tag, counts = _split(len(types.spellings), tokens, tags)
         spellings = [types.spellings[number] for number in old]
         given, names = [types.annotations[number] for number in old], [TAGS[one] for one in tag]
-        guessed = zip(self.lemmas(spellings, names), names, strict=True)
+        blocks = zip(_in_blocks(spellings), _in_blocks(names), strict=True)
+        lemmas = workers.spread(lambda block: self.lemmas(*block), blocks, holds_gil=True)
+        guessed = zip(chain.from_iterable(lemmas), names, strict=True)
         both = [new if new[1] else own for own, new in zip(given, guessed, strict=True)]
         return Annotated(TokenTypes(spellings, both, counts), given)
 
     def lemmas(self, spellings: Sequence[str], tags: Sequence[str]) -> list[str]:
         """In lower case, but for abbreviations, and nouns where those have capitals."""
         return lemmas_of(self.language, self._model, spellings, tags)
+
+    def _read(self, spellings: Sequence[str]) -> tuple[Ints, Ints]:
+        """Each spelling's look, and the `_rows` of its two readings. The last row is the edge's."""
+        readings = read_spellings(self.language, spellings)
+        has_capital = np.isin(readings.looks, [Look.CAPITALISED, Look.UPPER])
+        possible = np.flatnonzero(np.column_stack([np.ones_like(has_capital), has_capital]))
+        found = self._rows(features.readings_numbered(readings, possible))
+        rows = np.zeros((2 * len(spellings) + 1, found.shape[1]), np.int32)
+        rows[np.append(possible, -1)] = found
+        return readings.looks, rows
 
     def _rows(self, readings: Readings) -> Ints:
         """For each reading: whether it is a word, may be a function word, its kind and its rows."""
@@ -99,15 +121,12 @@ class Tagger:
         traits = readings.looks < Look.MARK, may_be_closed, kinds_of(clues, model.kinds)
         return np.stack([*traits, *own.values(), *rows_of(clues, model.near_rows)], axis=1)
 
-    def _tag_block(self, spellings: Readings, known: Ints, tokens: Ints, lengths: Ints) -> Ints:
-        """`known` keeps the `_rows` of earlier blocks' readings. Its last row is the edge's."""
+    def _tag_block(self, looks: Ints, known: Ints, tokens: Ints, lengths: Ints) -> Ints:
         model = self._model
-        numbers, places = features.number_readings(spellings.looks, tokens, lengths)
+        numbers, places = features.number_readings(looks, tokens, lengths)
         is_used = np.zeros(len(known), bool)
         is_used[numbers] = is_used[-1] = True
         used = np.flatnonzero(is_used)
-        new = used[:-1][~known[used[:-1]].any(axis=1)]
-        known[np.append(new, -1)] = self._rows(features.readings_numbered(spellings, new))
         is_word, may_be_closed, kinds, *rows = np.ascontiguousarray(known[used].T)
 
         own, near = rows[: len(model.own_rows)], rows[len(model.own_rows) :]
@@ -132,6 +151,10 @@ class Tagger:
                 total += weights.take(kind[left] * kind_count + kind[right], axis=0)
             tags[piece] = best_tags(total, model.has_genders)
         return tags
+
+
+def _in_blocks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (texts[at : at + _BLOCK_SPELLINGS] for at in range(0, len(texts), _BLOCK_SPELLINGS))
 
 
 def _widened(weights: Ints) -> Ints:

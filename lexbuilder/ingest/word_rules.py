@@ -56,7 +56,8 @@ class WordRules:
         if not self._tagger:
             return Annotated(text.types, text.types.annotations)
         with self._workspace.progress.step("Tagging"):
-            return self._tagger.annotate(text.types, text.tokens, np.diff(text.starts))
+            lengths, workers = np.diff(text.starts), self._workspace.workers
+            return self._tagger.annotate(text.types, text.tokens, lengths, workers)
 
     def take_lists(self, settings: IngestSettings) -> None:
         """Read the lists that the user has named, each in place of any earlier one."""

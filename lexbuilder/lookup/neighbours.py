@@ -92,12 +92,14 @@ def vector(
     else:
         from lexbuilder.lookup import occurrences
         from lexbuilder.methods.vectors.spaces import project
+        from lexbuilder.methods.vectors.word_table import WordTable
 
         stream = workspace.stream(language)
         places = occurrences.require(workspace, language, headword)
         with workspace.database.reading() as connection:
             projection = word_vectors.load_projection(connection, space)
-        found = project(stream, places.anchors, places.span, known, projection)
+        table = WordTable.of(known, stream.text.vocabulary)
+        found = project(stream, places.anchors, places.span, table, known, projection)
     if not found.any():
         raise NotFoundError(
             f"{headword.word!r} has too few neighbours for a vector in space "

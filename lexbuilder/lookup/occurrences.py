@@ -38,7 +38,7 @@ class Units:
             every, present = Occurrences.of_spans(self._stream, starts, lengths, gaps)
             is_own = self._is_own[rows][present]
         else:
-            every = find(self._stream, self._language, headword)
+            every = find(self._stream, self._language, headword).located(self._stream)
             is_own = self.coverage.is_free(every.positions(self._stream))
         return every, every.only(np.flatnonzero(is_own)) if is_own.any() else every
 

@@ -1,10 +1,10 @@
 """The mapping from what is written to what is counted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 from typing import Self
 
 import numpy as np
@@ -139,3 +139,8 @@ class Vocabulary:
     def words_seen(self, times: int) -> int:
         """How many words occur at least this often. They are the first terms."""
         return int(np.count_nonzero(self.frequency[: self.word_count] >= times))
+
+
+def numbers_of(terms: Iterable[str], numbers: Mapping[str, int]) -> Ints:
+    """-1 for a term that has no number."""
+    return np.fromiter(map(numbers.get, terms, repeat(-1)), np.int32)

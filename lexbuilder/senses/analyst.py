@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.db.senses import StoredEntry
-from lexbuilder.lookup.finder import token_kinds
 from lexbuilder.lookup.occurrences import Units
 from lexbuilder.lookup.scopes import scopes
 from lexbuilder.lookup.workspace import Workspace
@@ -237,4 +236,4 @@ def make_describer(workspace: Workspace, language: Language) -> Describer:
 def make_judge(workspace: Workspace, language: Language) -> TermJudge:
     text = workspace.stream(language).text
     samples = [scope.frequency / max(scope.size, 1) for scope in scopes(workspace, language)]
-    return TermJudge(text, token_kinds(language, text.vocabulary), word_shares(language), samples)
+    return TermJudge(text, workspace.citer(language), word_shares(language), samples)

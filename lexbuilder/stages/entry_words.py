@@ -200,10 +200,12 @@ def _free_words(
     stream.expect_searches(len(frequent))
     chosen = [False] * words
     for word in frequent:
-        anchors = stream.anchors(word)[: 100 * needed[word] + 1000]
-        is_free = coverage.is_free(stream.positions(anchors)).sum() >= needed[word]
-        chosen[word] = (
-            bool(is_free)
-            or held[stream.text.vocabulary.terms[word].lower()] >= _PHRASES_TO_SHOW_WORD
+        anchors, least = stream.anchors(word), needed[word]
+        # For most words, the first few occurrences settle it.
+        tried = (anchors[:size] for size in (2 * least, 100 * least + 1000))
+        chosen[word] = held[
+            stream.text.vocabulary.terms[word].lower()
+        ] >= _PHRASES_TO_SHOW_WORD or any(
+            coverage.is_free(stream.positions(some)).sum() >= least for some in tried
         )
     return chosen

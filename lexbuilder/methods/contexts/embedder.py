@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexbuilder.methods.contexts.bags import DISTANCE, Bags, association
-from lexbuilder.methods.contexts.slot_index import PLACE_WEIGHTS, SlotIndex, numbers_of
+from lexbuilder.methods.contexts.slot_index import PLACE_WEIGHTS, SlotIndex
 from lexbuilder.methods.contexts.windows import NEAR, NONE, Contexts, Encode, Occurrences, gather
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.stream import Stream
@@ -17,7 +17,7 @@ from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.models import SLOT_DIMENSIONS, STEP, UNIT, Representation, SenseModel
 from lexbuilder.records.settings import Method
 from lexbuilder.records.vectors import NAMED_WORDS
-from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.records.vocabulary import Vocabulary, numbers_of
 
 BY_DISTANCE = (DISTANCE <= 15) / np.sqrt(DISTANCE)
 _GRAMMAR_WEIGHT = np.float32(0.65)
@@ -80,11 +80,16 @@ class Embedder:
         return gather(stream, occurrences, self._encode)
 
     def vectors(
-        self, contexts: Contexts, associates: Associates | None = None, entry: Ints | None = None
+        self,
+        contexts: Contexts,
+        associates: Associates | None = None,
+        entry: Ints | None = None,
+        bags: Bags | None = None,
     ) -> Floats:
         """Unit vectors. Without `associates`, those are judged on these contexts.
 
-        With the associates of several headwords, `entry` has each context's.
+        With the associates of several headwords, `entry` has each context's. `bags` are those of
+        the contexts, if they are at hand.
         """
         rows = self.row[contexts.window]
         if self.representation.method == Method.RAPP:
@@ -129,9 +134,13 @@ class TopicsAndSlots(Embedder):
     concentration = 30
 
     def vectors(
-        self, contexts: Contexts, associates: Associates | None = None, entry: Ints | None = None
+        self,
+        contexts: Contexts,
+        associates: Associates | None = None,
+        entry: Ints | None = None,
+        bags: Bags | None = None,
     ) -> Floats:
-        bags = Bags.of(contexts, self.limit)
+        bags = bags or Bags.of(contexts, self.limit)
         associates = associates or self.associates(bags, self.strength(bags, bags.totals()))
         topic = self.topics(bags, associates, entry=entry)
         return self.joined(contexts, topic, self.grammar(self.slot_index.slots(contexts)))

@@ -6,7 +6,7 @@ import numpy as np
 
 from lexbuilder.methods.contexts.windows import NEAR, NONE, Contexts
 from lexbuilder.records.arrays import Ints
-from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.records.vocabulary import Vocabulary, numbers_of
 
 PLACES = NEAR + np.array([-2, -1, 1, 2])
 PLACE_WEIGHTS = np.array([0.5, 1, 1, 0.5], np.float32)
@@ -25,8 +25,3 @@ class SlotIndex:
         columns = self._column[contexts.near[:, PLACES]]
         offsets = np.arange(len(PLACES), dtype=np.int32) * self.width
         return np.where(columns == NONE, NONE, columns + offsets)
-
-
-def numbers_of(terms: list[str], numbers: Mapping[str, int]) -> Ints:
-    """NONE for a term that has no number."""
-    return np.array([numbers.get(term, NONE) for term in terms], np.int32)

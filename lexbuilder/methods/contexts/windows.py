@@ -38,11 +38,13 @@ class Occurrences(NamedTuple):
 
     Each anchor is its first content word, and it has `span` of those. A phrase has `extents`, a row
     for each occurrence: its tokens before the anchor, all its tokens, and those of any gap.
+    `starts` are its positions among the tokens, once they have been `located`.
     """
 
     anchors: Ints
     span: int = 1
     extents: Ints | None = None
+    starts: Ints | None = None
 
     @classmethod
     def of_spans(
@@ -56,7 +58,7 @@ class Occurrences(NamedTuple):
         extents = np.column_stack([is_word.argmax(axis=1), lengths, gaps])[present]
         anchors = stream.anchor_at(starts[present] + extents[:, 0])
         span = int(is_word[present].sum(axis=1).min()) if len(anchors) else 1
-        return cls(anchors, span, extents if len(steps) > 1 else None), present
+        return cls(anchors, span, extents if len(steps) > 1 else None, starts[present]), present
 
     @property
     def lead(self) -> Ints | int:
@@ -79,11 +81,14 @@ class Occurrences(NamedTuple):
         )
 
     def only(self, rows: Ints) -> "Occurrences":
-        extents = None if self.extents is None else self.extents[rows]
-        return Occurrences(self.anchors[rows], self.span, extents)
+        extents, starts = (None if one is None else one[rows] for one in self[2:])
+        return Occurrences(self.anchors[rows], self.span, extents, starts)
 
     def positions(self, stream: Stream) -> Ints:
-        return stream.positions(self.anchors) - self.lead
+        return stream.positions(self.anchors) - self.lead if self.starts is None else self.starts
+
+    def located(self, stream: Stream) -> "Occurrences":
+        return self._replace(starts=self.positions(stream))
 
 
 @dataclass(frozen=True)
@@ -119,7 +124,12 @@ class Contexts:
         return len(self.window)
 
     def __getitem__(self, rows: Ints | Flags | slice) -> Self:
-        return type(self)(*(column[rows] for column in vars(self).values()))
+        if isinstance(rows, slice):
+            return type(self)(*(column[rows] for column in vars(self).values()))
+        if rows.dtype == bool:
+            rows = np.flatnonzero(rows)
+        # Taking whole rows is several times as quick as indexing them.
+        return type(self)(*(column.take(rows, axis=0) for column in vars(self).values()))
 
     def untranslated(self) -> Self:
         return replace(self, translated=self.translated[:, :0], meanings=self.meanings[:, :0, :0])
@@ -150,7 +160,7 @@ class Sampler:
         keys, kept = keys[:count], kept[:count]
         if count > 8 * size:  # Sort only the lowest keys, unless too many of them are repeats.
             low = keys <= np.partition(keys, 4 * size)[4 * size]
-            if len(np.unique(keys[low])) >= size:
+            if np.count_nonzero(np.diff(np.sort(keys[low]))) + 1 >= size:
                 keys, kept = keys[low], kept[low]
         return occurrences.only(kept[np.unique(keys, return_index=True)[1][:size]])
 
@@ -167,7 +177,7 @@ def gather(stream: Stream, occurrences: Occurrences, encode: Encode | None = Non
     _fill_near(*tokens, segments, positions, occurrences.length, near, shapes)
 
     heads = text.tokens[positions]
-    spellings = np.unique(heads)
+    spellings = np.array(sorted(set(heads.tolist())), np.int64)
     endings = [
         _ending(vocabulary.spellings[token], vocabulary.terms[term])
         for token, term in zip(spellings.tolist(), vocabulary.term[spellings].tolist(), strict=True)

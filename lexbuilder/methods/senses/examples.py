@@ -42,10 +42,15 @@ def examples(stream: Stream, usage: Usage, typical: Floats, cluster: Ints) -> li
     flaws = flaws + np.linspace(0, 1, len(rows))
     terms = np.where(inside, text.vocabulary.term[tokens], -1)
     cluster, source, chosen = cluster[rows], usage.contexts.source[rows], []
+    # Whether each sentence has each term, and how many of its tokens each other one has too.
+    distinct, term = np.unique(terms, return_inverse=True)
+    times = np.zeros((len(rows), len(distinct)), np.float32)
+    np.add.at(times, (np.nonzero(inside)[0], term.reshape(terms.shape)[inside]), np.float32(1))
+    shared = np.minimum(times, 1) @ times.T
+    alike = 8 * (shared >= _MOST_SHARED * np.minimum(sizes, sizes[:, None]))
+    alike = alike + 0.5 * (cluster == cluster[:, None]) + (source == source[:, None])
+    np.fill_diagonal(alike, np.inf)
     for _ in range(min(EXAMPLES, len(rows))):
         chosen.append(best := int(flaws.argmin()))
-        shared = (terms[:, :, None] == terms[best, : sizes[best]]).any(axis=2).sum(axis=1)
-        flaws += 8 * (shared >= _MOST_SHARED * np.minimum(sizes, sizes[best]))
-        flaws += (cluster == cluster[best]) * 0.5 + (source == source[best])
-        flaws[best] = np.inf
+        flaws += alike[best]
     return text.lines_at(positions[chosen], lengths[chosen])

@@ -34,7 +34,7 @@ def fit(embedder: Embedder, known: KnownSenses) -> list[SenseModel]:
         best = np.flatnonzero(worth)
         best = best[np.argsort(-worth[best], kind="stable")[:_ASSOCIATES]]
         models.append(SenseModel(key, b"", b"", rows[best].tobytes(), steps[best].tobytes()))
-    vectors = embedder.vectors(contexts, Associates.of([models]))
+    vectors = embedder.vectors(contexts, Associates.of([models]), bags=bags)
     sums = kmeans.group_sums(vectors, known.cluster, len(known.sense))
     usual = _usual(vectors, sense_of, kmeans.group_sums(sums, known.sense, count))
     for sense, kind in enumerate(known.kinds):

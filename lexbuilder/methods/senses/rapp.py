@@ -42,6 +42,9 @@ class PairFinder:
         scores = log_likelihood(
             row.counts[usable], row.counts.sum(), self._totals[words], self._all_pairs
         )
+        if len(scores) > descriptor_pairs.ASSOCIATES:  # Sorting them all would take longer.
+            least = np.partition(scores, -descriptor_pairs.ASSOCIATES)[-descriptor_pairs.ASSOCIATES]
+            words, scores = words[scores >= least], scores[scores >= least]
         order = np.lexsort((words, -scores))[: descriptor_pairs.ASSOCIATES]
         strongest = words[order[scores[order] > 0]]
         own = np.array(own_words)
@@ -49,7 +52,7 @@ class PairFinder:
             vector = self._table.vectors(own)[0]
         else:
             places = occurrences.anchors, occurrences.span
-            vector = spaces.project(stream, *places, self._vectors, self._projection)
+            vector = spaces.project(stream, *places, self._table, self._vectors, self._projection)
         if not vector.any():
             return []
         first, second, score = descriptor_pairs.rank_pairs(vector, self._table.vectors(strongest))

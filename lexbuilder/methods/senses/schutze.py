@@ -22,7 +22,7 @@ from lexbuilder.methods.vectors import pair_counts, svd
 from lexbuilder.methods.vectors.cell_weights import chi_square
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.settings import Features, InduceSettings
-from lexbuilder.workers import Workers
+from lexbuilder.workers import ALONE, Workers
 
 LOCAL_FEATURES = 1000
 DIMENSIONS = 100
@@ -94,7 +94,7 @@ class LocalFeatures:
         words, vocabulary = self._choose(contexts), self._stream.text.vocabulary
         matrix = self._counts[self._row[words]][:, self._row[words]]
         if self._settings.svd and matrix.nnz:
-            rows = svd.truncated_svd(matrix, DIMENSIONS, self._settings.seed, Workers(1))[0]
+            rows = svd.truncated_svd(matrix, DIMENSIONS, self._settings.seed, ALONE)[0]
         else:
             rows = np.pad(matrix.toarray().astype(np.float32), ((0, 0), (0, 1)))
         written = [vocabulary.terms[word] for word in words.tolist()]

@@ -99,9 +99,9 @@ class Substitutes:
         likeness, own = usage @ profile, _usage(embedder, contexts.near[:1, NEAR])[0] @ profile
         # A word must fit the sense nearly as well as the headword does.
         is_close = likeness > max(_LEAST_LIKENESS, _PART_OF_OWN_LIKENESS * own)
-        strength = (likeness - _LEAST_LIKENESS + commonness) * is_close
+        words, strength = words[is_close], (likeness - _LEAST_LIKENESS + commonness)[is_close]
         best = np.argsort(-strength, kind="stable")[:_GUESSES]
-        return +Counter(dict(zip(words[best].tolist(), strength[best].tolist(), strict=True)))
+        return Counter(dict(zip(words[best].tolist(), strength[best].tolist(), strict=True)))
 
     def _candidates(self, embedder: TopicsAndSlots, part: int) -> tuple[Ints, Floats, Floats]:
         """Common words, their topics and slots, and a bonus: the commoner word is the broader."""

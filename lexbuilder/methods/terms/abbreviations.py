@@ -20,6 +20,7 @@ from lexbuilder.records.text import Text
 
 _MOST_CHARACTERS = 12
 _MOST_TOKENS = 14
+_SHORT_TOKENS = 5
 _BRACKETS_READ = 40
 # Letters may fit by chance, and a frequent word stands by a great many brackets.
 _LEAST_SHARE = 0.002
@@ -35,7 +36,7 @@ class Counterpart(NamedTuple):
 class Definitions:
     def __init__(self, text: Text, citer: Citer) -> None:
         self._text, self._citer, self._kinds = text, citer, citer.kinds
-        self._opens = np.array([form == "(" for form in self._kinds.forms], bool)
+        self._opens = self._kinds.among({"("})
 
     def __call__(self, starts: Ints, lengths: Ints) -> Counterpart:
         """What the text most often defines by the headword that has these occurrences."""
@@ -61,6 +62,10 @@ class Definitions:
 
     def _at(self, bracket: int) -> tuple[range, range] | None:
         """The abbreviation and the long form that meet at this opening bracket."""
+        near = self._text.spell(max(bracket - _SHORT_TOKENS, 0), bracket + 1 + _SHORT_TOKENS)
+        words = near.replace("(", " ").split()
+        if all(word[1:] == word[1:].lower() for word in words):
+            return None  # Most brackets hold something else, and this shows it soonest.
         segment = int(self._text.segment_of(np.array([bracket]))[0])
         first, limit = self._text.starts[segment : segment + 2].tolist()
         inside = range(bracket + 1, bracket + 1 + self._unbroken(range(bracket + 1, limit)))

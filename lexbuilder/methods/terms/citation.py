@@ -57,12 +57,12 @@ class Citer:
     ) -> None:
         self._text, self.kinds, self.rules = text, kinds, rules
         self._vocabulary = vocabulary = text.vocabulary
-        self._heads, self._habits = Heads(kinds, rules), Habits(text, nouns_have_capitals)
+        self._heads, self.habits = Heads(kinds, rules), Habits(text, nouns_have_capitals)
         self._nouns_have_capitals = nouns_have_capitals
         self._parts = [PARTS[part] for part in vocabulary.parts.tolist()]
         self._genders = [gender_in(tag) for tag in vocabulary.tags]
         self._plural = np.array(["pl" in tag.split() for tag in vocabulary.tags])[vocabulary.tag]
-        self._gender_scores = gender_scores(text, kinds, self._habits.counts)
+        self._gender_scores = gender_scores(text, kinds, self.habits.counts)
 
     @cached_property
     def has_genders(self) -> bool:
@@ -185,10 +185,8 @@ class Citer:
             or self._vocabulary.term[heads[0]] >= self._vocabulary.word_count
         ):
             return part
-        own = self._habits.tokens_of(self._vocabulary.term[heads[0]])
-        weights = (
-            WEIGHT_OF_HABIT * self._habits.counts[own] / max(self._habits.counts[own].sum(), 1)
-        )
+        own = self.habits.tokens_of(self._vocabulary.term[heads[0]])
+        weights = WEIGHT_OF_HABIT * self.habits.counts[own] / max(self.habits.counts[own].sum(), 1)
         as_noun = sum(
             weight
             for token, weight in [*Counter(heads).items(), *zip(own, weights.tolist(), strict=True)]
@@ -204,11 +202,11 @@ class Citer:
         if not scores.any():
             return ""
         tags = self._vocabulary.tag
-        own = self._habits.tokens_of(self._vocabulary.term[heads[0]])
+        own = self.habits.tokens_of(self._vocabulary.term[heads[0]])
         [(usual, times)] = Counter(self._genders[tags[head]] for head in heads).most_common(1)
-        overall = sum(self._habits.counts[t] for t in own if self._genders[tags[t]] == usual)
+        overall = sum(self.habits.counts[t] for t in own if self._genders[tags[t]] == usual)
         stands_out = times >= max(_FEWEST_OF_GENDER, 0.8 * len(heads))
-        if usual and stands_out and 2 * overall < self._habits.counts[own].sum():
+        if usual and stands_out and 2 * overall < self.habits.counts[own].sum():
             return usual
         return GENDERS[int(scores.argmax())]
 
@@ -221,7 +219,7 @@ class Citer:
         token, part = run[at], part_in(grammar)
         if classes[at] == PARTICIPLE and part != "verb":
             if self.rules.participles_agree:
-                own = self._habits.tokens_of(self._vocabulary.term[token])
+                own = self.habits.tokens_of(self._vocabulary.term[token])
                 alike = (self.kinds.forms[t] for t in own if self.kinds.classes[t] == PARTICIPLE)
                 forms[at] = min(
                     (f for f in alike if f[:-1] == forms[at][: len(f) - 1]),
@@ -274,13 +272,13 @@ class Citer:
         self, words: list[str], best: Run, runs: list[Run], starts: Ints, is_noun: bool
     ) -> list[str]:
         """The words of the `best` run, each with its capitals and any space before it."""
-        at, is_inside = self._heads.place(best), self._habits.is_inside(starts).tolist()
+        at, is_inside = self._heads.place(best), self.habits.is_inside(starts).tolist()
         alike = [both for both in zip(runs, is_inside, strict=True) if len(both[0]) == len(best)]
 
         def cased(place: int, in_name: bool) -> str:
             own = [run[place] for run, inside in alike if inside or place]
             as_noun = is_noun if place == at else self.kinds.classes[best[place]] == NOUN
-            return self._habits.cased(words[place], best[place], own, as_noun, in_name)
+            return self.habits.cased(words[place], best[place], own, as_noun, in_name)
 
         head = cased(at, in_name=False)
         in_name = head.istitle() and not self._nouns_have_capitals

@@ -14,7 +14,7 @@ class Coverage:
 
     def __init__(self, text: Text, kinds: TokenKinds, matches: Matches) -> None:
         self._tokens, self._kinds = np.asarray(text.tokens, np.int32), kinds
-        self._joins = np.array([form in ("-", "‐", "‑", "_") for form in kinds.forms])
+        self._joins = kinds.among({"-", "‐", "‑", "_"})
         self._bits = np.zeros(len(text.tokens) // 8 + 1, np.uint8)
         _cover(matches.start, matches.length, matches.gap, self._bits)
 

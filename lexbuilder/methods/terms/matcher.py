@@ -9,7 +9,7 @@ from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.terms.phrase_rules import GAP, HYPHEN, HYPHENS, NUMBER, TokenKinds
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.text import Text
-from lexbuilder.records.vocabulary import Vocabulary
+from lexbuilder.records.vocabulary import Vocabulary, numbers_of
 
 _LONGEST_GAP = 3
 _TOKENS_AT_ONCE = 1 << 20
@@ -93,8 +93,8 @@ class Matcher:
     def _keys_in(self, vocabulary: Vocabulary, kinds: TokenKinds) -> tuple[Ints, Flags]:
         """Each token's two keys, and whether a phrase may begin with it."""
         if (bound := self._bound) is None or bound[0] is not vocabulary:
-            by_term = np.array([self._keys.get(term.lower(), -1) for term in vocabulary.terms])
-            by_form = np.array([self._keys.get(form, -1) for form in kinds.forms])
+            by_term = numbers_of(map(str.lower, vocabulary.terms), self._keys)
+            by_form = numbers_of(kinds.forms, self._keys)
             keys = np.column_stack([by_term[vocabulary.term], by_form]).astype(np.int32)
             keys[keys == self._keys[GAP]] = -1
             keys[keys[:, 0] == keys[:, 1], 1] = -1

@@ -3,8 +3,9 @@
 A class is one letter, so that a pattern is a regular expression.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -120,8 +121,17 @@ class TokenKinds:
                 classes[token] = LINK
             elif vocabulary.spellings[token] in HYPHENS:
                 classes[token] = HYPHEN
-        glued = np.array([not spelling[:1].isspace() for spelling in vocabulary.spellings])
+        firsts = map(itemgetter(slice(1)), vocabulary.spellings)
+        glued = ~np.fromiter(map(str.isspace, firsts), bool, len(forms))
         return cls(classes, forms, glued)
+
+    def among(self, marks: Container[str]) -> Flags:
+        """Which tokens are one of these punctuation marks."""
+        found = self.classes >= HYPHEN
+        found[found.copy()] = [
+            self.forms[token] in marks for token in np.flatnonzero(found).tolist()
+        ]
+        return found
 
 
 def _class(tag: str, is_word: bool) -> int:

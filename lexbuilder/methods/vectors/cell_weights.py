@@ -17,7 +17,7 @@ def weigh(block: CountBlock, row_totals: Ints, weighting: Weighting, columns: Pr
         return counts
     if weighting == Weighting.ENTROPY:
         # Rapp (2003) multiplies by the entropy, where latent semantic analysis divides.
-        return np.log1p(counts) * columns.entropy.astype(np.float32)[block.columns]
+        return np.log1p(counts) * columns.entropy[block.columns].astype(np.float32)
     totals = np.repeat(row_totals.astype(np.float32), np.diff(block.bounds))
     if weighting == Weighting.PPMI:
         expected = totals * _context_shares(columns).astype(np.float32)[block.columns]

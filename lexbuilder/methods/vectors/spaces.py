@@ -10,6 +10,7 @@ from lexbuilder.methods import thresholds
 from lexbuilder.methods.stream import Stream
 from lexbuilder.methods.vectors import pair_counts, svd
 from lexbuilder.methods.vectors.cell_weights import weigh
+from lexbuilder.methods.vectors.word_table import WordTable
 from lexbuilder.progress import Progress
 from lexbuilder.records.arrays import Floats, Ints
 from lexbuilder.records.settings import SpaceSettings, Weighting
@@ -71,17 +72,19 @@ def make_space(
 
 
 def project(
-    stream: Stream, anchors: Ints, span: int, vectors: Vectors, projection: Projection
+    stream: Stream,
+    anchors: Ints,
+    span: int,
+    table: WordTable,
+    vectors: Vectors,
+    projection: Projection,
 ) -> Floats:
     """The dense vector of a form or phrase, from its own counts."""
     settings = vectors.settings
     block = pair_counts.count_around(stream, anchors, settings.window, stream.word_count, span)
     total = np.array([block.counts.sum()])
-    # The space may be older than the text, and number its words differently.
-    terms = stream.text.vocabulary.terms
-    width = len(projection.totals)
-    columns = np.array([vectors.number.get(terms[word], width) for word in block.columns], np.int32)
-    kept = columns < width
+    columns = table.row[block.columns]
+    kept = (columns >= 0) & (columns < len(projection.totals))
     block = block._replace(
         bounds=np.array([0, kept.sum()]), columns=columns[kept], counts=block.counts[kept]
     )
