@@ -39,7 +39,8 @@ class _Kernel:
 
         vectorise = {"reassoc", "contract"}
         options = {"cache": True, "nogil": True, "fastmath": vectorise, "error_model": "numpy"}
-        return numba.njit(**options)(self._function)
+        # No kernel is called from C, and that wrapper takes a while to compile.
+        return numba.njit(no_cfunc_wrapper=True, **options)(self._function)
 
     @property
     def _numba_type_(self) -> Any:

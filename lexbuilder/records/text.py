@@ -100,7 +100,7 @@ class Text:
         return np.bincount(self.document, np.diff(self.starts)).astype(np.int64)
 
     def segment_of(self, positions: Ints) -> Ints:
-        return np.searchsorted(self.starts, positions, side="right") - 1
+        return self.starts.searchsorted(positions, side="right") - 1
 
     def address_of(self, positions: Ints) -> Ints:
         segments = self.segment_of(positions)

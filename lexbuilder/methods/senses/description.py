@@ -64,7 +64,9 @@ class Describer:
             if sense.descriptor is not None:
                 words = [sense.descriptor, *(word for word in words if word != sense.descriptor)]
             rows = np.flatnonzero(sense_of == number)
-            usage = Usage(sense, contexts[rows], occurrences.only(rows))
+            usage = Usage(sense, contexts, occurrences)
+            if len(found) > 1:
+                usage = Usage(sense, contexts[rows], occurrences.only(rows))
             collocations = self._wording.collocations(usage)
             is_own = usage.contexts.part == sense.part
             cited = self._cite(occurrences.only(rows[is_own] if is_own.any() else rows), sense.kind)

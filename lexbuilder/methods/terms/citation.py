@@ -68,24 +68,20 @@ class Citer:
     def has_genders(self) -> bool:
         return any(self._genders)
 
-    def cite(
-        self, starts: Ints, lengths: Ints | int, part: str = "", plural: bool = False
-    ) -> Cited:
+    def cite(self, starts: Ints, lengths: Ints, part: str = "", plural: bool = False) -> Cited:
         """One form for these spans, which have the same words. `part` is the expected one."""
         step = -(-len(starts) // _SPELLINGS_COMPARED)
-        starts, lengths = starts[::step], np.broadcast_to(lengths, starts.shape)[::step]
-        tokens = self._text.tokens
-        runs = [
-            tuple(tokens[s : s + n].tolist())
-            for s, n in zip(starts.tolist(), lengths.tolist(), strict=True)
-        ]
+        runs = self._runs(starts := starts[::step], lengths[::step])
         if part == "adjective":
             is_participle = (
                 self.kinds.classes[[run[self._heads.place(run)] for run in runs]] == PARTICIPLE
             )
             if is_participle.mean() > 0.5:
                 runs, starts = list(compress(runs, is_participle)), starts[is_participle]
-        seen = Counter(tuple(self.kinds.forms[token] for token in run) for run in runs)
+        forms = {
+            run: tuple(self.kinds.forms[token] for token in run) for run in dict.fromkeys(runs)
+        }
+        seen = Counter(map(forms.__getitem__, runs))
         head = self._heads.usual_kind(runs)
 
         def merit(run: Run) -> tuple[bool, bool, int, int]:
@@ -95,10 +91,9 @@ class Citer:
                 if plural
                 else self.kinds.forms[run[at]] == self._lemma(run[at]).lower()
             )
-            forms = tuple(self.kinds.forms[token] for token in run)
-            return self._heads.kind(run) == head, bool(is_cited), seen[forms], -len(run)
+            return self._heads.kind(run) == head, bool(is_cited), seen[forms[run]], -len(run)
 
-        best = max(dict.fromkeys(runs), key=merit)
+        best = max(forms, key=merit)
         at = self._heads.place(best)
         if (
             self.rules.particles_join_verbs
@@ -138,20 +133,24 @@ class Citer:
         is_lemma = usual == self._lemma(heads[0]).lower()
         return self.cite(starts, lengths, part) if is_lemma else cited
 
-    def is_plural_form(self, starts: Ints, lengths: Ints | int) -> Flags:
+    def is_plural_form(self, starts: Ints, lengths: Ints) -> Flags:
         """Whether each span's head is plural, and not its own lemma as series is."""
-        heads, which = np.unique(self._head_tokens(starts, lengths), return_inverse=True)
-        inflected = [self.kinds.forms[head] != self._lemma(head).lower() for head in heads.tolist()]
-        return (self._plural[heads] & np.array(inflected, bool))[which]
+        heads = self._head_tokens(starts, lengths)
+        plural = self._plural[heads]
+        for head in set(heads[plural].tolist()):
+            if self.kinds.forms[head] == self._lemma(head).lower():
+                plural[heads == head] = False
+        return plural
 
     def is_only_plural(self, starts: Ints, lengths: Ints, general: Mapping[str, float]) -> bool:
         """Whether a headword is. A word must be so in `general` language too."""
         step = -(-len(starts) // (8 * _SPELLINGS_COMPARED))
         starts, lengths = starts[::step], lengths[::step]
-        plural = self.is_plural_form(starts, lengths)
         if lengths[0] > 1:
-            return len(plural) >= _FEWEST_PLURAL_PHRASES and bool(plural.mean() >= 0.98)
-        if plural.mean() < 0.9:
+            is_enough = len(starts) >= _FEWEST_PLURAL_PHRASES
+            return is_enough and bool(self.is_plural_form(starts, lengths).mean() >= 0.98)
+        plural = self.is_plural_form(starts, lengths)
+        if np.count_nonzero(plural) < 0.9 * len(plural):
             return False
         token = self._text.tokens[starts[plural][0]]
         shares = [
@@ -159,11 +158,16 @@ class Citer:
         ]
         return shares[0] > _COMMONER_PLURAL * shares[1]
 
-    def _head_tokens(self, starts: Ints, lengths: Ints | int) -> Ints:
-        if np.all(lengths == 1):
+    def _runs(self, starts: Ints, lengths: Ints) -> list[Run]:
+        sizes = lengths.tolist()
+        places = starts[:, None] + np.arange(max(sizes, default=0))
+        rows = self._text.tokens.take(places, mode="clip").tolist()
+        return [tuple(row[:size]) for row, size in zip(rows, sizes, strict=True)]
+
+    def _head_tokens(self, starts: Ints, lengths: Ints) -> Ints:
+        if not np.count_nonzero(lengths != 1):
             return self._text.tokens[starts]
-        spans = zip(starts.tolist(), np.broadcast_to(lengths, starts.shape).tolist(), strict=True)
-        runs = [tuple(self._text.tokens[start : start + n].tolist()) for start, n in spans]
+        runs = self._runs(starts, lengths)
         heads = {run: run[self._heads.place(run)] for run in set(runs)}
         return np.array([heads[run] for run in runs], np.int64)
 
@@ -174,9 +178,9 @@ class Citer:
         tags, kind = self._vocabulary.tag, self._heads.kind(run)
         if len(run) > 1 and kind in (LINK, PREPOSITION):
             return "preposition" if self.kinds.classes[run[-1]] in (LINK, PREPOSITION) else "adverb"
-        votes = Counter(self._parts[tags[token]] for token in heads)
+        votes = Counter(map(self._parts.__getitem__, tags[heads].tolist()))
         part = max(sorted(votes), key=votes.__getitem__)
-        participles = sum(self.kinds.classes[token] == PARTICIPLE for token in heads)
+        participles = self.kinds.classes[heads].tolist().count(PARTICIPLE)
         if kind == PARTICIPLE or (expected == "adjective" and 2 * participles > len(heads)):
             return "adjective"
         if (

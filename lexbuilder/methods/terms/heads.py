@@ -21,6 +21,7 @@ class Heads:
     def __init__(self, kinds: TokenKinds, rules: PhraseRules) -> None:
         self._kinds, self._rules = kinds, rules
         self._head_of: dict[Run, int] = {}
+        self._kind_of: dict[Run, int] = {}
 
     def place(self, run: Run) -> int:
         """That of the head among the tokens."""
@@ -52,6 +53,11 @@ class Heads:
 
     def kind(self, run: Run) -> int:
         """The class of the whole."""
+        if run not in self._kind_of:
+            self._kind_of[run] = self._find_kind(run)
+        return self._kind_of[run]
+
+    def _find_kind(self, run: Run) -> int:
         at = self.place(run)
         kind = int(self._kinds.classes[run[at]])
         if at and kind == VERB and self._kinds.classes[run[at - 1]] == HYPHEN:

@@ -20,12 +20,16 @@ class Habits:
     def __init__(self, text: Text, nouns_have_capitals: bool) -> None:
         self._text, self._vocabulary = text, text.vocabulary
         self._nouns_have_capitals = nouns_have_capitals
-        self.counts, self._telling = self._count_tokens()
+        self.counts, telling = self._count_tokens()
         term = text.vocabulary.term
         self._by_term = np.argsort(term, kind="stable")
         self._bounds = np.searchsorted(
             term[self._by_term], np.arange(len(text.vocabulary.terms) + 1)
         )
+        # A word's habit shows where it follows a word in lower case, and else hardly at all.
+        self._is_told = np.bincount(term, telling, len(text.vocabulary.terms)) > 0
+        habit = np.where(self._is_told[term], telling, self.counts * 1e-3)
+        self._habit = WEIGHT_OF_HABIT * habit / np.maximum(np.bincount(term, habit), 1)[term]
 
     def tokens_of(self, term: int) -> list[int]:
         return self._by_term[self._bounds[term] : self._bounds[term + 1]].tolist()
@@ -40,18 +44,15 @@ class Habits:
         if term >= vocabulary.word_count:
             is_number = vocabulary.shape[token] == Shape.NUMBER
             return vocabulary.spellings[token].strip() if is_number else word
-        others = self.tokens_of(term)
-        is_told = self._telling[others].any()
-        habit = self._telling[others] if is_told else self.counts[others] * 1e-3
-        weights = WEIGHT_OF_HABIT * habit / max(habit.sum(), 1) * (not in_name)
+        others = [] if in_name else self.tokens_of(term)
         votes: Counter[str] = Counter()
         seen = Counter(own or [token] * in_name)
-        for one, weight in [*seen.items(), *zip(others, weights.tolist(), strict=True)]:
+        for one, weight in [*seen.items(), *zip(others, self._habit[others].tolist(), strict=True)]:
             votes[_recased(word, vocabulary.spellings[one].strip())] += weight
         usual = max(sorted(votes), key=votes.__getitem__)
         if self._nouns_have_capitals and is_noun and usual[1:] == word[1:]:
             return word.capitalize() if votes[word.capitalize()] else word
-        only_opens = usual[1:] == word[1:] and not (seen or is_told)
+        only_opens = usual[1:] == word[1:] and not (seen or self._is_told[term])
         if only_opens and "proper" not in vocabulary.tags[vocabulary.tag[token]]:
             return word
         return word if votes[word] > (1 - _MOSTLY_CAPITALS) * votes.total() else usual

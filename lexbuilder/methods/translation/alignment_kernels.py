@@ -126,7 +126,8 @@ def decode(
     size = 0
     for number, pair in enumerate(pairs):
         left, right = _sentence(source, pair), _sentence(target, pair)
-        _posteriors(left, right, model, True, slots, grids, jumps, False)
+        # For plain True and False, numba would compile the HMM a second time.
+        _posteriors(left, right, model, np.bool_(1), slots, grids, jumps, np.bool_(0))
         linked, found = marks[: len(left), : len(right)], slots[: len(left), : len(right)]
         for i in range(len(left)):
             for j in range(len(right)):

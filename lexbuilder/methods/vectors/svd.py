@@ -95,7 +95,8 @@ def _transpose(
     """scipy's would put the copy in memory, whatever its size."""
     for column in columns:
         new_bounds[column + 1] += 1
-    new_bounds[:] = np.cumsum(new_bounds)
+    for column in range(1, len(new_bounds)):
+        new_bounds[column] += new_bounds[column - 1]
     free = new_bounds.copy()
     for row in range(len(bounds) - 1):
         for at in range(bounds[row], bounds[row + 1]):
