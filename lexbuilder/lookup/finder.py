@@ -15,6 +15,7 @@ from lexbuilder.records.results import Basis
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Vocabulary
 from lexbuilder.text.language import Language
+from lexbuilder.workers import ALONE, Workers
 
 # Not the tokeniser, whose threads a forked worker would wait for in vain.
 _PIECE = re.compile(r"[^\W_]+|\S")
@@ -27,11 +28,14 @@ class Finder:
         self._language, self._headwords = language, headwords
         self._phrases = [n for n, one in enumerate(headwords) if one.basis == Basis.PHRASE]
 
-    def phrases(self, text: Text, positions: Ints | None = None) -> Matches:
+    def phrases(
+        self, text: Text, positions: Ints | None = None, workers: Workers = ALONE
+    ) -> Matches:
         """Those that begin anywhere, or at these positions."""
         if not self._phrases:
             return Matches(*np.empty((4, 0), np.int64))
-        found = self._matcher.find(text, token_kinds(self._language, text.vocabulary), positions)
+        kinds = token_kinds(self._language, text.vocabulary)
+        found = self._matcher.find(text, kinds, positions, workers)
         return found._replace(phrase=np.array(self._phrases)[found.phrase])
 
     def spans(self, text: Text) -> list[tuple[Ints, Ints]]:

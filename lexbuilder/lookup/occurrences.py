@@ -16,15 +16,22 @@ from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.headword import Headword
 from lexbuilder.records.results import Basis
 from lexbuilder.text.language import Language
+from lexbuilder.workers import ALONE, Workers
 
 
 class Units:
     """Gives each occurrence to one entry: to the longest of the `phrases` that it lies within."""
 
-    def __init__(self, stream: Stream, language: Language, phrases: Sequence[Headword]) -> None:
+    def __init__(
+        self,
+        stream: Stream,
+        language: Language,
+        phrases: Sequence[Headword],
+        workers: Workers = ALONE,
+    ) -> None:
         self._stream, self._language, text = stream, language, stream.text
         self._number = {phrase.word: number for number, phrase in enumerate(phrases)}
-        self._matches = found = Finder(language, phrases).phrases(text)
+        self._matches = found = Finder(language, phrases).phrases(text, workers=workers)
         self._bounds = found.bounds(len(phrases))
         self.coverage = Coverage(text, token_kinds(language, text.vocabulary), found)
         self._is_own = outermost(found.start, found.length)
@@ -109,4 +116,4 @@ def units_of(
             phrases = {
                 c.word: c.headword for c in entries.phrases(connection, language.code)
             } | phrases
-    return Units(workspace.stream(language), language, list(phrases.values()))
+    return Units(workspace.stream(language), language, list(phrases.values()), workspace.workers)

@@ -120,7 +120,7 @@ def _chosen(
 ) -> tuple[list[_Phrase], Matches]:
     text = workspace.stream(language).text
     kinds = finder.token_kinds(language, text.vocabulary)
-    matches = Matcher([[one.terms] for one in phrases]).find(text, kinds)
+    matches = Matcher([[one.terms] for one in phrases]).find(text, kinds, None, workspace.workers)
     whole = Coverage(text, kinds, matches.only(slice(0))).is_whole(matches.start, matches.length)
     matches = matches.only(whole)
     fitting = np.array([one.times for one in phrases])

@@ -10,6 +10,7 @@ from lexbuilder.methods.terms.phrase_rules import GAP, HYPHEN, HYPHENS, NUMBER, 
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Vocabulary, numbers_of
+from lexbuilder.workers import ALONE, Workers
 
 _LONGEST_GAP = 3
 _TOKENS_AT_ONCE = 1 << 20
@@ -57,26 +58,29 @@ class Matcher:
         self._opens[self._edges[self._edges < len(self._keys)]] = True
         self._bound: tuple[Vocabulary, Ints, Flags] | None = None
 
-    def find(self, text: Text, kinds: TokenKinds, positions: Ints | None = None) -> Matches:
+    def find(
+        self, text: Text, kinds: TokenKinds, positions: Ints | None = None, workers: Workers = ALONE
+    ) -> Matches:
         """By phrase and then by start, the matches that begin anywhere or at these positions."""
         keys, opens = self._keys_in(text.vocabulary, kinds)
-        if positions is None:
-            firsts = range(0, len(text.tokens), _TOKENS_AT_ONCE)
-            blocks = (
-                at + np.flatnonzero(opens[text.tokens[at:][:_TOKENS_AT_ONCE]]) for at in firsts
-            )
-        else:
-            blocks = (own for own in [positions.astype(np.int64)])
         tokens, tree = np.asarray(text.tokens, np.int32), (self._edges, self._next, self._ends)
-        parts = [np.empty((0, 4), np.int64)]
-        for starts in blocks:
+        words = tokens, keys, kinds.classes, kinds.glued
+
+        def match(starts: Ints) -> Ints:
             limits = text.starts[text.segment_of(starts) + 1].astype(np.int64)
             room = size = len(starts) // 4
             while size >= room:
                 found = np.empty((room := 2 * size + 16, 4), np.int64)
-                words = tokens, keys, kinds.classes, kinds.glued
                 size = _match(starts, limits, words, tree, len(self._keys), found)
-            parts.append(found[:size].copy())
+            return found[:size].copy()
+
+        def match_block(first: int) -> Ints:
+            return match(first + np.flatnonzero(opens[tokens[first:][:_TOKENS_AT_ONCE]]))
+
+        if positions is None:
+            parts = list(workers.map(match_block, range(0, len(tokens) + 1, _TOKENS_AT_ONCE)))
+        else:
+            parts = [match(positions.astype(np.int64))]
         state, start, length, gap = np.concatenate(parts).T
         sizes = self._ends[state + 1] - self._ends[state]
         rows = np.repeat(np.arange(len(state)), sizes)
