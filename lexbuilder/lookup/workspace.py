@@ -139,9 +139,12 @@ class Workspace:
         if target.code not in self._renderers:
             with self.database.reading() as connection, self.progress.step("Loading translations"):
                 bitext = bitexts.load(connection, language.code, target.code, text, self.workers)
-            kinds = finder.token_kinds(language, text.vocabulary)
+            kinds, rules = (
+                finder.token_kinds(language, text.vocabulary),
+                finder.phrase_rules(language),
+            )
             citer = finder.citer(target, bitext.target)
-            self._renderers[target.code] = Renderer(text, kinds, bitext, citer)
+            self._renderers[target.code] = Renderer(text, kinds, rules, bitext, citer)
         return self._renderers[target.code]
 
     def citer(self, language: Language) -> Citer:

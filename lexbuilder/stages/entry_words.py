@@ -16,7 +16,14 @@ from lexbuilder.methods.terms import expressions, selection
 from lexbuilder.methods.terms.candidates import CandidateCounter, token_words
 from lexbuilder.methods.terms.coverage import Coverage
 from lexbuilder.methods.terms.matcher import Matcher, Matches
-from lexbuilder.methods.terms.phrase_rules import GAP, LINK, PARTICIPLE, PREPOSITION, VERB
+from lexbuilder.methods.terms.phrase_rules import (
+    ADJECTIVE,
+    GAP,
+    LINK,
+    PARTICIPLE,
+    PREPOSITION,
+    VERB,
+)
 from lexbuilder.methods.translation.renderer import Renderer
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.headword import Headword
@@ -27,6 +34,7 @@ from lexbuilder.text.language import Language
 
 # Where so few occurrences earn an entry, they are too few to test whether words go together.
 _FEWEST_TO_TEST = 3
+_FEWEST_UNTESTED = 15
 _PHRASES_TO_SHOW_WORD = 3
 _FEWEST_OF_COMMON_WORD = 3
 _SHARE_OF_RARE_WORD = 3e-6
@@ -76,13 +84,20 @@ def _candidates(workspace: Workspace, language: Language, parts: list[Scope]) ->
     vocabulary, kinds = text.vocabulary, finder.token_kinds(language, text.vocabulary)
     counter = CandidateCounter(text, kinds, token_words(text, kinds, rules))
     found: dict[tuple[str, ...], _Phrase] = {}
+    general = word_shares(language)
     for scope in parts:
         size = int(scope.frequency[: vocabulary.word_count].sum())
         is_tested = scope.fewest > _FEWEST_TO_TEST or len(vocabulary.tags) == 1
         fewest = max(scope.fewest, 2 if len(vocabulary.tags) > 1 else _FEWEST_TO_TEST)
         for one in counter.recurring(f"A|{rules.nominal}", scope.segments, fewest):
             terms = vocabulary.term[text.tokens[one.start : one.start + one.length]]
-            if len(set(one.terms)) == 1:
+            opening, second = text.tokens[one.start : one.start + 2].tolist()
+            is_modified = not kinds.glued[second] and vocabulary.shape[second] == Shape.LOWER
+            if len(set(one.terms)) == 1 or (
+                is_modified
+                and kinds.classes[opening] == ADJECTIVE
+                and selection.is_vaguely_modified(one.times, general.get(one.terms[0], 0))
+            ):
                 continue
             frequencies = scope.frequency[terms[terms < vocabulary.word_count]].tolist()
             is_name = (
@@ -138,7 +153,13 @@ def _chosen(
     kept[list(_expressions(workspace, language, phrases, matches))] = True
     sizes = np.array([len(one.terms) - (GAP in one.terms) for one in phrases])
     fewest = np.array([(one.fewest + 1) // 2 for one in phrases])
-    kept &= selection.standing_alone(matches.only(kept[matches.phrase]), sizes, fewest)
+    counting = kept[matches.phrase]
+    # A rare phrase shows that it is a unit by staying one in translation.
+    tested = np.flatnonzero(counting & (is_term & (counts < _FEWEST_UNTESTED))[matches.phrase])
+    for target in workspace.targets(language):
+        renderer, own = workspace.renderer(language, target), matches.only(tested)
+        counting[tested[renderer.falls_apart(own.start, own.length)]] = False
+    kept &= selection.standing_alone(matches.only(counting), sizes, fewest)
     matches = matches.only(kept[matches.phrase])
     return list(compress(phrases, kept)), matches._replace(
         phrase=np.cumsum(kept)[matches.phrase] - 1

@@ -65,7 +65,7 @@ class CandidateCounter:
         numbers: dict[str, int] = {}
         self._key = np.array([numbers.setdefault(word, len(numbers)) for word in words], np.int64)
         # A run that touches one of these is part of an identifier or an option.
-        self._binds = kinds.among({"_", "-", "\\", "=", "$", "@", "%"})
+        self._binds = kinds.among({"_", "-", "\\", "=", "$", "@", "%", "/"})
 
     def recurring(self, pattern: str, segments: Ints, fewest: int) -> Iterator[Candidate]:
         """Those of more than one token that occur `fewest` times in these segments."""

@@ -15,9 +15,11 @@ from lexbuilder.methods.terms.letter_case import WEIGHT_OF_HABIT, Habits
 from lexbuilder.methods.terms.phrase_rules import (
     ADJECTIVE,
     ADVERB,
+    DETERMINER,
     HYPHEN,
     LINK,
     NOUN,
+    NUMBER,
     PARTICIPLE,
     PREPOSITION,
     VERB,
@@ -38,6 +40,8 @@ _MOSTLY_REFLEXIVE = 0.65
 _FEWEST_OF_GENDER = 10
 _FEWEST_PLURAL_PHRASES = 12
 _COMMONER_PLURAL = 10
+_LONGEST_CLAUSE = 25
+_CLAUSE_ENDS = frozenset(".,;:!?(")
 # As tokenised corpora write d' administration.
 _SPACE_AFTER_ELISION = re.compile(r"(?:(?<=\b\w')|(?<=\bqu')) ")
 
@@ -95,17 +99,13 @@ class Citer:
 
         best = max(forms, key=merit)
         at = self._heads.place(best)
-        if (
-            self.rules.particles_join_verbs
-            and len(best) == 2
-            and self._heads.kind(best) == VERB
-            and not at
-        ):
-            joined = self.kinds.forms[best[1]] + self._lemma(best[0])
-            if self._vocabulary.find(joined) >= 0:
-                return Cited(joined, "verb")
+        is_verb = not at and self._heads.kind(best) == VERB
+        if is_verb and len(best) <= 2 and (joined := self._with_particle(best, starts)):
+            return Cited(joined, "verb")
         heads = [run[self._heads.place(run)] for run in runs if self._heads.kind(run) == head]
         grammar = self._grammar(best, heads, part)
+        if part == "adjective" and part_in(grammar) == "noun" and self._follows_noun(best, starts):
+            grammar, plural = part, False
         words = self._words(best, at, grammar, plural := plural and bool(self._plural[best[at]]))
         words = self._cased(words, best, runs, starts, "noun" in grammar)
         if grammar == "verb" and not at and self._is_reflexive(starts):
@@ -121,7 +121,10 @@ class Citer:
         """
         heads = self._head_tokens(starts, lengths)
         plural = self._plural[heads[is_cited]]
-        if plural.sum() < max(_MOSTLY_PLURAL * len(plural), min(2, len(heads))):
+        is_shown = plural.sum() > 1 or (
+            len(heads) == 1 and self._plural_share(heads[0]) >= _MOSTLY_PLURAL
+        )
+        if not (is_shown and plural.sum() >= max(_MOSTLY_PLURAL * len(plural), 1)):
             return self.cite(starts, lengths, part)
         forms = [self.kinds.forms[head] for head in heads.tolist()]
         usual = Counter(compress(forms, is_cited)).most_common(1)[0][0]
@@ -147,8 +150,11 @@ class Citer:
         step = -(-len(starts) // (8 * _SPELLINGS_COMPARED))
         starts, lengths = starts[::step], lengths[::step]
         if lengths[0] > 1:
-            is_enough = len(starts) >= _FEWEST_PLURAL_PHRASES
-            return is_enough and bool(self.is_plural_form(starts, lengths).mean() >= 0.98)
+            [run] = self._runs(starts[:1], lengths[:1])
+            # Thousands of people needs few uses to show it, if there is never one thousand.
+            counts_them = self.kinds.classes[run[1]] == LINK and self._plural_share(run[0]) == 1
+            is_enough = counts_them or len(starts) >= _FEWEST_PLURAL_PHRASES
+            return bool(is_enough and self.is_plural_form(starts, lengths).mean() >= 0.98)
         plural = self.is_plural_form(starts, lengths)
         if np.count_nonzero(plural) < 0.9 * len(plural):
             return False
@@ -170,6 +176,38 @@ class Citer:
         runs = self._runs(starts, lengths)
         heads = {run: run[self._heads.place(run)] for run in set(runs)}
         return np.array([heads[run] for run in runs], np.int64)
+
+    def _with_particle(self, run: Run, starts: Ints) -> str:
+        """The verb that a particle makes of this one, if that mostly ends its clause."""
+        if not self.rules.particles_join_verbs:
+            return ""
+        particles = [self.kinds.forms[token] for token in run[1:]] * len(starts)
+        limits = self._text.starts[self._text.segment_of(starts) + 1]
+        for start, limit in (
+            zip(starts.tolist(), limits.tolist(), strict=True) if not run[1:] else ()
+        ):
+            clause = self._text.tokens[start + 1 : min(limit, start + _LONGEST_CLAUSE)].tolist()
+            forms = [self.kinds.forms[token] for token in clause]
+            end = next((at for at, form in enumerate(forms) if form in _CLAUSE_ENDS), len(forms))
+            if end and self.kinds.classes[clause[end - 1]] >= ADVERB:
+                particles.append(forms[end - 1])
+        for particle, times in Counter(particles).most_common(1):
+            joined = particle + self._lemma(run[0])
+            if 2 * times > len(starts) and self._vocabulary.find(joined) >= 0:
+                return joined
+        return ""
+
+    def _follows_noun(self, run: Run, starts: Ints) -> bool:
+        """Whether one word stands where an adjective would, and never where only a noun could."""
+        before = self.kinds.classes[self._text.tokens[starts - 1]].tolist()
+        is_bare = {LINK, PREPOSITION, DETERMINER, NUMBER}.isdisjoint(before) and NOUN in before
+        return self.rules.head == "first" and len(run) == 1 and is_bare
+
+    def _plural_share(self, token: int) -> float:
+        """Of all the uses of its word."""
+        own = self.habits.tokens_of(self._vocabulary.term[token])
+        counts = self.habits.counts[own]
+        return float(counts[self._plural[own]].sum() / max(counts.sum(), 1))
 
     def _lemma(self, token: int) -> str:
         return self._vocabulary.terms[self._vocabulary.term[token]]
@@ -285,6 +323,10 @@ class Citer:
             return self.habits.cased(words[place], best[place], own, as_noun, in_name)
 
         head = cased(at, in_name=False)
+        if not (head.istitle() or self._nouns_have_capitals) and len(best) > 1:
+            # The institute of a name has its capital, whatever other institutes have.
+            is_named = any(cased(place, False).istitle() for place in range(len(best)))
+            head = cased(at, in_name=is_named)
         in_name = head.istitle() and not self._nouns_have_capitals
         return [
             " " * (place > 0 and not self.kinds.glued[token])

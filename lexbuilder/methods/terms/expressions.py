@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lexbuilder.methods.terms.matcher import Matches
-from lexbuilder.methods.terms.phrase_rules import NOUN, VERB
+from lexbuilder.methods.terms.phrase_rules import LINK, NOUN, PREPOSITION, VERB
 from lexbuilder.records.arrays import Ints
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
@@ -43,6 +43,14 @@ class ExpressionTest:
         follows_noun = self._classes[self._text.tokens[own.start - 1]] == NOUN
         if not opens_with_verb and follows_noun.mean() > _MOSTLY_AFTER_NOUN:
             return False  # It completes those nouns, as "of conduct" does code.
+        before = np.sort(vocabulary.term[self._text.tokens[own.start - 1]])
+        usual = before[len(before) // 2]  # A term in over half of the places is their median.
+        follows_link = np.isin(self._classes[self._text.tokens[own.start - 1]], [LINK, PREPOSITION])
+        if (
+            not opens_with_verb
+            and min(follows_link.mean(), np.mean(before == usual)) > _MOSTLY_AFTER_NOUN
+        ):
+            return False  # It is the end of a longer one, as "of memory" is after out.
         for step in range(size):
             places = own.start + step + own.gap * (step > 0)
             word = int(vocabulary.term[self._text.tokens[places[0]]])

@@ -36,7 +36,9 @@ class Heads:
         is_chained = [HYPHEN in classes[max(at - 1, 0) : at + 2] for at in range(len(run))]
         verbs = [at for at, kind in enumerate(classes) if kind == VERB and not is_chained[at]]
         opens_verb = classes[0] == PARTICIPLE and classes[1] in (LINK, PREPOSITION, DETERMINER)
-        if verbs or opens_verb or classes[0] in (LINK, PREPOSITION):
+        # A hyphenated word may stand before a noun, as in on-line help.
+        opens_phrase = classes[0] in (LINK, PREPOSITION) and (not is_chained[0] or all(is_chained))
+        if verbs or opens_verb or opens_phrase:
             return verbs[0] if verbs else 0
         end = next(
             (

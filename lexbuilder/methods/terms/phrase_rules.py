@@ -47,6 +47,8 @@ class PhraseRules:
     # The pronouns before a reflexive verb, and how a dictionary writes such a verb.
     reflexives: frozenset[str] = frozenset()
     as_reflexive: Callable[[str], str] = str
+    negations: frozenset[str] = frozenset()
+    negative_prefixes: tuple[str, ...] = ()
 
 
 def _romance(
@@ -90,11 +92,24 @@ _RULES = {
         f=[("che", "ca"), ("ghe", "ga"), ("e", "a")],
     ),
 }
+# The words that negate, and the prefixes that do.
+_NEGATIVES = {
+    "en": ("not no n't 't cannot never without", "un non"),
+    "nl": ("niet geen zonder", "on"),
+    "de": ("nicht kein keine ohne", "un nicht"),
+    "ru": ("не без", "не"),
+    "fr": ("non pas sans", "non"),
+    "es": ("no sin", ""),
+    "pt": ("não sem", ""),
+    "it": ("non senza", ""),
+}
 
 
 def rules_for(code: str, before_noun: frozenset[str]) -> PhraseRules:
     """Another language gets one loose pattern, with the words that stand before nouns as links."""
-    return _RULES.get(code) or PhraseRules("[NAG]*N[AG]*(L[NA]*N)?", links=before_noun)
+    rules = _RULES.get(code) or PhraseRules("[NAG]*N[AG]*(L[NA]*N)?", links=before_noun)
+    words, prefixes = map(str.split, _NEGATIVES.get(code, ("", "")))
+    return replace(rules, negations=frozenset(words), negative_prefixes=tuple(prefixes))
 
 
 @dataclass(frozen=True)

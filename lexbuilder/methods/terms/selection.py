@@ -8,6 +8,7 @@ from lexbuilder.records.arrays import Flags, Ints
 # A tagger errs now and then, and most occurrences must fit the pattern.
 _LEAST_FITTING = 0.4
 _LEAST_LIFT = 20
+_SHARE_OF_VAGUE_WORD, _FEWEST_IF_VAGUE = 4e-4, 6
 _LEAST_SHARE_OF_RAREST_WORD = 0.02
 
 
@@ -20,6 +21,14 @@ def go_together(count: int, frequencies: list[int], size: int) -> bool:
     rarest, *others = sorted(frequencies)
     lift = count * size / (rarest * others[0]) if others else _LEAST_LIFT
     return count >= _LEAST_SHARE_OF_RAREST_WORD * rarest and lift >= _LEAST_LIFT
+
+
+def is_vaguely_modified(count: int, share: float) -> bool:
+    """Whether a phrase is too rare to be a term, if its adjective has this `share` of the language.
+
+    The commonest, such as new and same, go with any noun.
+    """
+    return share >= _SHARE_OF_VAGUE_WORD and count < _FEWEST_IF_VAGUE
 
 
 def is_titled(count: int, frequencies: list[int]) -> bool:

@@ -127,7 +127,7 @@ def decode(
     for number, pair in enumerate(pairs):
         left, right = _sentence(source, pair), _sentence(target, pair)
         # For plain True and False, numba would compile the HMM a second time.
-        _posteriors(left, right, model, bool(1), slots, grids, jumps, bool(0))  # noqa: UP018
+        _posteriors(left, right, model, bool(1), slots, grids, jumps, bool(0))
         linked, found = marks[: len(left), : len(right)], slots[: len(left), : len(right)]
         for i in range(len(left)):
             for j in range(len(right)):

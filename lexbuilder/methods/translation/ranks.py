@@ -25,6 +25,8 @@ _FEWEST_IF_BORROWED = 3
 _REAL_SUPPORT = 0.1
 _LONGEST_ENDING = 2
 _SELDOM = 0.25
+_SAME_STEM = 4
+_LEAST_SHARE_IF_PARTIAL = 0.03
 
 
 class Ranked(NamedTuple):
@@ -72,6 +74,9 @@ def rank(renderer: Renderer, uses: Uses, sense: int, part: str) -> list[Ranked]:
             cited = renderer.citer.cite_translation(
                 own.start, own.length, part, uses.is_cited[taking]
             )
+            is_akin = cited.text.lower()[:_SAME_STEM] == uses.word[:_SAME_STEM]
+            if len(taking) == 1 and not (is_akin or agrees(cited.grammar, part)):
+                continue
             if cited.text.lower() == uses.word and not agrees(cited.grammar, part):
                 cited = cited._replace(grammar=part)  # A tagger can only guess at a loan.
             if earlier := found.get(cited.text):
@@ -84,9 +89,12 @@ def rank(renderer: Renderer, uses: Uses, sense: int, part: str) -> list[Ranked]:
         for cited, own in found.values()
     ]
 
-    def order(one: Ranked) -> tuple[bool, int, str]:
+    def order(one: Ranked) -> tuple[bool, int, int, str]:
+        """Of two that are as common, the one that translates less else is the surer."""
         leads = agrees(one.grammar, part) and one.probability >= _REAL_SUPPORT
-        return not leads, -len(one.rows), one.translation
+        first = one.rows[0]
+        most = renderer.rarest_frequency(spans.start[first], spans.length[first])
+        return not leads, -len(one.rows), most * spans.length[first], one.translation
 
     ranked.sort(key=order)
     # The word itself, where it does not lead, is code or a quotation.
@@ -131,10 +139,14 @@ def _is_own(renderer: Renderer, uses: Uses, rows: Ints, share: float, overall: i
         share >= _LEAST_SHARE_IF_BORROWED and _is_typical(uses.typical[rows], enough)
     ):
         return False
-    most = renderer.rarest_frequency(uses.spans.start[rows[0]], uses.spans.length[rows[0]])
+    length = uses.spans.length[rows[0]]
+    most = renderer.rarest_frequency(uses.spans.start[rows[0]], length)
     of_target = overall * uses.scale / max(most, 1)
-    if len(rows) == 1:  # Once is enough only where the two words hardly occur apart.
-        return of_target >= _MAIN_SHARE and share >= _MAIN_SHARE
+    # A compound may have one link for several words, and then it hardly occurs without them.
+    if length == 1 and uses.spans.partial[rows].all() and of_target < _LEAST_SHARE_IF_PARTIAL:
+        return False
+    if len(rows) == 1:
+        return share >= _MAIN_SHARE and of_target >= _LEAST_SHARE_OF_TARGET
     return of_target >= _LEAST_SHARE_OF_TARGET or share >= _MAIN_SHARE
 
 

@@ -19,6 +19,7 @@ from lexbuilder.methods.terms.phrase_rules import (
     PARTICIPLE,
     PREPOSITION,
     VERB,
+    PhraseRules,
     TokenKinds,
 )
 from lexbuilder.records.arrays import Flags, Ints
@@ -28,6 +29,7 @@ from lexbuilder.records.vocabulary import PARTS, Shape
 
 _EXTRA_TOKENS = 4
 _LOOSE_REACH = 3
+_NEGATION_REACH = 4
 _FEWEST_TO_COMPLETE = 3
 _ALWAYS = 0.7
 _OFTEN = 0.4
@@ -43,6 +45,7 @@ class Spans(NamedTuple):
 
     Spans of the same content words have the same `key`, and `head` is the first of those. One is
     `shared` if it renders another word too, as a compound may.
+    One is `partial` if some word of a phrase has no link to it.
     `loose` has the distance, before and after, to a near word that renders no other; else 0.
     """
 
@@ -51,6 +54,7 @@ class Spans(NamedTuple):
     key: Ints
     head: Ints
     shared: Flags
+    partial: Flags
     loose: Ints
 
     def only(self, rows: Ints | Flags) -> "Spans":
@@ -58,9 +62,11 @@ class Spans(NamedTuple):
 
 
 class Renderer:
-    """`kinds` are those of the source's tokens."""
+    """`kinds` and `rules` are those of the source."""
 
-    def __init__(self, source: Text, kinds: TokenKinds, bitext: Bitext, citer: Citer) -> None:
+    def __init__(
+        self, source: Text, kinds: TokenKinds, rules: PhraseRules, bitext: Bitext, citer: Citer
+    ) -> None:
         self.source, self._kinds, self._bitext = source, kinds, bitext
         self.target, self.citer = bitext.target, citer
         numbers: dict[str, int] = {}
@@ -74,6 +80,9 @@ class Renderer:
             2 * np.bincount(vocabulary.term, lower, len(vocabulary.terms)) > vocabulary.frequency
         )
         self._is_shouted = is_ordinary[vocabulary.term] & (vocabulary.shape == Shape.UPPER)
+        has_prefix = [form.startswith(rules.negative_prefixes) for form in kinds.forms]
+        self._is_negative = np.array(has_prefix) & (kinds.classes != VERB)
+        self._negations = rules.negations
 
     def is_translated(self, positions: Ints) -> Flags:
         return self._bitext.pair[self.source.segment_of(positions)] >= 0
@@ -90,7 +99,7 @@ class Renderer:
         source, target, kinds = self.source, self.target, self.citer.kinds
         segments, count = source.segment_of(positions), len(positions)
         start, size, key, head = (np.zeros(count, np.int64) for _ in range(4))
-        shared, loose = np.zeros(count, bool), np.zeros((count, 2), np.int64)
+        (shared, partial), loose = np.zeros((2, count), bool), np.zeros((count, 2), np.int64)
         _find_spans(
             self._bitext.pair[segments],
             source.starts[segments],
@@ -98,12 +107,21 @@ class Renderer:
             (source.tokens, self._kinds.classes),
             (target.tokens, self._lemma, kinds.classes, kinds.glued, target.starts),
             (self._bitext.links.bounds, self._bitext.links.source, self._bitext.links.target),
-            (start, size, key, head, shared, loose),
+            (start, size, key, head, shared, partial, loose),
         )
         # An ordinary word that is in capitals on both sides is a keyword or a placeholder.
         is_shouted = self._is_shouted[source.tokens[positions]] & (lengths == 1)
         size[is_shouted & (target.vocabulary.shape[target.tokens[head]] == Shape.UPPER)] = 0
-        return Spans(start, size, key, head, shared, loose)
+        # The prefix of undetected may become a word of its own.
+        rows = np.flatnonzero(self._is_negative[source.tokens[positions]] & (size > 0))
+        for row in rows.tolist():
+            ours = source.tokens[max(positions[row] - _NEGATION_REACH, 0) : positions[row]]
+            is_negated = any(self._kinds.forms[t] in self._negations for t in ours.tolist())
+            if kinds.forms[target.tokens[start[row] - 1]] in self.citer.rules.negations:
+                start[row] -= not is_negated
+                size[row] += not is_negated
+                key[row] ^= not is_negated
+        return Spans(start, size, key, head, shared, partial, loose)
 
     def word_links(self) -> tuple[Ints, Ints]:
         """The source and target token of each link between content words, up to a limit."""
@@ -124,6 +142,20 @@ class Renderer:
             self.citer.kinds.classes[theirs] <= ADVERB
         )
         return ours[are_words], theirs[are_words]
+
+    def falls_apart(self, positions: Ints, lengths: Ints) -> Flags:
+        """Whether each noun phrase became a clause, or a part of some other phrase.
+
+        An aligner often fails on two rare words, so only a longer phrase counts against itself
+        by having no translation.
+        """
+        spans = self.spans(positions, lengths, np.zeros_like(lengths))
+        is_verb = self.citer.kinds.classes[self.target.tokens[spans.head]] == VERB
+        is_plain = (lengths == 2) & (
+            self._kinds.classes[self.source.tokens[positions]] != PARTICIPLE
+        )
+        found = np.where(spans.length > 0, spans.shared | is_verb, ~is_plain)
+        return found & self.is_translated(positions)
 
     def linked_words(self, positions: Ints) -> Ints:
         """The term that each word is linked to, or -1."""
@@ -212,7 +244,7 @@ def _find_spans(
     source: tuple[Ints, Ints],
     target: tuple[Ints, Ints, Ints, Flags, Ints],
     links: tuple[Ints, Ints, Ints],
-    found: tuple[Ints, Ints, Ints, Ints, Flags, Ints],
+    found: tuple[Ints, Ints, Ints, Ints, Flags, Flags, Ints],
 ) -> None:
     (positions, lengths, gaps), (source_tokens, source_classes) = wanted, source
     (tokens, term, classes, glued, starts), (bounds, link_source, link_target) = target, links
@@ -239,7 +271,7 @@ def _find_spans(
             step, place = segment_starts[row] + link_source[link] - opening, link_target[link]
             if 0 <= step < length and not 0 < step <= gaps[row]:
                 own[place] = True
-                unrendered &= ~((kind[place] <= ADVERB) << min(step, 60))
+                unrendered &= ~((kind[place] <= ADVERB or kind[place] == OTHER) << min(step, 60))
             elif source_classes[source_tokens[opening + step]] <= ADVERB:
                 other[place] = True
         before, after = (
@@ -250,13 +282,18 @@ def _find_spans(
         first, last = _linked(own, other, kind[:size], length == 1, leads)
         if last < 0:
             continue
-        if unrendered and length > 1:  # An aligner often misses one word of a term.
+        partial = unrendered != 0 and length > 1
+        if partial:  # An aligner often misses one word of a term.
             ahead = _loose(own, other, kind[:size], last, 1)
             behind = _loose(own, other, kind[:size], first, -1)
+            if after == NOUN:
+                ahead *= kind[last + ahead] != VERB
+                behind *= kind[first - behind] != VERB
             if ahead and (not behind or ahead <= behind):
                 last += ahead
             else:
                 first -= behind
+            partial = not (ahead or behind) or unrendered & (unrendered - 1) != 0
         while last + 2 < size and kind[last + 1] == HYPHEN and kind[last + 2] < HYPHEN:
             last += 2
         while first >= 2 and kind[first - 1] == HYPHEN and kind[first - 2] < HYPHEN:
@@ -286,8 +323,9 @@ def _find_spans(
             found[0][row], found[1][row] = starts[pair] + first, last - first + 1
             found[2][row] = key if head >= 0 else -1 - term[sentence[first]]
             found[3][row], found[4][row] = starts[pair] + max(head, first), shared
-            found[5][row, 0] = _loose(own, other, kind[:size], first, -1)
-            found[5][row, 1] = _loose(own, other, kind[:size], last, 1)
+            found[5][row] = partial
+            found[6][row, 0] = _loose(own, other, kind[:size], first, -1)
+            found[6][row, 1] = _loose(own, other, kind[:size], last, 1)
 
 
 @kernel

@@ -17,6 +17,7 @@ from lexbuilder.methods.senses.auto.translation_led import (
     is_same_word,
     of_part,
     senses_by_translation,
+    with_commands,
 )
 from lexbuilder.methods.senses.auto.views import ClusterViews, Described
 from lexbuilder.methods.senses.division import (
@@ -119,7 +120,7 @@ class Auto(Inducer):
     def _word_uses(self, contexts: Contexts, words: Ints) -> list[Use]:
         kept = words[:WORD_CONTEXTS]
         weight, smallest = len(words) / len(kept), _LEAST_SHARE * len(kept)
-        parts = contexts.part[kept]
+        parts = with_commands(contexts.part[kept], contexts.shapes[kept], contexts.translated[kept])
         counts = np.bincount(parts, minlength=len(PARTS))
         is_real = counts >= np.maximum(_LEAST_GRAMMAR_SHARE * len(kept), _FEWEST_FOR_GRAMMAR)
         # The other side of parallel text shows which tags are only the tagger's errors.

@@ -4,10 +4,11 @@ from itertools import combinations
 
 import numpy as np
 
+from lexbuilder.methods.contexts.windows import NEAR
 from lexbuilder.methods.senses import kmeans
 from lexbuilder.methods.vectors.similarity import unit
 from lexbuilder.records.arrays import Flags, Floats, Ints
-from lexbuilder.records.vocabulary import PARTS
+from lexbuilder.records.vocabulary import PARTS, Shape
 
 # With this share of the contexts translated, the translations alone say where senses part.
 _MOSTLY = 0.3
@@ -36,6 +37,14 @@ def can_lead(translated: Ints, group: Ints, is_sense: Flags) -> bool:
     shown = np.bincount(group, translated.any(axis=1), len(is_sense))
     is_lacking = shown < _HARDLY * np.bincount(group, minlength=len(is_sense))
     return is_mostly_translated(translated) and not (is_lacking & is_sense).any()
+
+
+def with_commands(parts: Ints, shapes: Ints, translated: Ints) -> Ints:
+    """A tagger takes many a verb that opens a message for a noun. Its translation shows it."""
+    verb = PARTS.index("verb")
+    became_verb = ((translated > 0) & (translated % len(PARTS) == verb)).any(axis=1)
+    opens = shapes[:, NEAR - 1] >= Shape.OPENER
+    return np.where(became_verb & opens & (parts == PARTS.index("noun")), verb, parts)
 
 
 def confirmed_parts(parts: Ints, translated: Ints) -> tuple[bool, Flags]:
