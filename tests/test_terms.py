@@ -39,7 +39,7 @@ def read(code, lines):
 
 def places(text, phrase):
     """The starts and lengths of these words, as they are written."""
-    size = len(phrase.split())
+    size = len(phrase.replace("-", " - ").split())
     starts = [at for at in range(len(text.tokens)) if text.spell(at, at + size).strip() == phrase]
     return np.array(starts), np.full(len(starts), size)
 
@@ -125,6 +125,54 @@ def test_an_expression_keeps_its_translation_from_its_words(local, write):
     assert "read about" not in words(local)
 
 
+@pytest.fixture
+def farm(local, write):
+    """`farm(pairs)` builds from these and a little other text, and gives each first translation."""
+
+    def build(pairs):
+        people = {"doctor": "médecin", "judge": "juge", "farmer": "fermier", "king": "roi"}
+        things = {"plan": "projet", "book": "livre", "text": "texte", "contract": "contrat"}
+        kinds = {"long": "long", "signed": "signé", "legal": "légal"}
+        pairs += [
+            (f"The {who} reads the {kind} {what}.", f"Le {qui} lit le {quoi} {quel}.")
+            for who, qui in people.items()
+            for what, quoi in things.items()
+            for kind, quel in kinds.items()
+        ]
+        lines = "".join(f"{a}\t{b}\n" for a, b in pairs)
+        local.build(write("m.tsv", f"en\tfr\n{lines}"), lang="en", to="fr")
+        return {
+            entry.word: [one.translation for one in entry.senses[0].translations[:1]]
+            for entry in local.select()
+        }
+
+    return build
+
+
+def test_a_negative_prefix_that_becomes_a_word_is_kept(farm):
+    things = {"plan": "projet", "book": "livre", "text": "texte", "contract": "contrat"}
+    pairs = [
+        (f"The king reads the {kind} {what}.", f"Le roi lit le {quoi} non {quel}.")
+        for what, quoi in things.items()
+        for kind, quel in (("unofficial", "officiel"), ("unpublished", "publié"))
+    ]
+    pairs += [
+        (f"No, the {what} is long.", f"Non, le {quoi} est long.") for what, quoi in things.items()
+    ]
+    assert farm(pairs)["unofficial"] == ["non officiel"]
+
+
+def test_a_rare_phrase_with_a_vague_adjective_is_no_entry(farm):
+    people = {"doctor": "médecin", "judge": "juge"}
+    pairs = [
+        (f"The {who} reads the {kind} plan.", f"Le {qui} lit le {quel}.")
+        for who, qui in people.items()
+        for kind, quel in (("new", "nouveau projet"), ("fiscal", "projet fiscal"))
+    ]
+    found = farm(pairs)
+    assert "new plan" not in found and found["fiscal plan"] == ["projet fiscal"]
+
+
 def test_a_phrase_matches_across_its_gap():
     lines = [
         "We took your comments on board.",
@@ -170,6 +218,19 @@ def test_a_phrase_matches_across_its_gap():
             "prennent en compte",
             ("prendre en compte", "verb"),
         ),
+        (
+            "de",
+            "Er liest eine nicht unterstützte Version.",
+            "nicht unterstützte Version",
+            ("nicht unterstützte Version", "noun f"),
+        ),
+        (
+            "de",
+            "Der Dienst hört nach einer Stunde auf. Wir aufhören.",
+            "hört",
+            ("aufhören", "verb"),
+        ),
+        ("en", "They read the on-line help.", "on-line help", ("on-line help", "noun")),
         ("en", "The virus has RNA in it.", "RNA", ("RNA", "noun")),
         ("en", "Doctors came to the town.", "Doctors", ("doctor", "noun")),
     ],

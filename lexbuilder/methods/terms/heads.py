@@ -3,6 +3,7 @@
 from collections import Counter
 
 from lexbuilder.methods.terms.phrase_rules import (
+    ADJECTIVE,
     DETERMINER,
     HYPHEN,
     LINK,
@@ -31,7 +32,14 @@ class Heads:
             self._head_of[run] = self._find_head(run)
         return self._head_of[run]
 
+    def _is_negated(self, run: Run) -> bool:
+        """Whether an adjective or a participle follows a word such as not."""
+        negates = len(run) > 1 and self._kinds.forms[run[0]] in self._rules.negations
+        return negates and self._kinds.classes[run[1]] in (ADJECTIVE, PARTICIPLE)
+
     def _find_head(self, run: Run) -> int:
+        if self._is_negated(run):
+            return 1 + self.place(run[1:])
         classes = self._kinds.classes[list(run)].tolist()
         is_chained = [HYPHEN in classes[max(at - 1, 0) : at + 2] for at in range(len(run))]
         verbs = [at for at, kind in enumerate(classes) if kind == VERB and not is_chained[at]]
@@ -62,6 +70,8 @@ class Heads:
     def _find_kind(self, run: Run) -> int:
         at = self.place(run)
         kind = int(self._kinds.classes[run[at]])
+        if at == 1 and self._is_negated(run):
+            return kind
         if at and kind == VERB and self._kinds.classes[run[at - 1]] == HYPHEN:
             return NOUN
         if (

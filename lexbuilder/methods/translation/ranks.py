@@ -26,7 +26,7 @@ _REAL_SUPPORT = 0.1
 _LONGEST_ENDING = 2
 _SELDOM = 0.25
 _SAME_STEM = 4
-_LEAST_SHARE_IF_PARTIAL = 0.03
+_LEAST_SIZE_OF_COMPOUND, _LEAST_SHARE_IF_COMPOUND = 0.7, 0.03
 
 
 class Ranked(NamedTuple):
@@ -89,12 +89,13 @@ def rank(renderer: Renderer, uses: Uses, sense: int, part: str) -> list[Ranked]:
         for cited, own in found.values()
     ]
 
-    def order(one: Ranked) -> tuple[bool, int, int, str]:
-        """Of two that are as common, the one that translates less else is the surer."""
+    def order(one: Ranked) -> tuple[bool, int, bool, int, int, str]:
+        """Of two that are as common, the whole one goes first, and then the plainer."""
         leads = agrees(one.grammar, part) and one.probability >= _REAL_SUPPORT
-        first = one.rows[0]
-        most = renderer.rarest_frequency(spans.start[first], spans.length[first])
-        return not leads, -len(one.rows), most * spans.length[first], one.translation
+        start, length = int(spans.start[one.rows[0]]), int(spans.length[one.rows[0]])
+        is_partial = bool(spans.partial[one.rows].all())
+        most = renderer.rarest_frequency(start, length)
+        return not leads, -len(one.rows), is_partial, length, -most, one.translation
 
     ranked.sort(key=order)
     # The word itself, where it does not lead, is code or a quotation.
@@ -143,8 +144,11 @@ def _is_own(renderer: Renderer, uses: Uses, rows: Ints, share: float, overall: i
     most = renderer.rarest_frequency(uses.spans.start[rows[0]], length)
     of_target = overall * uses.scale / max(most, 1)
     # A compound may have one link for several words, and then it hardly occurs without them.
-    if length == 1 and uses.spans.partial[rows].all() and of_target < _LEAST_SHARE_IF_PARTIAL:
-        return False
+    if length == 1 and uses.spans.partial[rows].all():
+        form = renderer.citer.kinds.forms[renderer.target.tokens[uses.spans.start[rows[0]]]]
+        is_long = len(form) >= _LEAST_SIZE_OF_COMPOUND * len(uses.word)
+        if of_target < (_LEAST_SHARE_IF_COMPOUND if is_long else _MAIN_SHARE):
+            return False
     if len(rows) == 1:
         return share >= _MAIN_SHARE and of_target >= _LEAST_SHARE_OF_TARGET
     return of_target >= _LEAST_SHARE_OF_TARGET or share >= _MAIN_SHARE

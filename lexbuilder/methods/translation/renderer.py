@@ -8,6 +8,7 @@ from lexbuilder.methods.contexts.windows import AS_USED
 from lexbuilder.methods.kernel import kernel
 from lexbuilder.methods.terms.citation import Citer
 from lexbuilder.methods.terms.phrase_rules import (
+    ADJECTIVE,
     ADVERB,
     DETERMINER,
     HYPHEN,
@@ -146,14 +147,17 @@ class Renderer:
     def falls_apart(self, positions: Ints, lengths: Ints) -> Flags:
         """Whether each noun phrase became a clause, or a part of some other phrase.
 
-        An aligner often fails on two rare words, so only a longer phrase counts against itself
-        by having no translation.
+        An aligner often fails on two rare words. So having no translation counts only against a
+        longer phrase, and against one that a word beside it could continue.
         """
         spans = self.spans(positions, lengths, np.zeros_like(lengths))
         is_verb = self.citer.kinds.classes[self.target.tokens[spans.head]] == VERB
-        is_plain = (lengths == 2) & (
-            self._kinds.classes[self.source.tokens[positions]] != PARTICIPLE
+        before, first, after = (
+            self._kinds.classes[self.source.tokens.take(positions + step, mode="clip")]
+            for step in (-1, 0, 2)
         )
+        runs_on = np.isin(before, [NOUN, ADJECTIVE]) | (after == NOUN)
+        is_plain = (lengths == 2) & (first != PARTICIPLE) & ~runs_on
         found = np.where(spans.length > 0, spans.shared | is_verb, ~is_plain)
         return found & self.is_translated(positions)
 
