@@ -14,11 +14,11 @@ def build_without_forking(lexicon):
     workers.sys = SimpleNamespace(platform="darwin")
     workers._BLOCKS_WORTH_FORKING = 1
     vars(os).pop("fork", None)
-    with Lexicon(lexicon.location, workers=2) as threaded:
-        return threaded.build_demo()
+    with Lexicon(lexicon.location, workers=2) as unforked:
+        return unforked.build_demo()
 
 
-def test_a_spawned_build_with_threads_gives_the_same_lexicon(built_demo, local, contents):
+def test_a_spawned_build_that_cannot_fork_gives_the_same_lexicon(built_demo, local, contents):
     with Lexicon(built_demo("sqlite")) as expected:
         job = Job(local, build_without_forking, TemporaryDirectory())
         while job.state == State.RUNNING:
