@@ -244,6 +244,5 @@ def contents():
         *("sense_translations", "translation_examples", "approved_lexicon"),
     ]
     return lambda opened: {
-        view: sorted(opened.sql(f"SELECT * FROM {view}").rows, key=lambda row: repr(row[:6]))
-        for view in views
+        view: sorted(opened.sql(f"SELECT * FROM {view}").rows, key=repr) for view in views
     }

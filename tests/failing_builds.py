@@ -1,4 +1,4 @@
-"""Run one command again and again, each time in a process that fails three commits later.
+"""Run one command again and again, each time in a process that fails four commits later.
 
 Usage: failing_builds.py DATABASE FAILURE FIRST_COMMIT ARGUMENT...
 Prints a line of JSON after each attempt. The processes are forks, so that each starts warm.
@@ -61,7 +61,7 @@ with Lexicon(Path("warm.db"), workers=1) as warm:
     warm.induce("bank")
 results = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
-for point in count(int(first), 3):
+for point in count(int(first), 4):
     if not (child := os.fork()):
         attempt(point)
         os._exit(70)

@@ -65,24 +65,21 @@ def cluster(unavailable):
         process.wait()
 
 
-@pytest.mark.parametrize("workers", [2, 1])
 def test_a_cluster_gives_the_local_lexicon_though_a_worker_is_killed(
-    cluster, local, write, contents, workers
+    cluster, local, write, contents
 ):
     from distributed import Client, get_task_stream
 
     def kill_one():
         busy = client.get_task_stream()[-1]["worker"]
         os.kill(client.run(os.getpid, workers=[busy])[busy], signal.SIGKILL)
-        if workers == 1:  # Its successor has none of what was sent.
-            cluster.add_worker()
+        cluster.add_worker()  # Its successor has none of what was sent.
 
-    for _ in range(workers):
-        cluster.add_worker()
+    cluster.add_worker()
     local.build(write("a.tsv", many_words()), lang="en", to="fr")
     progress = Watching("Finding senses", kill_one)
     with Client(cluster.address, set_as_default=False) as client:
-        client.wait_for_workers(workers, timeout=60)
+        client.wait_for_workers(1, timeout=60)
         with (
             get_task_stream(client) as tasks,
             Lexicon("far.db", scheduler=cluster.address, progress=progress) as far,

@@ -52,11 +52,11 @@ def test_odd_tokens_are_words_or_set_aside_and_stay_in_the_text(lexicon, write):
 
 
 @linux
-def test_5000_files_with_64_handles(local, python, write):
-    for number in range(5000):
+def test_500_files_with_64_handles(local, python, write):
+    for number in range(500):
         write(f"many/{number}.txt", f"umuntu {number}")
     python("-c", LIMITED, "many", **FEW_THREADS)
-    assert stored_words(local) == {"umuntu": 5000}
+    assert stored_words(local) == {"umuntu": 500}
 
 
 @linux

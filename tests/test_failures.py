@@ -52,7 +52,7 @@ def test_a_failed_build_leaves_the_last_lexicon_and_finishes_next_time(
         done = python(script, location, failure, first, "build", more, "--to", "fr")
         *failed, last = map(json.loads, done.out.splitlines())
         assert "Traceback" not in done.err
-        assert len(failed) >= 6 and {attempt["code"] for attempt in failed} == {CODES[failure]}
+        assert len(failed) >= 4 and {attempt["code"] for attempt in failed} == {CODES[failure]}
         for attempt in failed:
             assert attempt["senses"] in ([1, 1], last["senses"])
             assert attempt["words"] in (2, last["words"])

@@ -450,11 +450,10 @@ def test_review_since_opens_on_the_sense_that_changed(local_demo, run, write):
         )
     )
     shown = run("review", "plant", "--since", "last", stdin="q").out
-    marked = {line[2:].split()[0]: line[0] for line in shown.splitlines() if "or shifted" in line}
-    assert marked.keys() == {
-        s.sense_id for s in local_demo.select(words="plant", since="last")[0].senses
-    }
-    assert "▶" in marked.values()
+    rows = {line[2:].split()[0]: line for line in shown.splitlines() if line[2:].strip()}
+    changed = local_demo.select(words="plant", since="last")[0].senses
+    assert all(sense.change and sense.change in rows[sense.sense_id] for sense in changed)
+    assert "▶" in [rows[sense.sense_id][0] for sense in changed]
 
 
 @pytest.mark.parametrize(("new", "grammar"), [("fábrica", "f"), ("taller", "")])
