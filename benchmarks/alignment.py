@@ -109,13 +109,18 @@ def report(name, found, gold):
     print(f"  {name:<13} AER {error:5.2f}  precision {precision:.1f}  recall {recall:.1f}")
 
 
+def write_numbers(sentences, path):
+    words, starts = sentences
+    with path.open("w") as file:
+        for first, last in pairwise(starts.tolist()):
+            print(" ".join(map(str, words[first:last].tolist())), file=file)
+
+
 def run_eflomal(python, sides, work, gold):
     work.mkdir(parents=True, exist_ok=True)
     paths = [work / f"eflomal.{name}" for name in ("source", "target", "forward", "backward")]
-    for path, (words, starts) in zip(paths, sides, strict=False):
-        with path.open("w") as file:
-            for first, last in pairwise(starts.tolist()):
-                print(" ".join(map(str, words[first:last].tolist())), file=file)
+    for side, path in zip(sides, paths, strict=False):
+        write_numbers(side, path)
     with timed("eflomal"):
         subprocess.run([python, "-c", RUN_EFLOMAL, *paths], check=True)
     ways = [[*map(parse, path.read_text().splitlines()[-len(gold) :])] for path in paths[2:]]

@@ -53,6 +53,13 @@ def seconds_of(call, *arguments, **options):
     return time.perf_counter() - started
 
 
+def row(work, ours, peer, theirs, more=""):
+    print(
+        f"| {work} | {ours:.2f} s | {peer} | {theirs:.2f} s | {ours / theirs:.3f} | {more} |",
+        flush=True,
+    )
+
+
 def _kilobytes(pid):
     tasks = Path(f"/proc/{pid}/task").glob("*/children")
     family = [pid, *(child for task in tasks for child in task.read_text().split())]

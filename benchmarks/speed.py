@@ -1,22 +1,21 @@
 """Time lexbuilder beside its peers, in one run, and print the ratios and peak memory.
 
-    python benchmarks/speed.py DATA WORK [--postgres URL] [--eflomal PYTHON] [--tenfold FOLDER]
+    python benchmarks/speed.py DATA WORK [--postgres URL] [--tenfold FOLDER]
 
-gensim comes with the test extra. For eflomal see alignment.py, and for the folder grow_corpus.py.
+gensim comes with the test extra. grow_corpus.py makes the folder.
 The PostgreSQL database must be empty. WORK is emptied of databases first.
 """
 
 import argparse
 import shutil
 import statistics
-import subprocess
 import sys
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
-from corpora import read_tsv, wikipedia_sample
-from measuring import lexbuilder, measure, seconds_of
+from corpora import read_tsv
+from measuring import lexbuilder, measure, row, seconds_of
 from scipy.stats import spearmanr
 from sklearn.utils.extmath import randomized_svd
 from xopen import xopen
@@ -40,13 +39,7 @@ gensim.models.Word2Vec(
 )
 """
 ENGLISH = Language("en")
-
-
-def row(work, ours, peer, theirs, more=""):
-    print(
-        f"| {work} | {ours:.2f} s | {peer} | {theirs:.2f} s | {ours / theirs:.3f} | {more} |",
-        flush=True,
-    )
+LINES_ADDED = 25_000
 
 
 def stream_of(database):
@@ -109,17 +102,17 @@ def short_commands(database, build_seconds):
         row(f"`{name}`", seconds, "the whole build", build_seconds)
 
 
-def ingests(options, parts):
-    first, second = options.work / "ingest.db", options.work / "ingest-copy.db"
-    more = wikipedia_sample(options.data, options.work, 8, 570_000)
-    whole = lexbuilder("ingest", *parts[:7], "--lang", "en", "--db", first).seconds
-    shutil.copy(first, second)
-    row(
-        "`ingest` of 1% more", lexbuilder("ingest", more, "--db", first).seconds, "the first", whole
+def additions(options, database, build_seconds):
+    """Europarl is the new text, since the build has all of Wikipedia."""
+    more, grown = options.work / "more.txt", shutil.copy(database, options.work / "grown.db")
+    with xopen(options.data / "europarl-en-fr/part-4.en.zst") as lines:
+        more.write_text("".join(islice(lines, LINES_ADDED)), "utf-8")
+    seconds = sum(
+        lexbuilder(*step, "--db", grown).seconds for step in (["ingest", more], ["build"])
     )
-    with Lexicon(options.work / "warm.db") as warm, Lexicon(second) as lexicon:
-        warm.build_demo()
-        row("The same, in a running Python", seconds_of(lexicon.ingest, more), "the first", whole)
+    with Lexicon(grown) as lexicon:
+        facts = f"{lexicon.count(since='last')} changed"
+    row("`ingest` of 1% more, and `build`", seconds, "the first build", build_seconds, facts)
 
 
 def main():
@@ -127,7 +120,6 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--postgres", metavar="URL")
-    parser.add_argument("--eflomal", metavar="PYTHON")
     parser.add_argument("--tenfold", metavar="FOLDER")
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
@@ -139,7 +131,7 @@ def main():
     build_seconds = builds(options, parts, database)
     reductions(options, database)
     short_commands(database, build_seconds)
-    ingests(options, parts)
+    additions(options, database, build_seconds)
     if options.tenfold:
         database = options.work / "tenfold.db"
         large = lexbuilder(
@@ -147,10 +139,6 @@ def main():
         )
         facts = f"{large.memory:.2f} GB, of which {large.own_memory:.1f} outside temporary files"
         row("`build` of ten times the text", large.seconds, "the build", build_seconds, facts)
-    if options.eflomal:
-        script = Path(__file__).with_name("alignment.py")
-        places = options.data, options.work
-        subprocess.run([sys.executable, script, *places, "--eflomal", options.eflomal], check=True)
 
 
 if __name__ == "__main__":
