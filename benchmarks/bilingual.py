@@ -20,10 +20,10 @@ TAG_AND_RANK = """
 import sys, pyate, spacy
 for path, model in zip(sys.argv[1:], ("en_core_web_sm", "de_core_news_sm")):
     nlp = spacy.load(model, exclude=["parser", "ner"])
-    with open(path) as lines, open(path + ".lemmas", "w") as out:
-        for doc in nlp.pipe(map(str.strip, lines), batch_size=256):
-            print(*(token.lemma_.lower() for token in doc), file=out)
-pyate.combo_basic(open(sys.argv[1]).read().replace("\\n", " "))
+    if nlp.lang == "en":
+        nlp.add_pipe("combo_basic")
+    lemmas = ("\\n" if one.is_space else one.lemma_.lower() for one in nlp(open(path).read()))
+    open(path + ".lemmas", "w").write(" ".join(lemmas).strip())
 """
 
 

@@ -11,6 +11,7 @@ import re
 import subprocess
 import time
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
@@ -23,7 +24,9 @@ FIRST = 300
 FEWEST = 3
 PYATE = """
 import json, sys, time
-import pyate
+import pandas, pyate
+general = pandas.Series(open(sys.argv[1]).read().splitlines())
+pyate.TermExtraction.DEFAULT_GENERAL_DOMAINS["en", len(general)] = general
 text = sys.stdin.read()
 paragraphs = [line for line in text.splitlines() if line.strip() and not line.startswith("<")]
 found = {}
@@ -55,6 +58,14 @@ def read(data, domain, language):
     return text, (data / "terms" / f"{domain}-{language}.terms.txt").read_text().splitlines()
 
 
+def general_text(data, work):
+    """PyATE's wheel lacks its 300 passages of Wikipedia, so these stand in."""
+    with zstandard.open(data / "wikipedia-en/part-1.txt.zst", "rt") as lines:
+        passages = islice((line for line in lines if len(line) > 500), 0, 30_000, 100)
+        (work / "general.txt").write_text("".join(passages), "utf-8")
+    return work / "general.txt"
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path)
@@ -74,7 +85,7 @@ def main():
             found = {"lexbuilder build": (ranked, time.perf_counter() - started)}
             if given.pyate and language == "en":
                 done = subprocess.run(
-                    [given.pyate, "-c", PYATE],
+                    [given.pyate, "-c", PYATE, general_text(given.data, given.work)],
                     input=text,
                     capture_output=True,
                     text=True,

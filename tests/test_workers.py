@@ -1,6 +1,7 @@
 """Work that is large enough to be shared among forked processes."""
 
 import os
+import pickle
 import random
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from lexbuilder import DatabaseError, LexbuilderError, Lexicon, memory
+from lexbuilder.methods.translation.alignment_kernels import decode
 from lexbuilder.workers import Workers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
@@ -25,6 +27,10 @@ def test_forked_workers_keep_the_order_and_see_the_parents_data():
 def test_a_killed_worker_gives_a_plain_error():
     with pytest.raises(LexbuilderError, match="fewer --workers"):
         list(Workers(2).spread(lambda number: number == 20 and os._exit(1), range(40), True))
+
+
+def test_a_kernel_travels_by_name():
+    assert pickle.loads(pickle.dumps(decode)) is decode
 
 
 def many_words():

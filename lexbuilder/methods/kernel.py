@@ -28,7 +28,11 @@ def interpreted() -> Iterator[None]:
 
 class _Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function = function
+        self._function, self.__module__ = function, function.__module__
+
+    def __reduce__(self) -> str:
+        """Pickled by name, so that a cluster's worker compiles and caches its own."""
+        return self._function.__qualname__
 
     def __call__(self, *arguments: Any) -> Any:
         return (self._function if _is_interpreted.get() else self._compiled)(*arguments)
