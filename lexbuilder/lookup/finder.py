@@ -107,8 +107,7 @@ def phrase_rules(language: Language) -> PhraseRules:
 def token_kinds(language: Language, vocabulary: Vocabulary) -> TokenKinds:
     """They are kept with the vocabulary, and go when it does."""
     if (kinds := vars(vocabulary).get("kinds")) is None:
-        joined = "\0".join(map(str.strip, vocabulary.spellings))
-        forms = language.lower(f"\0{joined}\0").split("\0")[1:-1]
+        forms = list(map(language.lower, vocabulary.spellings))
         kinds = vars(vocabulary)["kinds"] = TokenKinds.of(vocabulary, forms, phrase_rules(language))
     return kinds
 

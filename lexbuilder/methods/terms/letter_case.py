@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from lexbuilder.methods.kernel import kernel
 from lexbuilder.records.arrays import Flags, Ints
 from lexbuilder.records.text import Text
 from lexbuilder.records.vocabulary import Shape
@@ -11,7 +12,6 @@ from lexbuilder.records.vocabulary import Shape
 # A word's uses at large weigh as much as so many of the occurrences at hand.
 WEIGHT_OF_HABIT = 3
 _MOSTLY_CAPITALS = 0.7
-_TOKENS_AT_ONCE = 1 << 22
 
 
 class Habits:
@@ -20,7 +20,12 @@ class Habits:
     def __init__(self, text: Text, nouns_have_capitals: bool) -> None:
         self._text, self._vocabulary = text, text.vocabulary
         self._nouns_have_capitals = nouns_have_capitals
-        self.counts, telling = self._count_tokens()
+        self.counts, telling = np.zeros((2, len(text.vocabulary.spellings)), np.int64)
+        tokens, is_lower = (
+            np.require(text.tokens, np.int32, "W"),
+            text.vocabulary.shape == Shape.LOWER,
+        )
+        _count_tokens(tokens, text.starts, is_lower, self.counts, telling)
         term = text.vocabulary.term
         self._by_term = np.argsort(term, kind="stable")
         self._bounds = np.searchsorted(
@@ -63,21 +68,16 @@ class Habits:
         opens = text.starts[text.segment_of(positions)] == positions
         return ~opens & (self._vocabulary.shape[text.tokens[positions - 1]] != Shape.OPENER)
 
-    def _count_tokens(self) -> tuple[Ints, Ints]:
-        """How often each token occurs, and how often it follows a word in lower case."""
-        tokens, size = self._text.tokens, len(self._vocabulary.spellings)
-        is_lower = self._vocabulary.shape == Shape.LOWER
-        counts, telling = np.zeros(size, np.int64), np.zeros(size, np.int64)
-        for first in range(0, len(tokens), _TOKENS_AT_ONCE):
-            block = tokens[first : first + _TOKENS_AT_ONCE]
-            counts += np.bincount(block, minlength=size)
-            follows = np.append(False, is_lower[block[:-1]])
-            opening = self._text.starts[
-                slice(*np.searchsorted(self._text.starts, [first, first + len(block)]))
-            ]
-            follows[opening - first] = False
-            telling += np.bincount(block[follows], minlength=size)
-        return counts, telling
+
+@kernel
+def _count_tokens(tokens: Ints, starts: Ints, is_lower: Flags, counts: Ints, telling: Ints) -> None:
+    """How often each token occurs, and how often it follows a word in lower case."""
+    for segment in range(len(starts) - 1):
+        follows = False
+        for token in tokens[starts[segment] : starts[segment + 1]]:
+            counts[token] += 1
+            telling[token] += follows
+            follows = is_lower[token]
 
 
 def _recased(word: str, model: str) -> str:

@@ -50,12 +50,14 @@ class Matcher:
                     key = self._keys.setdefault(word, len(self._keys))
                     state = steps.setdefault((state, key), len(steps) + 1)
                 ends.add((state, number))
-        edges = sorted((state * len(self._keys) + key, to) for (state, key), to in steps.items())
-        self._edges, self._next = np.array(edges, np.int64).reshape(-1, 2).T.copy()
+        # The root has an edge for every key, so that the first step needs no search.
+        edges = {(0, key): 0 for key in self._keys.values()} | steps
+        rows = sorted((*edge, to) for edge, to in edges.items())
+        origins, self._edge_keys, self._next = np.array(rows, np.int64).T.copy()
+        self._edges = np.searchsorted(origins, np.arange(len(steps) + 2))
         end_states, self._phrase = np.array(sorted(ends), np.int64).reshape(-1, 2).T
         self._ends = np.searchsorted(end_states, np.arange(len(steps) + 2))
-        self._opens = np.zeros(len(self._keys) + 1, bool)
-        self._opens[self._edges[self._edges < len(self._keys)]] = True
+        self._opens = np.append(self._next[: len(self._keys)] > 0, False)
         self._bound: tuple[Vocabulary, Ints, Flags] | None = None
 
     def find(
@@ -63,7 +65,8 @@ class Matcher:
     ) -> Matches:
         """By phrase and then by start, the matches that begin anywhere or at these positions."""
         keys, opens = self._keys_in(text.vocabulary, kinds)
-        tokens, tree = np.asarray(text.tokens, np.int32), (self._edges, self._next, self._ends)
+        tokens = np.asarray(text.tokens, np.int32)
+        tree = self._edges, self._edge_keys, self._next, self._ends
         words = tokens, keys, kinds.classes, kinds.glued
 
         def match(starts: Ints) -> Ints:
@@ -71,7 +74,7 @@ class Matcher:
             room = size = len(starts) // 4
             while size >= room:
                 found = np.empty((room := 2 * size + 16, 4), np.int64)
-                size = _match(starts, limits, words, tree, len(self._keys), found)
+                size = _match(starts, limits, words, tree, found)
             return found[:size].copy()
 
         def match_block(first: int) -> Ints:
@@ -126,12 +129,11 @@ def _match(
     starts: Ints,
     limits: Ints,
     words: tuple[Ints, Ints, Ints, Flags],
-    tree: tuple[Ints, Ints, Ints],
-    width: int,
+    tree: tuple[Ints, Ints, Ints, Ints],
     found: Ints,
 ) -> int:
     """Rows of state, start, length and gap. Returns their number, even if it is beyond the room."""
-    (tokens, keys, classes, glued), (edges, following, ends) = words, tree
+    (tokens, keys, classes, glued), (edges, edge_keys, following, ends) = words, tree
     waiting, size = np.zeros((_MOST_BRANCHES + 8, 3), np.int64), 0
     for row in range(len(starts)):
         start, limit = starts[row], limits[row]
@@ -155,8 +157,11 @@ def _match(
             place += 1 if joins and state else 0
             for choice in range(3 if place < limit and count < _MOST_BRANCHES else 0):
                 key = keys[tokens[place], choice] if choice < 2 else 0
-                at = np.searchsorted(edges, state * width + key) if key >= 0 else len(edges)
-                if at == len(edges) or edges[at] != state * width + key:
+                at, last = (edges[state], edges[state + 1]) if state else (key, key + 1)
+                while last - at > 1:
+                    middle = (at + last) // 2
+                    at, last = (middle, last) if edge_keys[middle] <= key else (at, middle)
+                if key < 0 or at == last or edge_keys[at] != key or not following[at]:
                     continue
                 for skipped in range(_LONGEST_GAP + 1 if choice == 2 else 1):
                     if skipped and (
