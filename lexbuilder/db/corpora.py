@@ -149,26 +149,6 @@ def all_text_ids(connection: Connection, language: str) -> list[int]:
     return list(connection.scalars(query.where(corpus_text.c.language == language)))
 
 
-class KnownFile(NamedTuple):
-    """`digest` is that of the text that was taken from the file."""
-
-    digest: str
-    corpus: str
-    name: str
-    text_id: int
-
-
-def known_files(connection: Connection, language: str) -> list[KnownFile]:
-    """Every file read so far, but for those of parallel text."""
-    rows = connection.execute(
-        sa.select(source_file.c.digest, corpus.c.name, source_file.c.name, corpus_text.c.id)
-        .select_from(PUBLISHED.join(source_file, source_file.c.text_id == corpus_text.c.id))
-        .where(corpus_text.c.language == language, source_file.c.digest != "")
-        .order_by(corpus_text.c.id, source_file.c.number)
-    )
-    return [KnownFile(*row) for row in rows]
-
-
 def publish(connection: Connection, name: str, run_id: int, ids: list[int]) -> None:
     corpus_id = bulk.reserve_ids(connection, corpus)[0]
     connection.execute(corpus.insert().values(id=corpus_id, name=name, run_id=run_id))
